@@ -1,0 +1,3 @@
+//! The `pgr` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! English words, sentence vectors and dependency trees.

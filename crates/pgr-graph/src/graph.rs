@@ -1,0 +1,124 @@
+//! The [`Graph`] trait: what the rest of pgr may ask of a store.
+
+use crate::{GraphError, Value};
+
+/// A node of one graph. It means nothing in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u64);
+
+/// A relation's position in [`Graph::relations`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RelationId(pub u32);
+
+/// A fact, as stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Triple {
+    /// The subject.
+    pub head: NodeId,
+    /// The relation.
+    pub relation: RelationId,
+    /// The object.
+    pub tail: NodeId,
+}
+
+/// The way in which an edge is followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// From head to tail.
+    Forward,
+    /// From tail to head.
+    Backward,
+}
+
+impl Direction {
+    /// The other way.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Forward => Self::Backward,
+            Self::Backward => Self::Forward,
+        }
+    }
+}
+
+/// What a graph knows about a node besides its edges.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// The file's own spelling; in RDF the label, else the IRI's last part.
+    pub spelling: String,
+    /// The IRI, where the node has one.
+    pub iri: Option<String>,
+    /// The readable name, then the aliases.
+    pub names: Vec<String>,
+    /// The date or number that the node stands for.
+    pub value: Option<Value>,
+}
+
+/// What a graph knows about a relation.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Relation {
+    /// The file's own spelling; in RDF the label, else the IRI's last part.
+    pub spelling: String,
+    /// The IRI, where the relation has one.
+    pub iri: Option<String>,
+    /// The name, then the aliases, each as lower-case words.
+    pub names: Vec<String>,
+}
+
+/// How many edges of one relation leave or enter a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Degree {
+    /// The relation.
+    pub relation: RelationId,
+    /// `Forward` where the node is the head.
+    pub direction: Direction,
+    /// The number of edges.
+    pub edges: u64,
+}
+
+/// A read-only knowledge graph.
+///
+/// Every look-up takes a batch, so that a remote store can answer it in one round trip. Results
+/// come in a fixed order. A reply is whole up to its `limit`, or it is an error: callers read
+/// absence as evidence.
+pub trait Graph: Send + Sync {
+    /// Every relation, indexed by [`RelationId`].
+    fn relations(&self) -> &[Relation];
+
+    /// Describes each node.
+    fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError>;
+
+    /// For each text, the nodes with exactly that spelling or IRI.
+    fn find_spellings(&self, texts: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError>;
+
+    /// For each [`name_key`](crate::name_key), the nodes that have a name or alias with that key.
+    fn find_names(&self, keys: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError>;
+
+    /// Up to `limit` nodes with a name whose key is one edit or one swap of letters from `key`.
+    fn find_misspelt(&self, key: &str, limit: usize) -> Result<Vec<NodeId>, GraphError>;
+
+    /// Up to `limit` nodes whose names hold every word of the key `words`, in any order.
+    fn find_words(&self, words: &str, limit: usize) -> Result<Vec<NodeId>, GraphError>;
+
+    /// Up to `limit` nodes whose value `claimed` [matches](Value::matches).
+    fn find_values(&self, claimed: &Value, limit: usize) -> Result<Vec<NodeId>, GraphError>;
+
+    /// For each node, the relations that touch it. A hub costs no more than a leaf.
+    fn degrees(&self, nodes: &[NodeId]) -> Result<Vec<Vec<Degree>>, GraphError>;
+
+    /// Up to `limit` edges of `relation` that lead from one of `nodes` in `direction`.
+    fn edges(
+        &self,
+        nodes: &[NodeId],
+        relation: RelationId,
+        direction: Direction,
+        limit: usize,
+    ) -> Result<Vec<Triple>, GraphError>;
+
+    /// The edges from one of `heads` to one of `tails`, at the cost of the smaller side.
+    fn between(&self, heads: &[NodeId], tails: &[NodeId]) -> Result<Vec<Triple>, GraphError>;
+
+    /// The edges of `relation`: all of them, or `limit` spread over the relation if it has more.
+    fn sample(&self, relation: RelationId, limit: usize) -> Result<Vec<Triple>, GraphError>;
+}

@@ -1,0 +1,1 @@
+//! Compiles English into programs over a graph's own relations.

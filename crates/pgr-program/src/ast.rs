@@ -1,0 +1,140 @@
+//! A program as plain data.
+
+/// Steps in order, then a conclusion.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Program {
+    /// The assignments before the last line.
+    pub steps: Vec<Step>,
+    /// The last line.
+    pub conclusion: Conclusion,
+}
+
+impl Program {
+    /// A program that has not been checked.
+    pub fn new(steps: Vec<Step>, conclusion: Conclusion) -> Self {
+        Self { steps, conclusion }
+    }
+}
+
+/// `name = OPERATION(...)  # comment`
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The name that is assigned.
+    pub name: String,
+    /// What the step does.
+    pub operation: Operation,
+    /// The trailing comment, where a planner keeps the phrase that it grounded.
+    pub comment: Option<String>,
+}
+
+impl Step {
+    /// A step without a comment.
+    pub fn new(name: impl Into<String>, operation: Operation) -> Self {
+        Self { name: name.into(), operation, comment: None }
+    }
+}
+
+/// The right-hand side of a step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Operation {
+    /// `SEARCH((None, 'born in', 'Ulm'))`: a variable over what fills the one [`Term::Hole`].
+    Search(Pattern),
+    /// `MATCH((entity_1, 'died in', 'Bern'))`: whether the triple holds.
+    Match(Pattern),
+    /// `COUNT(entity_1)` or `COUNT(entity_1, result_1 and result_2)`: how many bindings there are.
+    Count {
+        /// The variable that is counted.
+        variable: String,
+        /// What a binding must satisfy.
+        condition: Option<Expression>,
+    },
+    /// `COMPARE(entity_1, '<', '1900')`: values, counts, or the identity of entities.
+    Compare(Term, Comparison, Term),
+    /// `UNCHECKED('kept bees')`: words that became no look-up.
+    Unchecked(String),
+}
+
+/// A triple that reads left to right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    /// The left end.
+    pub left: Term,
+    /// What joins the ends.
+    pub predicate: Predicate,
+    /// The right end.
+    pub right: Term,
+}
+
+/// One end of a triple, or one side of a comparison.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Term {
+    /// `None`: what a SEARCH looks for.
+    Hole,
+    /// `ANY`: anything at all.
+    Any,
+    /// The name of an earlier SEARCH or COUNT.
+    Variable(String),
+    /// `'Ulm'`, `1879`, or `['Rome', '"Rome"']`: one thing, under each of these spellings.
+    Constant(Vec<String>),
+}
+
+/// The middle of a triple.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Predicate {
+    /// `'died in'`: a relation's exact spelling, or else English that is still to be grounded.
+    Phrase(String),
+    /// `['birth_city', ('birth_country', 'continent')]`: any of these paths of exact spellings,
+    /// in which `~` walks a relation backwards. `[]` is a notion that the graph lacks.
+    Paths(Vec<Vec<String>>),
+}
+
+/// How two terms are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// `==`
+    Equal,
+    /// `!=`
+    NotEqual,
+    /// `<`
+    Less,
+    /// `<=`
+    AtMost,
+    /// `>`
+    Greater,
+    /// `>=`
+    AtLeast,
+}
+
+/// Logic over the results of steps.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Expression {
+    /// A step's result; for a SEARCH, "there is one".
+    Name(String),
+    /// `not a`
+    Not(Box<Expression>),
+    /// `a and b and c`. Parentheses are kept as nesting, because they bound a variable's scope.
+    And(Vec<Expression>),
+    /// `a or b or c`
+    Or(Vec<Expression>),
+}
+
+/// The last line of a program.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Conclusion {
+    /// `predicted = VERIFY(result_1 and not result_2)`
+    Verify(Expression),
+    /// `predicted = ANSWER(entity_1)` or `ANSWER(entity_1, result_1)`: bindings, or a count.
+    Answer {
+        /// The SEARCH or COUNT that is asked for.
+        variable: String,
+        /// What a binding must satisfy.
+        condition: Option<Expression>,
+    },
+}

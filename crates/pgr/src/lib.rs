@@ -1,0 +1,1 @@
+//! Checks English claims against a knowledge graph and shows its proof.
