@@ -1,0 +1,298 @@
+//! Tokens to a [`Program`], by recursive descent.
+
+use std::ops::Range;
+
+use crate::check::{Fault, RESERVED, check};
+use crate::lex::{Spanned, Token, tokens};
+use crate::{
+    Comparison, Conclusion, ErrorKind, Expression, Operation, Pattern, Predicate, Program, ProgramError,
+    Step, Term, limits,
+};
+
+/// Parses and [checks](Program::check) a program. The line `def program():` is optional.
+pub fn parse(source: &str) -> Result<Program, ProgramError> {
+    if source.len() > limits::SOURCE_BYTES {
+        let message = format!("the program is longer than the limit of {} bytes", limits::SOURCE_BYTES);
+        return Err(ProgramError::new(ErrorKind::Limit, message));
+    }
+    let mut parser = Parser { source, tokens: tokens(source)?, at: 0, statements: Vec::new() };
+    let program = parser.program()?;
+    check(&program).map_err(|fault| parser.locate(fault))?;
+    Ok(program)
+}
+
+type Parsed<T> = Result<T, ProgramError>;
+
+struct Parser<'a> {
+    source: &'a str,
+    tokens: Vec<Spanned<'a>>,
+    at: usize,
+    /// The tokens of each statement, to give the checker's faults a place.
+    statements: Vec<Range<usize>>,
+}
+
+impl<'a> Parser<'a> {
+    fn program(&mut self) -> Parsed<Program> {
+        if self.eat(Token::Word("def")) {
+            self.name()?;
+            "():".chars().try_for_each(|mark| self.mark(mark))?;
+            self.line_end()?;
+        }
+        let mut steps = Vec::new();
+        loop {
+            let start = self.at;
+            let name = match self.peek() {
+                Token::End => return Err(self.error("a program must end with VERIFY(...) or ANSWER(...)")),
+                Token::Word("VERIFY" | "ANSWER") => None,
+                _ => {
+                    let name = self.name()?;
+                    self.mark('=')?;
+                    Some(name)
+                }
+            };
+            match name {
+                Some(name) if !matches!(self.peek(), Token::Word("VERIFY" | "ANSWER")) => {
+                    let mut step = Step::new(name, self.operation()?);
+                    self.statements.push(start..self.at);
+                    step.comment = self.line_end()?.map(str::to_owned);
+                    steps.push(step);
+                }
+                name => {
+                    let conclusion = self.conclusion()?;
+                    self.statements.push(start..self.at);
+                    self.finish(name.as_deref())?;
+                    return Ok(Program::new(steps, conclusion));
+                }
+            }
+        }
+    }
+
+    /// Only `return predicted` may follow the conclusion.
+    fn finish(&mut self, result: Option<&str>) -> Parsed<()> {
+        self.line_end()?;
+        if let Some(result) = result
+            && self.eat(Token::Word("return"))
+        {
+            if *self.peek() != Token::Word(result) {
+                return Err(self.expected(&format!("`{result}`")));
+            }
+            self.at += 1;
+            self.line_end()?;
+        }
+        match self.peek() {
+            Token::End => Ok(()),
+            _ => Err(self.error("nothing may follow VERIFY or ANSWER")),
+        }
+    }
+
+    fn operation(&mut self) -> Parsed<Operation> {
+        if self.eat(Token::Word("SEARCH")) {
+            self.call(Self::pattern).map(Operation::Search)
+        } else if self.eat(Token::Word("MATCH")) {
+            self.call(Self::pattern).map(Operation::Match)
+        } else if self.eat(Token::Word("COUNT")) {
+            let (variable, condition) = self.call(Self::selection)?;
+            Ok(Operation::Count { variable, condition })
+        } else if self.eat(Token::Word("COMPARE")) {
+            let (left, comparison, right) = self.call(|parser| parser.triple(Self::comparison))?;
+            Ok(Operation::Compare(left, comparison, right))
+        } else if self.eat(Token::Word("UNCHECKED")) {
+            self.call(Self::text).map(Operation::Unchecked)
+        } else {
+            Err(self.expected("SEARCH, MATCH, COUNT, COMPARE, UNCHECKED, VERIFY or ANSWER"))
+        }
+    }
+
+    fn conclusion(&mut self) -> Parsed<Conclusion> {
+        if self.eat(Token::Word("VERIFY")) {
+            return self.call(|parser| parser.disjunction(0)).map(Conclusion::Verify);
+        }
+        self.at += 1;
+        let (variable, condition) = self.call(Self::selection)?;
+        Ok(Conclusion::Answer { variable, condition })
+    }
+
+    fn call<T>(&mut self, arguments: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.mark('(')?;
+        let arguments = arguments(self)?;
+        self.eat(Token::Mark(','));
+        self.mark(')')?;
+        Ok(arguments)
+    }
+
+    fn selection(&mut self) -> Parsed<(String, Option<Expression>)> {
+        let variable = self.name()?;
+        let conditional = self.eat(Token::Mark(',')) && *self.peek() != Token::Mark(')');
+        Ok((variable, conditional.then(|| self.disjunction(0)).transpose()?))
+    }
+
+    fn pattern(&mut self) -> Parsed<Pattern> {
+        let (left, predicate, right) = self.triple(Self::predicate)?;
+        Ok(Pattern { left, predicate, right })
+    }
+
+    /// Three arguments, with or without parentheses of their own.
+    fn triple<T>(&mut self, middle: fn(&mut Self) -> Parsed<T>) -> Parsed<(Term, T, Term)> {
+        let parts = |parser: &mut Self| {
+            let left = parser.term()?;
+            parser.mark(',')?;
+            let middle = middle(parser)?;
+            parser.mark(',')?;
+            Ok((left, middle, parser.term()?))
+        };
+        if *self.peek() == Token::Mark('(') { self.call(parts) } else { parts(self) }
+    }
+
+    fn term(&mut self) -> Parsed<Term> {
+        if self.eat(Token::Word("None")) {
+            Ok(Term::Hole)
+        } else if self.eat(Token::Word("ANY")) {
+            Ok(Term::Any)
+        } else if self.eat(Token::Mark('[')) {
+            self.list(']', Self::constant).map(Term::Constant)
+        } else if matches!(self.peek(), Token::Word(_)) {
+            self.name().map(Term::Variable)
+        } else {
+            Ok(Term::Constant(vec![self.constant()?]))
+        }
+    }
+
+    fn constant(&mut self) -> Parsed<String> {
+        let Token::Number(number) = *self.peek() else { return self.text() };
+        self.at += 1;
+        Ok(number.to_owned())
+    }
+
+    fn predicate(&mut self) -> Parsed<Predicate> {
+        if self.eat(Token::Mark('[')) {
+            self.list(']', Self::path).map(Predicate::Paths)
+        } else {
+            self.text().map(Predicate::Phrase)
+        }
+    }
+
+    fn path(&mut self) -> Parsed<Vec<String>> {
+        if self.eat(Token::Mark('(')) { self.list(')', Self::text) } else { Ok(vec![self.text()?]) }
+    }
+
+    fn list<T>(&mut self, close: char, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while *self.peek() != Token::Mark(close) {
+            items.push(item(self)?);
+            if !self.eat(Token::Mark(',')) {
+                break;
+            }
+        }
+        self.mark(close)?;
+        Ok(items)
+    }
+
+    fn comparison(&mut self) -> Parsed<Comparison> {
+        use Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+        [Equal, NotEqual, Less, AtMost, Greater, AtLeast]
+            .into_iter()
+            .find(|comparison| self.eat(Token::Text(comparison.to_string())))
+            .ok_or_else(|| self.expected("'==', '!=', '<', '<=', '>' or '>='"))
+    }
+
+    fn disjunction(&mut self, depth: usize) -> Parsed<Expression> {
+        self.chain("or", Expression::Or, |parser| {
+            parser.chain("and", Expression::And, |parser| parser.operand(depth))
+        })
+    }
+
+    fn chain(
+        &mut self,
+        operator: &'static str,
+        join: fn(Vec<Expression>) -> Expression,
+        part: impl Fn(&mut Self) -> Parsed<Expression>,
+    ) -> Parsed<Expression> {
+        let mut parts = vec![part(self)?];
+        while self.eat(Token::Word(operator)) {
+            parts.push(part(self)?);
+        }
+        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
+    }
+
+    fn operand(&mut self, depth: usize) -> Parsed<Expression> {
+        if depth > limits::NESTING {
+            let message = format!("the expression nests deeper than the limit of {}", limits::NESTING);
+            return Err(ProgramError::new(ErrorKind::Limit, message).at(self.source, self.span()));
+        }
+        if self.eat(Token::Word("not")) {
+            Ok(Expression::Not(Box::new(self.operand(depth + 1)?)))
+        } else if self.eat(Token::Mark('(')) {
+            let inner = self.disjunction(depth + 1)?;
+            self.mark(')')?;
+            Ok(inner)
+        } else {
+            self.name().map(Expression::Name)
+        }
+    }
+
+    fn name(&mut self) -> Parsed<String> {
+        match *self.peek() {
+            Token::Word(word) if !RESERVED.contains(&word) => {
+                self.at += 1;
+                Ok(word.to_owned())
+            }
+            _ => Err(self.expected("the name of a step")),
+        }
+    }
+
+    fn text(&mut self) -> Parsed<String> {
+        let Token::Text(text) = self.peek().clone() else { return Err(self.expected("a string in quotes")) };
+        self.at += 1;
+        Ok(text)
+    }
+
+    fn line_end(&mut self) -> Parsed<Option<&'a str>> {
+        let Token::LineEnd(comment) = *self.peek() else { return Err(self.expected("the end of the line")) };
+        self.at += 1;
+        Ok(comment)
+    }
+
+    fn mark(&mut self, mark: char) -> Parsed<()> {
+        if self.eat(Token::Mark(mark)) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"))) }
+    }
+
+    fn eat(&mut self, token: Token<'_>) -> bool {
+        let found = *self.peek() == token;
+        self.at += usize::from(found);
+        found
+    }
+
+    /// `End` is never consumed, so there is always a next token.
+    fn peek(&self) -> &Token<'a> {
+        &self.tokens[self.at].0
+    }
+
+    fn span(&self) -> Range<usize> {
+        self.tokens[self.at].1.clone()
+    }
+
+    fn expected(&self, wanted: &str) -> ProgramError {
+        let found = match self.peek() {
+            Token::Word(text) | Token::Number(text) => format!("`{text}`"),
+            Token::Text(_) => "a string".to_owned(),
+            Token::Mark(mark) => format!("`{mark}`"),
+            Token::LineEnd(_) => "the end of the line".to_owned(),
+            Token::End => "the end of the program".to_owned(),
+        };
+        self.error(format!("expected {wanted}, found {found}"))
+    }
+
+    fn error(&self, message: impl Into<String>) -> ProgramError {
+        ProgramError::new(ErrorKind::Syntax, message).at(self.source, self.span())
+    }
+
+    fn locate(&self, fault: Fault) -> ProgramError {
+        let tokens = &self.tokens[self.statements[fault.statement].clone()];
+        let word = tokens
+            .iter()
+            .rev()
+            .find(|(token, _)| fault.word.as_deref().map(Token::Word).as_ref() == Some(token));
+        let whole = tokens[0].1.start..tokens[tokens.len() - 1].1.end;
+        fault.error.at(self.source, word.map_or(whole, |(_, span)| span.clone()))
+    }
+}

@@ -1,0 +1,60 @@
+use pgr_program::{Operation, Term, parse};
+
+fn printed(source: &str) -> String {
+    parse(source).unwrap().to_string()
+}
+
+#[test]
+fn a_statement_continues_inside_brackets() {
+    let source = "def program():\n    result_1 = MATCH(('Ulm', 'lies on',\n    'Danube'))\n    predicted = VERIFY(result_1)\n";
+    let expected = "def program():\n    result_1 = MATCH(('Ulm', 'lies on', 'Danube'))\n    predicted = VERIFY(result_1)";
+    assert_eq!(printed(source), expected);
+}
+
+#[test]
+fn ways_of_typing_a_program_agree() {
+    let clean = printed("r = MATCH(('a', 'b', '1'))\npredicted = VERIFY(r)");
+    for source in [
+        "\u{feff}def program():\r\n\r\n\tr = MATCH((\"a\", \"b\", 1))\r\n\tpredicted = VERIFY(r)\r\n",
+        "# a heading\nr = MATCH('a', 'b', ['1'],)\nVERIFY((r))",
+        "r = \\\n MATCH(('a',  # inside\n 'b', '1',))\nlabel = VERIFY(r)  # last\nreturn label",
+    ] {
+        assert_eq!(printed(source), clean, "{source:?}");
+    }
+}
+
+#[test]
+fn every_operation_prints_as_written() {
+    let source = "def program():
+    e = SEARCH((None, ['a', ('~b', 'c')], ['Rome', '\"Rome\"']))  # born in
+    m = MATCH((e, [], ANY))
+    u = UNCHECKED(\"bees' keeper\")
+    n = COUNT(e, m or (u and not (m or e)))
+    c = COMPARE(n, '>=', 2)
+    predicted = ANSWER(e, (c and m) and u)";
+    assert_eq!(printed(source), source);
+}
+
+#[test]
+fn not_binds_tighter_than_and_than_or() {
+    let source = printed("a = UNCHECKED('')\nVERIFY(a or not a and a)");
+    assert!(source.ends_with("VERIFY(a or (not a and a))"), "{source}");
+}
+
+#[test]
+fn escapes_are_pythons() {
+    let program = parse(
+        r"r = MATCH(('\x41\u00e9\U0001F600\101\n\'\_', 'b', ANY))
+        VERIFY(r)",
+    )
+    .unwrap();
+    let Operation::Match(pattern) = &program.steps[0].operation else { panic!("not a MATCH") };
+    assert_eq!(pattern.left, Term::Constant(vec!["Aé😀A\n'\\_".into()]));
+}
+
+#[test]
+fn a_comment_cannot_add_a_line() {
+    let mut program = parse("r = UNCHECKED('x')\nVERIFY(r)").unwrap();
+    program.steps[0].comment = Some("one\nVERIFY(not r)\x1b".into());
+    assert_eq!(parse(&program.to_string()).unwrap().steps[0].comment.as_deref(), Some("one VERIFY(not r)"));
+}
