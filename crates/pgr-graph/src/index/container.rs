@@ -1,0 +1,172 @@
+//! The file around an index's sections: header, section table and checksums.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Not text in any encoding, and altered by any tool that rewrites line ends.
+pub(crate) const MAGIC: [u8; 8] = *b"\x89PGR\r\n\x1a\n";
+pub(super) const VERSION: u32 = 1;
+
+const HEADER_BYTES: usize = 32;
+const NAME_BYTES: usize = 32;
+const ENTRY_BYTES: usize = NAME_BYTES + 16;
+/// One page, so that checking a block reads nothing that its use would not.
+const BLOCK_BYTES: usize = 4096;
+
+/// The index fails a checksum or contradicts itself.
+#[derive(Debug)]
+pub(super) struct Damaged;
+
+pub(super) type Checked<T> = Result<T, Damaged>;
+
+pub(super) enum Bytes {
+    Mapped(memmap2::Mmap),
+    Owned(Vec<u8>),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
+fn array<const N: usize>(bytes: &[u8], at: usize) -> Checked<[u8; N]> {
+    bytes.get(at..).and_then(<[u8]>::first_chunk).copied().ok_or(Damaged)
+}
+
+fn size(bytes: &[u8], at: usize) -> Checked<usize> {
+    u64::from_le_bytes(array(bytes, at)?).try_into().map_err(|_| Damaged)
+}
+
+/// The format version that a file declares.
+pub(super) fn version(bytes: &[u8]) -> Checked<u32> {
+    if bytes.starts_with(&MAGIC) { array(bytes, MAGIC.len()).map(u32::from_le_bytes) } else { Err(Damaged) }
+}
+
+/// An index's bytes. Each block is checked when it is first read.
+pub(super) struct Container {
+    bytes: Bytes,
+    table: Range<usize>,
+    /// A bit for each block that has passed.
+    verified: Vec<AtomicU64>,
+}
+
+impl Container {
+    pub(super) fn open(bytes: Bytes) -> Checked<Arc<Self>> {
+        let table = size(&bytes, 16)?..size(&bytes, 24)?;
+        let blocks = table.end.div_ceil(BLOCK_BYTES);
+        if table.end.checked_add(blocks * 4) != Some(bytes.len()) {
+            return Err(Damaged);
+        }
+        let verified = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        let container = Self { bytes, table, verified };
+        container.read(0..HEADER_BYTES)?;
+        Ok(Arc::new(container))
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
+    pub(super) fn section(self: &Arc<Self>, name: &str) -> Checked<Section> {
+        let mut entries = self.read(self.table.clone())?.chunks_exact(ENTRY_BYTES);
+        let entry = entries.find(|entry| entry[..NAME_BYTES] == padded(name)).ok_or(Damaged)?;
+        let (start, len) = (size(entry, NAME_BYTES)?, size(entry, NAME_BYTES + 8)?);
+        start.checked_add(len).filter(|end| *end <= self.table.start).ok_or(Damaged)?;
+        Ok(Section { container: self.clone(), start, len: len as u64 })
+    }
+
+    #[inline]
+    fn read(&self, range: Range<usize>) -> Checked<&[u8]> {
+        let bytes = self.bytes[..self.table.end].get(range.clone()).ok_or(Damaged)?;
+        for block in range.start / BLOCK_BYTES..range.end.div_ceil(BLOCK_BYTES) {
+            // Relaxed will do: the bytes never change, and at worst two threads check one block.
+            if self.verified[block / 64].load(Ordering::Relaxed) & (1 << (block % 64)) == 0 {
+                self.verify(block)?;
+            }
+        }
+        Ok(bytes)
+    }
+
+    #[cold]
+    fn verify(&self, block: usize) -> Checked<()> {
+        let (body, checksums) = self.bytes.split_at(self.table.end);
+        let bytes = body.chunks(BLOCK_BYTES).nth(block).ok_or(Damaged)?;
+        if crc32fast::hash(bytes).to_le_bytes() != array(checksums, block * 4)? {
+            return Err(Damaged);
+        }
+        self.verified[block / 64].fetch_or(1 << (block % 64), Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+/// A named run of bytes.
+pub(super) struct Section {
+    container: Arc<Container>,
+    start: usize,
+    len: u64,
+}
+
+impl Section {
+    pub(super) fn len(&self) -> u64 {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn read(&self, range: Range<u64>) -> Checked<&[u8]> {
+        if range.start > range.end || range.end > self.len {
+            return Err(Damaged);
+        }
+        self.container.read(self.start + range.start as usize..self.start + range.end as usize)
+    }
+
+    #[inline]
+    pub(super) fn array<const N: usize>(&self, at: u64) -> Checked<[u8; N]> {
+        array(self.read(at..at.saturating_add(N as u64))?, 0)
+    }
+}
+
+fn padded(name: &str) -> [u8; NAME_BYTES] {
+    let mut bytes = [0; NAME_BYTES];
+    bytes[..name.len()].copy_from_slice(name.as_bytes());
+    bytes
+}
+
+pub(super) struct ContainerWriter {
+    bytes: Vec<u8>,
+    table: Vec<u8>,
+}
+
+impl ContainerWriter {
+    pub(super) fn new() -> Self {
+        Self { bytes: vec![0; HEADER_BYTES], table: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, name: &str, section: &[u8]) {
+        self.table.extend(padded(name));
+        self.table.extend((self.bytes.len() as u64).to_le_bytes());
+        self.table.extend((section.len() as u64).to_le_bytes());
+        self.bytes.extend(section);
+    }
+
+    pub(super) fn finish(self) -> Vec<u8> {
+        let Self { mut bytes, table } = self;
+        let table_start = bytes.len() as u64;
+        bytes.extend(table);
+        let table_end = bytes.len() as u64;
+        bytes[..8].copy_from_slice(&MAGIC);
+        bytes[8..12].copy_from_slice(&VERSION.to_le_bytes());
+        bytes[16..24].copy_from_slice(&table_start.to_le_bytes());
+        bytes[24..32].copy_from_slice(&table_end.to_le_bytes());
+        let checksums: Vec<u8> =
+            bytes.chunks(BLOCK_BYTES).flat_map(|block| crc32fast::hash(block).to_le_bytes()).collect();
+        bytes.extend(checksums);
+        bytes
+    }
+}

@@ -1,0 +1,130 @@
+//! Each node's date or number, and the nodes in order of value.
+
+use std::sync::Arc;
+
+use rayon::slice::ParallelSliceMut;
+
+use super::column::{Column, ColumnWriter, partition_point};
+use super::container::{Checked, Container, ContainerWriter, Damaged};
+use crate::value::FLOAT_NOISE;
+use crate::{Date, NodeId, Value};
+
+const NONE: u64 = 0;
+const NUMBER: u64 = 1;
+const DATE: u64 = 2;
+const SIGN: u64 = 1 << 63;
+
+/// A kind, and bits that sort as the values of that kind do.
+type Code = (u64, u64);
+
+fn encode(value: Value) -> Code {
+    match value {
+        Value::Number(number) => {
+            // Adding zero turns -0 into 0.
+            let bits = (number + 0.0).to_bits();
+            (NUMBER, if bits & SIGN == 0 { bits | SIGN } else { !bits })
+        }
+        Value::Date(Date { year, month, day }) => {
+            let day = month.and(day).unwrap_or(0);
+            let year = u64::from(year.abs_diff(i32::MIN));
+            (DATE, year << 16 | u64::from(month.unwrap_or(0)) << 8 | u64::from(day))
+        }
+    }
+}
+
+fn decode((kind, bits): Code) -> Checked<Option<Value>> {
+    match kind {
+        NONE => Ok(None),
+        NUMBER => {
+            let number = f64::from_bits(if bits & SIGN == 0 { !bits } else { bits ^ SIGN });
+            if number.is_finite() { Ok(Some(Value::Number(number))) } else { Err(Damaged) }
+        }
+        DATE => {
+            let part = |shift: u32| Some((bits >> shift) as u8).filter(|part| *part > 0);
+            let year = i32::MIN.wrapping_add_unsigned((bits >> 16) as u32);
+            Ok(Some(Value::Date(Date { year, month: part(8), day: part(0) })))
+        }
+        _ => Err(Damaged),
+    }
+}
+
+/// The ranges of codes, ends included, outside which nothing matches `claimed`.
+fn ranges(claimed: &Value) -> impl Iterator<Item = (Code, Code)> {
+    let number = match *claimed {
+        Value::Number(number) => Some(number).filter(|number| number.is_finite()),
+        Value::Date(date) => date.month.is_none().then_some(date.year.into()),
+    };
+    let numbers = number.map(|number| {
+        let noise = 2.0 * FLOAT_NOISE * number.abs();
+        (encode(Value::Number(number - noise)), encode(Value::Number(number + noise)))
+    });
+    let dates = claimed.as_date().map(|date| {
+        let last =
+            Date { month: date.month.or(Some(12)), day: date.month.and(date.day).or(Some(31)), ..date };
+        (encode(Value::Date(date)), encode(Value::Date(last)))
+    });
+    numbers.into_iter().chain(dates)
+}
+
+pub(super) struct Values {
+    kinds: Column,
+    bits: Column,
+    sorted: Column,
+}
+
+impl Values {
+    pub(super) fn open(container: &Arc<Container>) -> Checked<Self> {
+        Ok(Self {
+            kinds: Column::open(container, "values.kinds")?,
+            bits: Column::open(container, "values.bits")?,
+            sorted: Column::open(container, "values.sorted")?,
+        })
+    }
+
+    fn code(&self, node: u64) -> Checked<Code> {
+        Ok((self.kinds.get(node)?, self.bits.get(node)?))
+    }
+
+    pub(super) fn get(&self, node: NodeId) -> Checked<Option<Value>> {
+        decode(self.code(node.0)?)
+    }
+
+    /// Numbers before dates, and then by value.
+    pub(super) fn find(&self, claimed: &Value, limit: usize) -> Checked<Vec<NodeId>> {
+        let mut found = Vec::new();
+        for (first, last) in ranges(claimed) {
+            let start =
+                partition_point(0..self.sorted.len(), |at| Ok(self.code(self.sorted.get(at)?)? < first))?;
+            for at in start..self.sorted.len() {
+                let node = self.sorted.get(at)?;
+                let code = self.code(node)?;
+                if code > last || found.len() == limit {
+                    break;
+                }
+                if decode(code)?.is_some_and(|stored| claimed.matches(&stored) == Some(true)) {
+                    found.push(NodeId(node));
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// Writes the values of all nodes, given in order.
+pub(super) fn write(out: &mut ContainerWriter, values: &[Option<Value>]) {
+    let [mut kinds, mut bits, mut sorted] = <[ColumnWriter; 3]>::default();
+    let mut coded = Vec::new();
+    for (node, value) in (0u64..).zip(values) {
+        let code = value.map_or((NONE, 0), encode);
+        kinds.push(code.0);
+        bits.push(code.1);
+        if value.is_some() {
+            coded.push((code, node));
+        }
+    }
+    coded.par_sort_unstable();
+    coded.into_iter().for_each(|(_, node)| sorted.push(node));
+    kinds.finish(out, "values.kinds");
+    bits.finish(out, "values.bits");
+    sorted.finish(out, "values.sorted");
+}

@@ -1,0 +1,136 @@
+//! Calendar dates and their spellings.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// A year, a month of a year, or a day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Date {
+    /// The year.
+    pub year: i32,
+    /// The month, from 1.
+    pub month: Option<u8>,
+    /// The day, from 1. It counts only beside a month.
+    pub day: Option<u8>,
+}
+
+impl Date {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        year_first(text).or_else(|| year_last(text)).or_else(|| written(text))
+    }
+
+    /// A month or day of zero is unknown.
+    fn checked(year: i32, month: u8, day: u8) -> Option<Self> {
+        let days = match month {
+            0 => 0,
+            // Old dates may be Julian, where every fourth year is a leap year.
+            2 => 28 + u8::from(year % 4 == 0),
+            4 | 6 | 9 | 11 => 30,
+            1..=12 => 31,
+            _ => return None,
+        };
+        (day <= days).then_some(Self {
+            year,
+            month: (month > 0).then_some(month),
+            day: (day > 0).then_some(day),
+        })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = i32> {
+        [Some(self.year), self.month.map(i32::from), self.day.map(i32::from)]
+            .into_iter()
+            .map_while(|part| part)
+    }
+
+    pub(super) fn precision(&self) -> usize {
+        self.parts().count()
+    }
+
+    pub(super) fn compare_common_parts(&self, other: &Self) -> Ordering {
+        let mut orders = self.parts().zip(other.parts()).map(|(a, b)| a.cmp(&b));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+/// ISO 8601: `1879`, `1879-03` or `1879-03-14`.
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.year {
+            0..=9999 => write!(f, "{:04}", self.year)?,
+            _ => write!(f, "{:+05}", self.year)?,
+        }
+        self.parts().skip(1).try_for_each(|part| write!(f, "-{part:02}"))
+    }
+}
+
+fn digits<T: std::str::FromStr>(text: &str, lengths: RangeInclusive<usize>) -> Option<T> {
+    (lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| text.parse().ok())?
+}
+
+/// `1879-03-14`, `1879/3/14`, `1879-03`, `-0043-03-15`, `1879-03-14T11:30:00Z`.
+fn year_first(text: &str) -> Option<Date> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (year, rest) = unsigned.split_at(unsigned.find(['-', '/', '.'])?);
+    let year: i32 = digits(year, if unsigned.len() < text.len() { 4..=10 } else { 4..=4 })?;
+    let year = if text.starts_with('-') { -year } else { year };
+    let (separator, rest) = rest.split_at(1);
+    let Some((month, rest)) = rest.split_once(separator) else {
+        // With another separator it is a fraction or a season.
+        return (separator == "-").then(|| Date::checked(year, digits(rest, 2..=2)?, 0))?;
+    };
+    let (day, time) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    is_time(time).then(|| Date::checked(year, digits(month, 1..=2)?, digits(day, 1..=2)?))?
+}
+
+/// Nothing, or the time of day or the zone that may follow a date.
+fn is_time(text: &str) -> bool {
+    let clock = text.strip_prefix(['T', ' ', '+', '-']).unwrap_or("").trim_end_matches(" UTC");
+    let is_clock = clock.contains(':') && clock.chars().all(|c| c.is_ascii_digit() || ":.+-Z".contains(c));
+    matches!(text, "" | "Z") || is_clock
+}
+
+/// `14/03/1879` or `3/14/1879`, but not `3/4/1879`, which has two readings.
+fn year_last(text: &str) -> Option<Date> {
+    let [first, second, year] = text.split(['/', '.', '-']).collect::<Vec<_>>()[..] else { return None };
+    let (first, second): (u8, u8) = (digits(first, 1..=2)?, digits(second, 1..=2)?);
+    let (month, day) = (first.min(second), first.max(second));
+    (month > 0 && (day > 12 || day == month)).then(|| Date::checked(digits(year, 4..=4)?, month, day))?
+}
+
+/// `14 March 1879`, `March 14th, 1879`, `14-Mar-1879`, `March 1879`.
+fn written(text: &str) -> Option<Date> {
+    let text = text.to_ascii_lowercase();
+    let words: Vec<&str> =
+        text.split([' ', '\u{a0}', ',', '.', '-']).filter(|word| !matches!(*word, "" | "of")).collect();
+    match words[..] {
+        [month, year] => Date::checked(digits(year, 4..=4)?, month_number(month)?, 0),
+        [first, second, year] => {
+            let (month, day) = if month_number(first).is_some() { (first, second) } else { (second, first) };
+            let day = ["st", "nd", "rd", "th"].iter().find_map(|end| day.strip_suffix(end)).unwrap_or(day);
+            Date::checked(digits(year, 3..=4)?, month_number(month)?, digits(day, 1..=2)?)
+        }
+        _ => None,
+    }
+}
+
+fn month_number(word: &str) -> Option<u8> {
+    let word = if word == "sept" { "sep" } else { word };
+    (1..).zip(MONTHS).find(|(_, name)| word == *name || word == &name[..3]).map(|(number, _)| number)
+}
