@@ -75,3 +75,73 @@ fn remove_orphans(folder: &Path) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Graph;
+
+    fn has(file: &Path, folder: &Path, spelling: &str) -> bool {
+        let index = open(file, &ReadOptions::default(), Some(folder)).unwrap();
+        !index.find_spellings(&[spelling]).unwrap()[0].is_empty()
+    }
+
+    fn cached(folder: &Path) -> Vec<PathBuf> {
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+    }
+
+    fn setup() -> (tempfile::TempDir, PathBuf, PathBuf) {
+        let root = tempfile::tempdir().unwrap();
+        let (file, folder) = (root.path().join("moons.tsv"), root.path().join("cache"));
+        fs::write(&file, "Io\torbits\tJupiter\n").unwrap();
+        (root, file, folder)
+    }
+
+    #[test]
+    fn an_unchanged_file_is_indexed_once() {
+        let (_root, file, folder) = setup();
+        assert!(has(&file, &folder, "Io"));
+        let index = &cached(&folder)[0];
+        fs::File::options().write(true).open(index).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert!(has(&file, &folder, "Io"));
+        assert_eq!(fs::metadata(index).unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
+    }
+
+    #[test]
+    fn an_edit_that_keeps_size_and_time_replaces_the_index() {
+        let (_root, file, folder) = setup();
+        assert!(has(&file, &folder, "Io"));
+        let time = fs::metadata(&file).unwrap().modified().unwrap();
+        fs::write(&file, "Ix\torbits\tJupiter\n").unwrap();
+        fs::File::options().write(true).open(&file).unwrap().set_modified(time).unwrap();
+        assert!(has(&file, &folder, "Ix"));
+        assert_eq!(cached(&folder).len(), 1);
+    }
+
+    #[test]
+    fn a_broken_index_is_rebuilt() {
+        let (_root, file, folder) = setup();
+        assert!(has(&file, &folder, "Io"));
+        fs::write(&cached(&folder)[0], index::MAGIC).unwrap();
+        assert!(has(&file, &folder, "Io"));
+        assert!(Index::open(&cached(&folder)[0]).is_ok());
+    }
+
+    #[test]
+    fn the_index_of_a_deleted_file_is_removed() {
+        let (root, file, folder) = setup();
+        let other = root.path().join("other.tsv");
+        fs::copy(&file, &other).unwrap();
+        assert!(has(&file, &folder, "Io") && has(&other, &folder, "Io"));
+        assert_eq!(cached(&folder).len(), 2);
+        fs::rename(&other, root.path().join("renamed.tsv")).unwrap();
+        assert!(has(&root.path().join("renamed.tsv"), &folder, "Io"));
+        assert_eq!(cached(&folder).len(), 2);
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_made_is_done_without() {
+        let (_root, file, _) = setup();
+        assert!(has(&file, &file.join("cache"), "Io"));
+    }
+}

@@ -41,6 +41,9 @@ pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> R
             ));
         }
     }
+    if files.is_empty() {
+        return Err(GraphError::bad_file(output, "there is nothing to index; name a graph file"));
+    }
     let (bytes, summary) = index::encode(read_facts(files, options)?, None);
     write_atomically(output, &bytes).map_err(|cause| GraphError::Write { path: output.into(), cause })?;
     Ok(summary)

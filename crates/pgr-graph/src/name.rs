@@ -90,7 +90,8 @@ pub(crate) fn last_part(iri: &str) -> &str {
 
 /// A relation's spelling as lower-case words, without its namespace (`rdf:type` is "type").
 pub(crate) fn relation_name(spelling: &str) -> String {
-    let spelling = unquoted(spelling).trim_start_matches('<').trim_end_matches('>');
+    let spelling = unquoted(spelling);
+    let spelling = spelling.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(spelling);
     let local = match spelling.split_once(':') {
         Some((_, rest)) if rest.starts_with("//") => last_part(spelling),
         Some((prefix, rest))

@@ -11,7 +11,7 @@ use crate::{Value, name_key};
 /// A term's key, and its number in [`Facts`].
 type Entry<'a> = (&'a str, u64);
 
-/// The bytes of an index, which depend only on the facts and not on their order. `source` says
+/// The bytes of an index, which do not depend on the order of the edges. `source` says
 /// what a cached index was made from.
 pub(crate) fn encode(mut facts: Facts, source: Option<&str>) -> (Vec<u8>, Summary) {
     let mut edges = std::mem::take(&mut facts.edges);

@@ -1,8 +1,9 @@
 //! Triples as tab-, pipe-, comma- or semicolon-separated text.
 
+use super::date_order::DateOrder;
 use super::header::{self, Columns};
 use super::rows::{Dialect, Row, Rows};
-use super::{Input, Sink};
+use super::{Input, LabelRole, Sink};
 use crate::GraphError;
 use crate::name::unquoted;
 
@@ -20,6 +21,7 @@ pub(super) fn read(input: Input, sink: &mut dyn Sink) -> Result<(), GraphError> 
     let dialect = dialect(&input);
     let header = find_header(&input, dialect)?;
     let (header, columns) = header.map_or((None, Columns::default()), |(row, columns)| (Some(row), columns));
+    let mut dates = DateOrder::default();
     for row in Rows::new(path, input.text, dialect) {
         let row = row?;
         // Files that were joined repeat their header.
@@ -28,9 +30,14 @@ pub(super) fn read(input: Input, sink: &mut dyn Sink) -> Result<(), GraphError> 
         if is_heading || is_comment(&row) {
             continue;
         }
-        let triple = triple(&row, &columns, dialect);
-        sink.text_triple(triple.map_err(|problem| GraphError::bad_line(path, row.line, problem))?);
+        let [head, relation, tail] = triple(&row, &columns, dialect)
+            .map_err(|problem| GraphError::bad_line(path, row.line, problem))?;
+        if LabelRole::of(relation).is_none() {
+            dates.note(tail);
+        }
+        sink.text_triple([head, relation, tail]);
     }
+    dates.settle(sink);
     Ok(())
 }
 
@@ -82,9 +89,13 @@ fn is_comment(row: &Row) -> bool {
 }
 
 fn triple<'a>(row: &'a Row, columns: &Columns, dialect: Dialect) -> Result<[&'a str; 3], String> {
-    let is_known = |at| columns.positions.contains(&at) || columns.ignored == Some(at);
+    let is_known = |at| columns.positions.contains(&at) || columns.ignored.contains(&at);
     let has_extra = row.fields.iter().enumerate().any(|(at, field)| !field.is_empty() && !is_known(at));
     match columns.positions.map(|at| row.fields.get(at).map(String::as_str)) {
+        [Some(_), Some(""), Some("")] if !has_extra => {
+            Err("only the head is filled in; if this is a title, remove it or put a header below it"
+                .to_owned())
+        }
         [Some(""), Some(_), Some(_)] if !has_extra => Err("the head is empty".to_owned()),
         [Some(_), Some(""), Some(_)] if !has_extra => Err("the relation is empty".to_owned()),
         [Some(head), Some(relation), Some(tail)] if !has_extra => Ok([head, relation, tail]),

@@ -1,5 +1,6 @@
 //! Readers for graph files. A format is one module, and one line in [`FORMATS`].
 
+mod date_order;
 mod delimited;
 mod header;
 mod rdf;
@@ -48,7 +49,7 @@ pub(crate) trait Sink {
     /// Names a node or relation.
     fn label(&mut self, subject: Term, role: LabelRole, text: &str, language: Option<&str>);
 
-    /// Gives a term the value that its declared type says, whatever its text looks like.
+    /// Gives a term the value that its type or its file implies, where its text alone does not.
     fn value(&mut self, term: Term, value: Value);
 
     /// A spelling for a blank node that no other has, in this file or another.
@@ -101,7 +102,7 @@ pub(crate) fn read_file(path: &Path, _options: &ReadOptions, sink: &mut dyn Sink
 }
 
 /// The start of a stream, and the whole of it. It never seeks, so pipes can be read.
-fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, io::Chain<Cursor<Vec<u8>>, R>)> {
+fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, impl Read)> {
     let mut start = Vec::new();
     stream.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Cursor::new(start).chain(stream)))

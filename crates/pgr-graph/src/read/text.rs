@@ -34,7 +34,7 @@ fn unmarked_encoding(start: &[u8]) -> Result<Option<&'static Encoding>, &'static
         (false, true) if even <= odd / 16 => Ok(Some(UTF_16LE)),
         (true, false) if odd <= even / 16 => Ok(Some(UTF_16BE)),
         _ if even + odd > start.len() / 256 => {
-            Err("this is neither text nor a whole index; save the graph as UTF-8")
+            Err("it contains NUL bytes, so it is neither text nor a whole index")
         }
         _ => Ok(None),
     }

@@ -35,6 +35,16 @@ impl Date {
         year_first(text).or_else(|| year_last(text)).or_else(|| written(text))
     }
 
+    /// The two readings of a date such as `3/4/1879`, where they exist.
+    pub(crate) fn day_first_and_month_first(text: &str) -> [Option<Self>; 2] {
+        let numbers = || {
+            let mut parts = text.splitn(3, ['/', '.', '-']);
+            let mut small = || digits::<u8>(parts.next()?, 1..=2).filter(|number| *number > 0);
+            Some((small()?, small()?, digits(parts.next()?, 4..=4)?))
+        };
+        numbers().map_or([None; 2], |(a, b, year)| [Self::checked(year, b, a), Self::checked(year, a, b)])
+    }
+
     /// A month or day of zero is unknown.
     fn checked(year: i32, month: u8, day: u8) -> Option<Self> {
         let days = match month {
@@ -108,10 +118,10 @@ fn is_time(text: &str) -> bool {
 
 /// `14/03/1879` or `3/14/1879`, but not `3/4/1879`, which has two readings.
 fn year_last(text: &str) -> Option<Date> {
-    let [first, second, year] = text.split(['/', '.', '-']).collect::<Vec<_>>()[..] else { return None };
-    let (first, second): (u8, u8) = (digits(first, 1..=2)?, digits(second, 1..=2)?);
-    let (month, day) = (first.min(second), first.max(second));
-    (month > 0 && (day > 12 || day == month)).then(|| Date::checked(digits(year, 4..=4)?, month, day))?
+    match Date::day_first_and_month_first(text) {
+        [Some(one), Some(other)] => (one == other).then_some(one),
+        [one, other] => one.or(other),
+    }
 }
 
 /// `14 March 1879`, `March 14th, 1879`, `14-Mar-1879`, `March 1879`.

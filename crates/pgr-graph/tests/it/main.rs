@@ -1,0 +1,56 @@
+//! Tests of pgr-graph's public interface.
+
+mod damage;
+mod delimited;
+mod files;
+mod lookups;
+mod names;
+mod rdf;
+mod values;
+
+use std::fs;
+
+use pgr_graph::{Graph, GraphError, Index, Node, NodeId, ReadOptions, RelationId, build_index};
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Indexes files, given by name and content, as one graph.
+fn load_all(files: &[(&str, &[u8])]) -> Result<Index, GraphError> {
+    let folder = tempfile::tempdir().unwrap();
+    let paths: Vec<_> = files.iter().map(|(name, _)| folder.path().join(name)).collect();
+    paths.iter().zip(files).for_each(|(path, (_, content))| fs::write(path, content).unwrap());
+    let output = folder.path().join("graph.pgr");
+    build_index(&paths, &output, &ReadOptions::default())?;
+    Index::open(output)
+}
+
+fn load(name: &str, content: impl AsRef<[u8]>) -> Result<Index, GraphError> {
+    load_all(&[(name, content.as_ref())])
+}
+
+/// Every fact as `head|relation|tail`, sorted.
+fn facts(graph: &dyn Graph) -> Vec<String> {
+    let mut facts = Vec::new();
+    for (id, relation) in (0..).zip(graph.relations()) {
+        for triple in graph.sample(RelationId(id), usize::MAX).unwrap() {
+            let ends = spellings(graph, &[triple.head, triple.tail]);
+            facts.push(format!("{}|{}|{}", ends[0], relation.spelling, ends[1]));
+        }
+    }
+    facts.sort();
+    facts
+}
+
+fn spellings(graph: &dyn Graph, nodes: &[NodeId]) -> Vec<String> {
+    graph.nodes(nodes).unwrap().into_iter().map(|node| node.spelling).collect()
+}
+
+/// The one node with this spelling.
+fn node(graph: &dyn Graph, spelling: &str) -> Node {
+    let found = &graph.find_spellings(&[spelling]).unwrap()[0];
+    assert_eq!(found.len(), 1, "{spelling}");
+    graph.nodes(found).unwrap().remove(0)
+}
