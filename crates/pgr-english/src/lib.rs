@@ -1,1 +1,18 @@
 //! English words, sentence vectors and dependency trees.
+//!
+//! One frozen sentence encoder serves both: its pooled output is a phrase's vector, and its inner
+//! layers feed a small parser head that is built into this crate.
+
+mod encoder;
+mod error;
+mod hub;
+mod parser;
+mod tree;
+mod words;
+
+pub use encoder::Encoder;
+pub use error::ModelError;
+pub use hub::EncoderSource;
+pub use parser::{Parser, Slot};
+pub use tree::{Arc, Tree};
+pub use words::{Token, tokenize};
