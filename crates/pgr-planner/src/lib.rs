@@ -1,1 +1,30 @@
 //! Compiles English into programs over a graph's own relations.
+//!
+//! ```text
+//! text ─ link ─> mentions ─ parse ─> trees ─ lower ─> logical form ─ ground ─> edges ─ emit ─> program
+//! ```
+//!
+//! The planner never decides a verdict. It reads the graph only to learn names and types.
+
+mod doubts;
+mod emit;
+mod error;
+mod ground;
+mod lexicon;
+mod link;
+mod logic;
+mod lower;
+mod model;
+mod plan;
+mod planner;
+mod schema;
+mod sentence;
+mod trace; // TRACE
+mod vocabulary;
+mod written;
+
+pub use error::PlanError;
+pub use pgr_english::EncoderSource;
+pub use plan::{Doubt, Mention, Plan, World};
+pub use planner::Planner;
+pub use vocabulary::Vocabulary;

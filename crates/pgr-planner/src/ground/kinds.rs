@@ -1,0 +1,170 @@
+//! Nouns that say what a thing is: checked where the graph can, else assumed or left unchecked.
+
+use std::ops::Range;
+
+use pgr_graph::{Direction, name_key};
+
+use super::fit::RESEMBLES;
+use super::likeness::{Phrase, SAME_ROOTS};
+use super::{Grounder, Progress};
+use crate::lexicon::meanings::MEANINGS;
+use crate::lexicon::nouns::{is_sortal, kinds};
+use crate::lexicon::stems::{root, stem};
+use crate::lexicon::wording::Wording;
+use crate::logic::{Draft, Edge, Formula, Kind, Link, Term};
+use crate::{PlanError, World};
+
+/// Nodes whose names and classes are read to tell what a variable is.
+const GLANCE: usize = 8;
+
+impl Grounder<'_> {
+    /// Replaces each kind by an edge, an unchecked step or nothing. Returns what was assumed.
+    pub(super) fn settle_kinds(
+        &self,
+        draft: &mut Draft,
+        progress: &Progress,
+    ) -> Result<Vec<String>, PlanError> {
+        let mut assumed = Vec::new();
+        let asked = draft.asked.map(|asked| Term::Variable(asked.variable));
+        let leads_nowhere = |term: Term| match term {
+            Term::Variable(_) => {
+                Some(term) != asked
+                    && progress.edges.iter().filter(|edge| edge.link.touches(term)).count() < 2
+            }
+            other => other == Term::Any,
+        };
+        for leaf in draft.formula.leaves_mut() {
+            *leaf = match &*leaf {
+                Formula::Kind(kind) => self.settle_kind(kind, progress, &mut assumed)?,
+                // "Kept bees" is no look-up that failed: it is words that became none.
+                Formula::Edge(Edge { link, paths, .. })
+                    if paths.is_empty() && (leads_nowhere(link.left) || leads_nowhere(link.right)) =>
+                {
+                    match self.span_of(&link.phrase) {
+                        Some(span) => Formula::Unchecked(span),
+                        None => continue,
+                    }
+                }
+                _ => continue,
+            };
+        }
+        assumed.dedup();
+        Ok(assumed)
+    }
+
+    fn settle_kind(
+        &self,
+        kind: &Kind,
+        progress: &Progress,
+        assumed: &mut Vec<String>,
+    ) -> Result<Formula, PlanError> {
+        let is_named = matches!(kind.term, Term::Mention(_));
+        let is_asserted = is_named && !kind.may_assume;
+        if !is_asserted && self.is_accounted_for(kind, progress)? {
+            return Ok(Formula::TRUE);
+        }
+        if !kind.may_assume || (self.world == World::Open && !is_sortal(&kind.noun)) {
+            if let Some(edge) = self.as_role(kind, progress)? {
+                return Ok(Formula::Edge(edge));
+            }
+        }
+        if self.is_accounted_for(kind, progress)?
+            && progress.edges.iter().any(|edge| edge.link.touches(kind.term))
+        {
+            return Ok(Formula::TRUE);
+        }
+        if !kind.may_assume || self.clashes(kind, progress)? {
+            return Ok(Formula::Unchecked(kind.span.clone()));
+        }
+        let written = &self.text.source[kind.span.clone()];
+        assumed.push(match kind.term {
+            Term::Mention(index) => format!("\"{written}\" describes {}", self.mentions[index].text),
+            _ => format!("\"{written}\" describes what the graph gives"),
+        });
+        Ok(Formula::TRUE)
+    }
+
+    /// "Is a laureate" holds of whoever is something's laureate, and "is married" of whoever is married to someone.
+    fn as_role(&self, kind: &Kind, progress: &Progress) -> Result<Option<Edge>, PlanError> {
+        let as_noun = Link { left: Term::Any, phrase: format!("has {}", kind.noun), right: kind.term };
+        let as_state = Link { left: kind.term, phrase: format!("is {}", kind.noun), right: Term::Any };
+        let outcome = self.contest(&as_noun, &self.ends(&as_noun, progress))?;
+        let outcome =
+            if outcome.is_sure { outcome } else { self.contest(&as_state, &self.ends(&as_state, progress))? };
+        let is_good = outcome.is_sure
+            && (self.world == World::Closed
+                || (outcome.loss < 1.0 - SAME_ROOTS * RESEMBLES && !is_sortal(&kind.noun)));
+        Ok(is_good.then_some(outcome.edge))
+    }
+
+    /// Whether a relation of the term, or the names of the nodes that it can be, already say the noun.
+    pub(super) fn is_accounted_for(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
+        let noun = Phrase::new(&format!("has {}", kind.noun));
+        let roles = progress
+            .edges
+            .iter()
+            .flat_map(|edge| edge.paths_from(kind.term))
+            .map(|path| path[0])
+            .collect::<Vec<_>>();
+        let says_noun = |role: &crate::schema::Role| {
+            let relation = self.schema.relation(role.relation);
+            relation.has_root(&root(&kind.noun))
+                || noun.by_words(relation, World::Open).score(role.direction.reversed()) >= SAME_ROOTS
+        };
+        if roles.iter().any(says_noun) {
+            return Ok(true);
+        }
+        let mut profiles: Vec<_> = self.end(kind.term, progress).profile.into_iter().collect();
+        for role in roles.iter().take(2) {
+            profiles.push(self.schema.players(role.reversed())?.clone());
+        }
+        for profile in profiles {
+            let nodes = self.schema.graph.nodes(&profile.nodes[..profile.nodes.len().min(GLANCE)])?;
+            let has_noun =
+                |name: &String| name_key(name).split(' ').any(|word| stem(word) == stem(&kind.noun));
+            if !nodes.is_empty() && nodes.iter().all(|node| node.names.iter().any(has_noun)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the graph shows the term to be another kind of thing: "the city Marie Curie".
+    fn clashes(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
+        let (said, Some(profile)) = (kinds(&kind.noun), self.end(kind.term, progress).profile) else {
+            return Ok(false);
+        };
+        if said.is_empty() || said.contains(&"thing") || self.world == World::Closed {
+            return Ok(false);
+        }
+        let mut known: Vec<&str> = Vec::new();
+        for role in profile.roles.keys() {
+            let relation = self.schema.relation(role.relation);
+            let is_place = !relation.senses.is_empty()
+                && relation.senses.iter().all(|sense| MEANINGS[sense.meaning].is("place") && !sense.flipped);
+            if role.direction == Direction::Backward && is_place {
+                known.extend(["place", "building", "organisation"]);
+            } else if role.direction == Direction::Forward && relation.classifies {
+                let classes = super::paths::follow(
+                    self.schema,
+                    &profile.nodes[..profile.nodes.len().min(GLANCE)],
+                    &vec![*role],
+                )?;
+                let names = self.schema.graph.nodes(&classes)?.into_iter().flat_map(|node| node.names);
+                known.extend(names.flat_map(|name| kinds(&name_key(&name))).filter(|&&kind| kind != "thing"));
+            }
+        }
+        Ok(!known.is_empty() && !said.iter().any(|kind| known.contains(kind)))
+    }
+
+    /// Where the words of a phrase stand in the text.
+    fn span_of(&self, phrase: &str) -> Option<Range<usize>> {
+        let words = Wording::phrase(phrase).content;
+        let tokens = &self.text.tokens;
+        let start = (0..tokens.len()).find(|&at| words.first() == Some(&name_key(&tokens[at].lower)))?;
+        let end = (start..tokens.len())
+            .find(|&at| words.last() == Some(&name_key(&tokens[at].lower)))
+            .unwrap_or(start);
+        Some(tokens[start].span.start..tokens[end].span.end)
+    }
+}

@@ -1,0 +1,237 @@
+//! How well a phrase says what a relation's name says, and in which direction.
+
+use pgr_graph::{Direction, RelationId};
+
+use crate::lexicon::meanings::{self, MEANINGS, Sense};
+use crate::lexicon::wording::{Form, Variant, Wording};
+use crate::logic::{IS_A, RELATED};
+use crate::model::{Model, cosine};
+use crate::schema::{RelationInfo, Schema};
+use crate::{PlanError, World};
+
+const TAUGHT: f32 = 1.1;
+const SAME_WORDS: f32 = 1.0;
+pub(super) const SAME_MEANING: f32 = 0.9;
+pub(super) const SAME_ROOTS: f32 = 0.76;
+/// What any relation scores for a phrase that says only that there is one.
+const SOME_RELATION: f32 = 0.62;
+/// The encoder finds "edited by" close to "written by". Where the lexicon lists both, and apart, it knows better.
+const LISTED_APART: f32 = 0.65;
+
+pub(super) struct Phrase {
+    pub(super) wording: Wording,
+    pub(super) senses: Vec<Sense>,
+    pub(super) is_vague: bool,
+    pub(super) is_class: bool,
+    /// The senses that it would have with another preposition, or without one.
+    loose_senses: Vec<Sense>,
+}
+
+/// A phrase's likeness to one relation.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Likeness {
+    /// Read forwards, and backwards.
+    scores: [f32; 2],
+    /// The lexicon's meanings that the two share.
+    pub(super) meanings: Vec<usize>,
+    pub(super) is_symmetric: bool,
+}
+
+impl Likeness {
+    pub(super) fn score(&self, direction: Direction) -> f32 {
+        self.scores[usize::from(direction == Direction::Backward)]
+    }
+
+    pub(super) fn best(&self) -> f32 {
+        self.scores[0].max(self.scores[1])
+    }
+
+    /// Counts `score` for the direction that the words give, and `against` less for the other.
+    fn note(&mut self, score: f32, is_backward: bool, against: f32) {
+        for (side, score) in [(is_backward, score), (!is_backward, score - against)] {
+            self.scores[usize::from(side)] = self.scores[usize::from(side)].max(score);
+        }
+    }
+}
+
+impl Phrase {
+    pub(super) fn new(text: &str) -> Self {
+        let wording = Wording::phrase(if text == RELATED { "is" } else { text });
+        let senses = if text == RELATED { Vec::new() } else { meanings::senses(&wording.variants) };
+        let with = |preposition: &str| -> Vec<Variant> {
+            let variants = wording.variants.iter().cloned();
+            variants
+                .map(|mut variant| {
+                    variant.key.preposition = preposition.into();
+                    variant
+                })
+                .collect()
+        };
+        let is_placed = wording.plain().key.preposition == "in" && !wording.is_vague();
+        let loose_senses =
+            if senses.is_empty() && is_placed { meanings::senses(&with("")) } else { Vec::new() };
+        Self {
+            is_vague: wording.is_vague() && text != IS_A,
+            is_class: text == IS_A,
+            wording,
+            senses,
+            loose_senses,
+        }
+    }
+
+    /// The relations that the lexicon or their names tie to the phrase.
+    pub(super) fn suggestions<'a>(&'a self, schema: &'a Schema) -> impl Iterator<Item = RelationId> + 'a {
+        let by_meaning = self.senses.iter().flat_map(|sense| schema.with_meaning(sense.meaning));
+        by_meaning.chain(self.wording.roots.iter().flat_map(|root| schema.with_root(root))).copied()
+    }
+
+    /// What the words alone say, with no encoder.
+    pub(super) fn by_words(&self, relation: &RelationInfo, world: World) -> Likeness {
+        let against = against(relation, world);
+        let mut likeness = Likeness::default();
+        if self.is_class {
+            likeness.note(if relation.classifies { SAME_WORDS } else { 0.0 }, false, SAME_WORDS);
+            likeness.note(if relation.widens { SAME_ROOTS } else { 0.0 }, false, SAME_ROOTS);
+            return likeness;
+        }
+        if self.is_vague {
+            likeness.note(SOME_RELATION, false, 0.0);
+        }
+        let names =
+            relation.wordings.iter().flat_map(|wording| &wording.variants).map(|name| (name, SAME_WORDS));
+        for (name, score) in names.chain(relation.taught.iter().map(|name| (name, TAUGHT))) {
+            for own in self
+                .wording
+                .variants
+                .iter()
+                .filter(|own| own.key.stems == name.key.stems && own.key.form == name.key.form)
+            {
+                let (score, is_backward) =
+                    (score * own.strength * name.strength, own.flipped != name.flipped);
+                if own.key.preposition == name.key.preposition {
+                    likeness.note(score, is_backward, against);
+                } else if are_opposite(&own.key.preposition, &name.key.preposition) && !self.is_vague {
+                    likeness.note(score * SAME_ROOTS, !is_backward, SAME_WORDS);
+                }
+            }
+        }
+        let own_senses = self.senses.iter().map(|sense| (sense, SAME_MEANING));
+        for (own, score) in own_senses.chain(self.loose_senses.iter().map(|sense| (sense, SAME_ROOTS))) {
+            for sense in relation.senses.iter().filter(|sense| sense.meaning == own.meaning) {
+                let is_symmetric = MEANINGS[sense.meaning].is("symmetric");
+                likeness.note(
+                    score * own.strength * sense.strength,
+                    own.flipped != sense.flipped,
+                    if is_symmetric { 0.0 } else { against },
+                );
+                likeness.meanings.push(sense.meaning);
+                likeness.is_symmetric |= is_symmetric;
+            }
+        }
+        for name in relation
+            .wordings
+            .iter()
+            .filter(|_| likeness.best() < SAME_ROOTS * 0.9 && !self.is_vague)
+            .collect::<Vec<_>>()
+        {
+            let shared = self.wording.roots.iter().filter(|root| name.roots.contains(root)).count();
+            if shared > 0 && shared == self.wording.roots.len() {
+                let unsaid = (name.roots.len().saturating_sub(shared)) as f32;
+                self.note_by_grammar(&mut likeness, SAME_ROOTS - 0.04 * unsaid, name, against);
+            }
+        }
+        likeness
+    }
+
+    /// Adds what the encoder says of the phrase against each relation's names and their paraphrases.
+    pub(super) fn add_vectors(
+        &self,
+        model: &Model,
+        relations: &mut [(&RelationInfo, Likeness)],
+        world: World,
+    ) -> Result<(), PlanError> {
+        let paraphrases = |relation: &RelationInfo| -> Vec<(Wording, bool)> {
+            let senses =
+                relation.senses.iter().filter(|_| self.senses.is_empty() && relation.is_listed).take(2);
+            let wordings = senses.flat_map(|sense| {
+                MEANINGS[sense.meaning]
+                    .wordings()
+                    .take(6)
+                    .map(|(text, reversed)| (text, reversed != sense.flipped))
+            });
+            wordings
+                .map(|(text, reversed)| (Wording::phrase(text), reversed))
+                .filter(|(wording, _)| !wording.is_vague())
+                .collect()
+        };
+        let paraphrases: Vec<_> = relations.iter().map(|(relation, _)| paraphrases(relation)).collect();
+        let names = relations.iter().zip(&paraphrases).flat_map(|((relation, _), more)| {
+            relation.wordings.iter().chain(more.iter().map(|(wording, _)| wording))
+        });
+        let texts: Vec<&str> =
+            [&self.wording].into_iter().chain(names).map(|wording| wording.text.as_str()).collect();
+        let vectors = model.vectors(&texts)?;
+        let mut cosines = vectors[1..].iter().map(|vector| cosine(&vectors[0], vector));
+        for ((relation, likeness), more) in relations.iter_mut().zip(&paraphrases) {
+            let is_apart = !self.senses.is_empty() && relation.is_listed && likeness.meanings.is_empty();
+            let weight = if is_apart && world == World::Open { LISTED_APART } else { SAME_MEANING };
+            let mut found = Likeness::default();
+            for (name, cosine) in relation.wordings.iter().zip(&mut cosines) {
+                self.note_by_grammar(&mut found, cosine * weight, name, against(relation, world));
+            }
+            for ((wording, reversed), cosine) in more.iter().zip(&mut cosines) {
+                let mut paraphrased = Likeness::default();
+                self.note_by_grammar(
+                    &mut paraphrased,
+                    cosine * SAME_MEANING * SAME_MEANING,
+                    wording,
+                    against(relation, world),
+                );
+                for side in [false, true] {
+                    found.note(paraphrased.scores[usize::from(side)], side != *reversed, SAME_WORDS);
+                }
+            }
+            if likeness.best() < found.best() {
+                likeness.scores = found.scores;
+            }
+        }
+        Ok(())
+    }
+
+    /// For words that are merely alike, voice and prepositions are the only guide to direction.
+    fn note_by_grammar(&self, likeness: &mut Likeness, score: f32, name: &Wording, against: f32) {
+        let (own, other) = (self.wording.plain(), name.plain());
+        if are_opposite(&own.key.preposition, &other.key.preposition) {
+            return likeness.note(score, true, SAME_WORDS);
+        }
+        match (self.wording.is_active(), name.is_active()) {
+            _ if own.key.form == Form::Noun && other.key.form == Form::Noun => {
+                likeness.note(score, own.flipped != other.flipped, against / 2.0)
+            }
+            (Some(own), Some(other)) => likeness.note(score, own != other, against / 2.0),
+            _ => likeness.note(score, own.flipped != other.flipped, 0.03),
+        }
+    }
+}
+
+fn are_opposite(a: &str, b: &str) -> bool {
+    [("from", "to"), ("before", "after"), ("for", "against"), ("above", "below")]
+        .iter()
+        .any(|pair| *pair == (a, b) || *pair == (b, a))
+}
+
+/// What it costs to read a relation against its name. Graphs store "author" either way round, but not "wrote".
+fn against(relation: &RelationInfo, world: World) -> f32 {
+    match world {
+        World::Closed => 0.25,
+        World::Open
+            if relation
+                .wordings
+                .iter()
+                .all(|name| name.plain().key.form == Form::Noun && !name.plain().flipped) =>
+        {
+            0.35
+        }
+        World::Open => 0.6,
+    }
+}

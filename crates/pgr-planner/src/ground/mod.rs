@@ -1,0 +1,189 @@
+//! Ground: finds the graph's relations for each phrase, and picks among the readings of a text.
+
+mod amounts;
+mod contest;
+mod fit;
+mod kinds;
+mod likeness;
+mod paths;
+
+use std::sync::Arc;
+
+use self::fit::End;
+use crate::link::{Linked, Text};
+use crate::logic::{Draft, Edge, Formula, Link, RELATED, Sort, Term, Variable};
+use crate::model::Model;
+use crate::schema::{Profile, Schema};
+use crate::{PlanError, World};
+
+/// What unchecked words cost a reading, and each mention among them.
+const UNCHECKED_WORDS: f32 = 0.14;
+const UNCHECKED_MENTION: f32 = 0.6;
+
+/// A draft whose phrases are relations and whose choices are made.
+pub(crate) struct Grounded {
+    pub(crate) draft: Draft,
+    pub(crate) assumed: Vec<String>,
+    /// How badly the reading suits the graph. Nothing in it says whether the claim is true.
+    pub(crate) loss: f32,
+}
+
+pub(crate) struct Grounder<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) model: &'a Model,
+    pub(crate) text: &'a Text<'a>,
+    pub(crate) mentions: &'a [Linked],
+    /// One for each mention.
+    pub(crate) profiles: &'a [Option<Arc<Profile>>],
+    pub(crate) variables: &'a [Variable],
+    pub(crate) world: World,
+}
+
+/// What the links grounded so far have shown.
+#[derive(Clone)]
+struct Progress {
+    /// What each variable can be, and whether those are its actual candidates.
+    bindings: Vec<Option<(Arc<Profile>, bool)>>,
+    edges: Vec<Edge>,
+    loss: f32,
+}
+
+impl<'a> Grounder<'a> {
+    pub(crate) fn ground(&self, draft: &Draft) -> Result<Grounded, PlanError> {
+        let mut draft = draft.clone();
+        let mut progress =
+            Progress { bindings: vec![None; self.variables.len()], edges: Vec::new(), loss: 0.0 };
+        let known: Vec<Edge> = draft.formula.edges().cloned().collect();
+        for edge in known {
+            self.bind(edge, &mut progress)?;
+        }
+        self.settle(&mut draft.formula, &mut progress)?;
+        let loss = progress.loss + self.unread(&draft.formula, &progress)?;
+        let mut assumed = self.settle_kinds(&mut draft, &progress)?;
+        assumed.extend(self.settle_amounts(&mut draft, &progress)?);
+        Ok(Grounded { draft, assumed, loss })
+    }
+
+    /// Grounds links and makes choices, starting where most is known, so that each variable gets its type from a neighbour.
+    fn settle(&self, formula: &mut Formula, progress: &mut Progress) -> Result<(), PlanError> {
+        loop {
+            let pending = formula
+                .leaves_mut()
+                .into_iter()
+                .filter(|leaf| matches!(leaf, Formula::Link(_) | Formula::Choice(_)));
+            let Some(next) = pending.min_by_key(|leaf| std::cmp::Reverse(self.readiness(leaf, progress)))
+            else {
+                return Ok(());
+            };
+            *next = match std::mem::replace(next, Formula::TRUE) {
+                Formula::Link(link) => {
+                    let outcome = self.contest(&link, &self.ends(&link, progress))?;
+                    progress.loss += outcome.loss;
+                    self.bind(outcome.edge.clone(), progress)?;
+                    Formula::Edge(outcome.edge)
+                }
+                Formula::Choice(readings) => self.choose(readings, progress)?,
+                settled => settled,
+            };
+        }
+    }
+
+    fn readiness(&self, leaf: &Formula, progress: &Progress) -> (bool, bool, usize) {
+        let Some(link) = leaf.links().next() else { return (true, true, 2) };
+        let known = self
+            .ends(link, progress)
+            .iter()
+            .filter(|end| end.profile.is_some() && end.amount.is_none())
+            .count();
+        let is_vague =
+            link.phrase == RELATED || crate::lexicon::wording::Wording::phrase(&link.phrase).is_vague();
+        (known > 0, !is_vague, known)
+    }
+
+    fn choose(&self, readings: Vec<(f32, Formula)>, progress: &mut Progress) -> Result<Formula, PlanError> {
+        let mut best: Option<(f32, Formula, Progress)> = None;
+        for (handicap, mut reading) in readings {
+            if best.as_ref().is_some_and(|(least, ..)| progress.loss + handicap >= *least) {
+                continue;
+            }
+            let mut trial = Progress { loss: progress.loss + handicap, ..progress.clone() };
+            self.settle(&mut reading, &mut trial)?;
+            let loss = trial.loss + self.unread(&reading, &trial)?;
+            if best.as_ref().is_none_or(|(least, ..)| loss < *least) {
+                best = Some((loss, reading, trial));
+            }
+        }
+        let Some((_, reading, trial)) = best else { return Ok(Formula::TRUE) };
+        *progress = trial;
+        Ok(reading)
+    }
+
+    /// What the words that a reading leaves unchecked cost it.
+    fn unread(&self, reading: &Formula, progress: &Progress) -> Result<f32, PlanError> {
+        let mut loss = 0.0;
+        for atom in reading.atoms() {
+            loss += match atom {
+                Formula::Unchecked(span) => {
+                    let inside = self.mentions.iter().filter(|mention| {
+                        !mention.tokens.is_empty() && span.contains(&self.text.span(&mention.tokens).start)
+                    });
+                    UNCHECKED_WORDS + UNCHECKED_MENTION * inside.count() as f32
+                }
+                Formula::Kind(kind) if !kind.may_assume && !self.is_accounted_for(kind, progress)? => {
+                    UNCHECKED_WORDS
+                }
+                _ => 0.0,
+            };
+        }
+        Ok(loss)
+    }
+
+    fn end(&self, term: Term, progress: &Progress) -> End<'a> {
+        match term {
+            Term::Mention(index) => {
+                let amount = self.mentions[index].amount.as_ref();
+                let profile = self.profiles[index].clone();
+                let sort = if amount.is_none() && profile.is_none() { Sort::Entity } else { Sort::Unknown };
+                End { profile, is_actual: true, amount, sort }
+            }
+            Term::Variable(variable) => {
+                let (profile, is_actual) = progress.bindings[variable].clone().unzip();
+                End {
+                    profile,
+                    is_actual: is_actual.unwrap_or(false),
+                    amount: None,
+                    sort: self.variables[variable].sort,
+                }
+            }
+            Term::Value(_) | Term::Any => End::default(),
+        }
+    }
+
+    fn ends(&self, link: &Link, progress: &Progress) -> [End<'a>; 2] {
+        [link.left, link.right].map(|term| self.end(term, progress))
+    }
+
+    /// Notes an edge, and what it shows of a variable that was free.
+    fn bind(&self, edge: Edge, progress: &mut Progress) -> Result<(), PlanError> {
+        for term in [edge.link.left, edge.link.right] {
+            let Term::Variable(variable) = term else { continue };
+            let (from, paths) =
+                (self.end(edge.other_end(term), progress), edge.paths_from(edge.other_end(term)));
+            if progress.bindings[variable].is_some() || paths.is_empty() {
+                continue;
+            }
+            let mut nodes = Vec::new();
+            for path in &paths {
+                if let Some(profile) = from.profile.as_ref().filter(|_| from.is_actual) {
+                    nodes.extend(paths::follow(self.schema, &profile.nodes, path)?);
+                }
+            }
+            progress.bindings[variable] = Some(match paths[0].last() {
+                Some(last) if nodes.is_empty() => (self.schema.players(last.reversed())?.clone(), false),
+                _ => (Arc::new(self.schema.profile(nodes)?), true),
+            });
+        }
+        progress.edges.push(edge);
+        Ok(())
+    }
+}

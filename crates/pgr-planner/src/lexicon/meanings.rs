@@ -1,0 +1,82 @@
+//! Which wordings mean the same relation, and in which direction.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use super::stems::stem;
+use super::wording::{Key, Variant, Wording};
+use super::{entries, lines, nouns};
+
+/// One line of `data/relations.txt`.
+pub(crate) struct Meaning {
+    tags: &'static str,
+    entries: &'static str,
+}
+
+impl Meaning {
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.split(' ').any(|own| own == tag)
+    }
+
+    /// Each way to say it, and whether that way reads from B to A.
+    pub(crate) fn wordings(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        entries(self.entries, '|').map(|entry| (entry.trim_start_matches('<'), entry.starts_with('<')))
+    }
+}
+
+/// A meaning that a wording can have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sense {
+    /// The position in [`MEANINGS`].
+    pub(crate) meaning: usize,
+    /// Whether the wording reads against the meaning's direction.
+    pub(crate) flipped: bool,
+    pub(crate) strength: f32,
+}
+
+pub(crate) static MEANINGS: LazyLock<Vec<Meaning>> = LazyLock::new(|| {
+    let lines = lines(include_str!("../../data/relations.txt"));
+    lines
+        .map(|line| line.split_once(':').unwrap_or(("", line)))
+        .map(|(tags, entries)| Meaning { tags, entries })
+        .collect()
+});
+
+static SENSES: LazyLock<HashMap<Key, Vec<Sense>>> = LazyLock::new(|| {
+    let mut senses: HashMap<_, Vec<_>> = HashMap::new();
+    for (meaning, line) in MEANINGS.iter().enumerate() {
+        for (text, reversed) in line.wordings() {
+            let Variant { key, flipped, .. } = Wording::phrase(text).variants.swap_remove(0);
+            senses.entry(key).or_default().push(Sense {
+                meaning,
+                flipped: flipped != reversed,
+                strength: 1.0,
+            });
+        }
+    }
+    senses
+});
+
+static STEMS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| SENSES.keys().flat_map(|key| &key.stems).map(String::as_str).collect());
+
+/// The senses of the strongest variants that have any: a loose reading counts only for want of a plain one.
+pub(crate) fn senses(variants: &[Variant]) -> Vec<Sense> {
+    let mut found: Vec<Sense> = Vec::new();
+    for variant in variants {
+        let known = SENSES.get(&variant.key).into_iter().flatten();
+        found.extend(known.map(|sense| Sense {
+            flipped: sense.flipped != variant.flipped,
+            strength: variant.strength,
+            ..*sense
+        }));
+    }
+    let strongest = found.iter().map(|sense| sense.strength).fold(0.0, f32::max);
+    found.retain(|sense| sense.strength > strongest - 0.04);
+    found
+}
+
+/// Whether the word is everyday English for a relation or a kind, and so unlikely to be a name.
+pub(crate) fn is_ordinary(word: &str) -> bool {
+    STEMS.contains(stem(word).as_str()) || nouns::is_sortal(word)
+}

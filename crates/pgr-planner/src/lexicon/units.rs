@@ -1,0 +1,38 @@
+//! Units of measure.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::words::is_function_word;
+use super::{entries, lines};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Unit {
+    pub(crate) dimension: &'static str,
+    /// The size of one, in the dimension's base unit.
+    pub(crate) factor: f64,
+}
+
+static UNITS: LazyLock<HashMap<String, Unit>> = LazyLock::new(|| {
+    let units = lines(include_str!("../../data/units.txt")).filter_map(|line| {
+        let (unit, spellings) = line.split_once(':')?;
+        let (dimension, factor) = unit.trim().split_once(' ')?;
+        let unit = Unit { dimension, factor: factor.parse().ok()? };
+        Some(entries(spellings, '|').map(move |spelling| (spelling.to_lowercase().replace(' ', ""), unit)))
+    });
+    units.flatten().filter(|(spelling, _)| !is_function_word(spelling)).collect()
+});
+
+/// The unit that `words` start with, and how many of them it takes.
+pub(crate) fn leading(words: &[&str]) -> Option<(Unit, usize)> {
+    (1..=words.len().min(3)).rev().find_map(|length| Some((*UNITS.get(&words[..length].concat())?, length)))
+}
+
+/// The unit that ends a name or a stored value: "weight kg", "8.3 (metres)".
+pub(crate) fn trailing(text: &str) -> Option<Unit> {
+    let text = text.to_lowercase();
+    let words: Vec<&str> = text.split([' ', '(', ')', '"']).filter(|word| !word.is_empty()).collect();
+    (1..words.len()).find_map(|start| {
+        leading(&words[start..]).filter(|(_, length)| start + length == words.len()).map(|(unit, _)| unit)
+    })
+}

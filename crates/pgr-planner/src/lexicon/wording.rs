@@ -1,0 +1,169 @@
+//! A phrase or a relation's name, reduced so that its variants compare equal.
+
+use pgr_graph::name_key;
+
+use super::stems::{is_agent_noun, is_past, root, stem};
+use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS};
+
+/// The grammar of "A ... B".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    /// "A has owner B"
+    Noun,
+    /// "A owns B"
+    Verb,
+    /// "A is based in B"
+    State,
+}
+
+/// What variants of one wording share.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub(crate) form: Form,
+    /// Sorted, so that "place of birth" is "birth place".
+    pub(crate) stems: Vec<String>,
+    pub(crate) preposition: String,
+}
+
+/// One way to take a wording.
+#[derive(Clone, Debug)]
+pub(crate) struct Variant {
+    pub(crate) key: Key,
+    /// Whether the key reads from B to A, as "own" does for "is owned by".
+    pub(crate) flipped: bool,
+    /// 1 for the plain reading, and less for looser ones.
+    pub(crate) strength: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Wording {
+    /// The words without articles and auxiliaries, as the encoder reads them.
+    pub(crate) text: String,
+    pub(crate) content: Vec<String>,
+    pub(crate) roots: Vec<String>,
+    /// The likeliest first; never empty.
+    pub(crate) variants: Vec<Variant>,
+}
+
+impl Wording {
+    /// Reads a predicate: "died in", "is owned by", "has director", "is parent of".
+    pub(crate) fn phrase(text: &str) -> Self {
+        Self::read(text, false)
+    }
+
+    /// Reads a name, in which a noun may stand without "has" and a participle without "is".
+    pub(crate) fn name(text: &str) -> Self {
+        Self::read(text, true)
+    }
+
+    fn read(text: &str, is_name: bool) -> Self {
+        let key = name_key(text);
+        let mut words: Vec<&str> = key.split_whitespace().filter(|word| !ARTICLES.has(word)).collect();
+        let is_copular = words.first().is_some_and(|first| BE.has(first));
+        let is_possessed = words.len() > 1 && HAVE.has(words[0]);
+        words.drain(..usize::from(is_copular || is_possessed));
+        let ending = words.last().copied().filter(|last| PREPOSITIONS.has(last)).unwrap_or_default();
+        let content: Vec<String> =
+            words.iter().filter(|word| !PREPOSITIONS.has(word)).map(|w| (*w).into()).collect();
+        let mut stems: Vec<_> =
+            content.iter().map(|word| if HAVE.has(word) { "have".into() } else { stem(word) }).collect();
+        stems.sort();
+
+        let first = content.first().map_or("", String::as_str);
+        let is_participle = content.iter().any(|word| is_past(word));
+        let is_inflected =
+            is_past(first) || first.ends_with("ing") || (first.ends_with('s') && !is_agent_noun(first));
+        let readings: &[(Form, &str, bool, f32)] = match ending {
+            _ if is_possessed => &[(Form::Noun, "", false, 1.0)],
+            _ if content.is_empty() => &[(Form::State, ending, false, 1.0)],
+            "by" if is_copular || is_participle => {
+                &[(Form::Verb, "", true, 1.0), (Form::State, ending, false, 1.0)]
+            }
+            "of" if !is_participle && (is_copular || (is_name && !is_inflected)) => {
+                &[(Form::Noun, "", true, 1.0)]
+            }
+            "" if is_copular => &[(Form::State, "", false, 1.0), (Form::Noun, "", false, 0.8)],
+            _ if is_copular && is_participle => {
+                &[(Form::State, ending, false, 1.0), (Form::Verb, ending, false, 0.9)]
+            }
+            _ if is_copular => &[(Form::State, ending, false, 1.0), (Form::Noun, "", true, 0.95)],
+            _ if !is_name => &[(Form::Verb, ending, false, 1.0), (Form::State, ending, false, 0.9)],
+            "" if is_inflected => {
+                &[(Form::Verb, "", false, 1.0), (Form::State, "", false, 1.0), (Form::Noun, "", false, 0.97)]
+            }
+            "" => &[(Form::Noun, "", false, 1.0), (Form::Verb, "", false, 0.85)],
+            _ => &[
+                (Form::Verb, ending, false, 1.0),
+                (Form::State, ending, false, 1.0),
+                (Form::Noun, "", true, 0.85),
+            ],
+        };
+        let variants = readings.iter().map(|&(form, preposition, flipped, strength)| {
+            // "In", "at" and "on" all just place something; the type of B tells time from place.
+            let is_locative = !stems.is_empty() && ["at", "on"].contains(&preposition);
+            let preposition = if is_locative { "in" } else { preposition }.into();
+            Variant { key: Key { form, stems: stems.clone(), preposition }, flipped, strength }
+        });
+        Self {
+            text: words.join(" "),
+            roots: content.iter().map(|word| root(word)).collect(),
+            variants: variants.collect(),
+            content,
+        }
+    }
+
+    pub(crate) fn plain(&self) -> &Variant {
+        &self.variants[0]
+    }
+
+    /// Whether it says only that A and B are related: "in", "of", "has".
+    pub(crate) fn is_vague(&self) -> bool {
+        self.content.iter().all(|word| HAVE.has(word))
+    }
+
+    /// Whether A does what the words say, as in "owns" and "is owner of". None where grammar does not tell.
+    pub(crate) fn is_active(&self) -> Option<bool> {
+        let Variant { key, flipped, .. } = self.plain();
+        match key.form {
+            Form::Noun if self.content.iter().any(|word| is_agent_noun(word)) => Some(*flipped),
+            Form::Noun if self.content.iter().any(|word| word.trim_end_matches('s').ends_with("ee")) => {
+                Some(!flipped)
+            }
+            Form::Noun => None,
+            Form::Verb | Form::State => Some(!flipped),
+        }
+    }
+
+    /// The variants of each single word and each pair in a longer name: "mass" in "maximum mass".
+    pub(crate) fn parts(&self) -> Vec<Variant> {
+        let runs = (1..self.content.len().min(3)).flat_map(|length| self.content.windows(length));
+        let parts = runs.flat_map(|run| {
+            let mut stems: Vec<_> = run.iter().map(|word| stem(word)).collect();
+            stems.sort();
+            let mut variants = self.variants.clone();
+            // "Located in city" is "located in", with a noun for what B is.
+            let next =
+                self.text.split(' ').skip_while(|word| Some(*word) != run.last().map(String::as_str)).nth(1);
+            if let Some(preposition) = next.filter(|word| PREPOSITIONS.has(word)) {
+                variants.extend(Self::name(&format!("{} {preposition}", run.join(" "))).variants);
+            }
+            variants
+                .into_iter()
+                .map(move |variant| Variant { key: Key { stems: stems.clone(), ..variant.key }, ..variant })
+        });
+        parts.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variants_of_a_wording_share_a_key() {
+        let read = |wording: Wording| (wording.plain().key.clone(), wording.plain().flipped);
+        assert_eq!(read(Wording::phrase("is the place of birth of")).0, read(Wording::name("birth place")).0);
+        let (active, passive) = (read(Wording::phrase("writes")), read(Wording::name("written by")));
+        assert_eq!((&active.0, active.1), (&passive.0, !passive.1));
+    }
+}

@@ -1,0 +1,250 @@
+//! Candidate mentions: every stretch of words that could be the name of a node.
+
+use std::ops::Range;
+
+use pgr_graph::{Direction, GraphError, NodeId, name_key};
+
+use super::{Basis, Linked, Linker, Text, base_name};
+use crate::lexicon::meanings::is_ordinary;
+use crate::lexicon::stems::{root, singulars};
+use crate::lexicon::words::{ARTICLES, HARMLESS, is_function_word};
+use crate::lexicon::{nouns, places};
+
+/// Tokens in the longest name that is looked up, and in the longest that may be inexact.
+const LONGEST_NAME: usize = 20;
+const LONGEST_INEXACT_NAME: usize = 6;
+/// A word in more names than this says what kind of thing they are, and picks none out.
+pub(super) const MOST_NAMESAKES: usize = 24;
+
+impl Linker<'_> {
+    /// Every candidate that does not overlap `taken`. They may overlap each other.
+    pub(super) fn names(&self, text: &Text, taken: &[Linked]) -> Result<Vec<Linked>, GraphError> {
+        let words: Vec<usize> = (0..text.tokens.len()).filter(|&at| text.tokens[at].is_word()).collect();
+        let spans: Vec<Range<usize>> = (0..words.len())
+            .flat_map(|first| {
+                words[first..]
+                    .iter()
+                    .map(|last| words[first]..last + 1)
+                    .take_while(|span| span.len() <= LONGEST_NAME)
+                    .collect::<Vec<_>>()
+            })
+            .filter(|span| !taken.iter().any(|mention| mention.overlaps(span)))
+            .collect();
+        let keys: Vec<(usize, String, Basis)> = (spans.iter().enumerate())
+            .flat_map(|(index, span)| {
+                keys(text, span).into_iter().map(move |(key, basis)| (index, key, basis))
+            })
+            .collect();
+        let found =
+            self.schema.graph.find_names(&keys.iter().map(|(_, key, _)| key.as_str()).collect::<Vec<_>>())?;
+
+        let mut names: Vec<Linked> = Vec::new();
+        for ((index, key, basis), nodes) in keys.iter().zip(found) {
+            let span = &spans[*index];
+            if names.last().is_none_or(|name| name.tokens != *span) {
+                names.extend(match self.aliases.get(key) {
+                    Some(taught) => Some(Linked {
+                        choices: vec![taught.clone()],
+                        basis: Basis::Exact,
+                        ..text.mention(span.clone())
+                    }),
+                    None => self.candidate(text, span, nodes, *basis)?,
+                });
+            }
+        }
+        for span in spans.iter().filter(|span| span.len() <= LONGEST_INEXACT_NAME) {
+            let is_settled = |at| {
+                names.iter().any(|name| {
+                    name.basis <= Basis::Variant && !name.is_tentative && name.tokens.contains(&at)
+                })
+            };
+            let is_distinctive = |at: usize| {
+                text.tokens[at].is_word()
+                    && (self.is_rare(text.lower(at))
+                        || (text.is_capitalised(at) && !text.starts_sentence(at)))
+            };
+            let has_content_at_ends =
+                [span.start, span.end - 1].iter().all(|&at| !is_function_word(text.lower(at)));
+            if has_content_at_ends && span.clone().any(|at| !is_settled(at) && is_distinctive(at)) {
+                names.extend(self.inexact(text, span)?);
+            }
+        }
+        Ok(names)
+    }
+
+    /// Whether the word is neither grammar, everyday English for a relation, nor in a relation's name.
+    pub(super) fn is_rare(&self, word: &str) -> bool {
+        !(is_function_word(word)
+            || HARMLESS.has(word)
+            || is_ordinary(word)
+            || !self.schema.with_root(&root(word)).is_empty())
+    }
+
+    fn inexact(&self, text: &Text, span: &Range<usize>) -> Result<Option<Linked>, GraphError> {
+        let graph = &self.schema.graph;
+        let key = name_key(text.slice(span));
+        if !key.contains(char::is_alphabetic) {
+            return Ok(None);
+        }
+        let is_place = !places::names(text.slice(span), &key).is_empty();
+        for key in [key.clone()].into_iter().chain(singulars(&key)) {
+            let nodes = graph.find_words(&key, MOST_NAMESAKES + 1)?;
+            if nodes.len() > MOST_NAMESAKES {
+                return Ok(None);
+            }
+            let mut short = self.named(&nodes, |name| name_key(base_name(name)) == key)?;
+            if short.is_empty() && !is_place && !text.slice(span).contains(',') {
+                short = self.named(&nodes, |name| is_short_for(&key, &name_key(base_name(name))))?;
+            }
+            if let Some(name) = self.candidate(text, span, short, Basis::Partial)? {
+                return Ok(Some(name));
+            }
+        }
+        if is_place || key.len() < 5 || (span.len() == 1 && !text.is_capitalised(span.start)) {
+            return Ok(None);
+        }
+        let nodes =
+            self.named(&graph.find_misspelt(&key, MOST_NAMESAKES)?, |name| is_typo(&key, &name_key(name)))?;
+        self.candidate(text, span, nodes, Basis::Misspelt)
+    }
+
+    fn named(&self, nodes: &[NodeId], accepts: impl Fn(&str) -> bool) -> Result<Vec<NodeId>, GraphError> {
+        let described = nodes.iter().zip(self.schema.graph.nodes(nodes)?);
+        Ok(described
+            .filter(|(_, node)| node.names.iter().any(|name| accepts(name)))
+            .map(|(id, _)| *id)
+            .collect())
+    }
+
+    /// Judges by capitals and by how ordinary the words are whether the span is meant as a name.
+    fn candidate(
+        &self,
+        text: &Text,
+        span: &Range<usize>,
+        nodes: Vec<NodeId>,
+        basis: Basis,
+    ) -> Result<Option<Linked>, GraphError> {
+        if nodes.is_empty() {
+            return Ok(None);
+        }
+        let words: Vec<usize> = span.clone().filter(|&at| text.tokens[at].is_word()).collect();
+        let content: Vec<&str> =
+            words.iter().map(|&at| text.lower(at)).filter(|word| !is_function_word(word)).collect();
+        let is_marked = text.is_enclosed(span, "\"", "\"")
+            || words
+                .iter()
+                .any(|&at| text.is_capitalised(at) && !text.starts_sentence(at) && text.lower(at) != "i");
+        let is_rare = content.iter().any(|word| self.is_rare(word));
+        let written_lower = |name: &str| {
+            name.split(' ').next_back().is_some_and(|last| !last.starts_with(char::is_uppercase))
+        };
+        let is_common_noun = !self.named(&nodes, written_lower)?.is_empty();
+        let profile = self.schema.profile(nodes.clone())?;
+        let has_facts = profile.roles.keys().any(|role| role.direction == Direction::Forward);
+        let has_grammar_at_end = words.len() > 1
+            && [words[0], words[words.len() - 1]].iter().any(|&at| {
+                is_function_word(text.lower(at)) && (!text.is_capitalised(at) || text.starts_sentence(at))
+            });
+        let lacks_capitals =
+            text.is_cased && !is_common_noun && !words.iter().any(|&at| text.is_capitalised(at));
+
+        let is_tentative = match content.len() {
+            _ if is_marked && basis != Basis::Partial && !has_grammar_at_end => false,
+            0 => return Ok(None),
+            _ if has_grammar_at_end
+                && !ARTICLES.has(text.lower(words[0]))
+                && content.len() < 2
+                && text.is_cased =>
+            {
+                return Ok(None);
+            }
+            _ if is_marked => false,
+            _ if has_grammar_at_end && content.len() < 2 && (!is_rare || text.is_cased) => return Ok(None),
+            _ if lacks_capitals
+                && (basis >= Basis::Misspelt || (has_facts && (content.len() < 2 || !is_rare))) =>
+            {
+                return Ok(None);
+            }
+            1 => !is_rare || basis == Basis::Partial || !(has_facts || text.is_capitalised(span.start)),
+            _ => !is_rare && !has_facts && !self.schema.is_class(&profile) && self.says_relation(&content),
+        };
+        let is_relation_word =
+            content.len() > 1 || (self.says_relation(&content) && !self.schema.is_class(&profile));
+        if is_tentative && is_relation_word && !has_facts {
+            return Ok(None);
+        }
+        Ok(Some(Linked { choices: self.things(nodes)?, basis, is_tentative, ..text.mention(span.clone()) }))
+    }
+
+    fn says_relation(&self, words: &[&str]) -> bool {
+        words.iter().all(|word| !self.schema.with_root(&root(word)).is_empty())
+    }
+}
+
+/// The keys under which a span may be stored, surest first.
+fn keys(text: &Text, span: &Range<usize>) -> Vec<(String, Basis)> {
+    let written = text.slice(span);
+    let key = name_key(written);
+    let mut variants = Vec::new();
+    if span.len() <= LONGEST_INEXACT_NAME && text.lower(span.end - 1) != "'s" {
+        let (start, last) = key
+            .rsplit_once(' ')
+            .map_or((String::new(), key.as_str()), |(start, last)| (format!("{start} "), last));
+        let singulars: Vec<String> =
+            singulars(last).into_iter().map(|singular| format!("{start}{singular}")).collect();
+        variants.extend(places::names(written, &key).into_iter().map(name_key));
+        variants.extend(singulars.clone());
+        for key in singulars.iter().chain([&key]) {
+            let words: Vec<&str> = key.split(' ').collect();
+            for (at, word) in words.iter().enumerate() {
+                let with = |other: &str| [&words[..at], &[other], &words[at + 1..]].concat().join(" ");
+                variants.extend(nouns::synonyms(word).iter().map(|other| with(other)));
+            }
+        }
+        if !span.clone().any(|at| is_function_word(text.lower(at)) || text.lower(at) == ",")
+            && key.contains(char::is_alphabetic)
+        {
+            variants
+                .extend(key.match_indices(' ').map(|(at, _)| format!("{}{}", &key[..at], &key[at + 1..])));
+        }
+        variants.extend(text.is_capitalised(span.start).then(|| format!("the {key}")));
+    }
+    [(key, Basis::Exact)].into_iter().chain(variants.into_iter().map(|key| (key, Basis::Variant))).collect()
+}
+
+/// Whether `short` is some of a name's words, in order, with its first or its last: a surname, say.
+fn is_short_for(short: &str, name: &str) -> bool {
+    let name = name.strip_prefix("the ").unwrap_or(name);
+    let mut rest = name.split(' ');
+    let is_in_order = short.split(' ').all(|word| rest.any(|own| own == word));
+    // "Harvard" is short for "Harvard University", but "Kyoto" is not for "Battle of Kyoto".
+    let drops_grammar = name
+        .split(' ')
+        .any(|word| is_function_word(word) && word.len() > 1 && !short.split(' ').any(|own| own == word));
+    let keeps_an_end = short.split(' ').next() == name.split(' ').next()
+        || short.rsplit(' ').next() == name.rsplit(' ').next();
+    is_in_order && keeps_an_end && !drops_grammar
+}
+
+/// A slip in a long word is a typo. In a number or a short word it makes another name: "Apollo 13", "Henry VI".
+fn is_typo(written: &str, name: &str) -> bool {
+    let mut differing = written.split(' ').zip(name.split(' ')).filter(|(a, b)| a != b);
+    let is_slip = |(a, b): (&str, &str)| {
+        a.len().max(b.len()) >= 5
+            && ![a, b].iter().any(|word| word.contains(char::is_numeric))
+            && a.chars().next() == b.chars().next()
+    };
+    strsim::osa_distance(written, name) == 1 && differing.next().is_some_and(is_slip)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_namesake_is_no_typo() {
+        assert!(is_typo("yuri gagrain", "yuri gagarin"));
+        assert!(!is_typo("apollo 13", "apollo 12"));
+        assert!(!is_typo("henry vi", "henry vii"));
+    }
+}

@@ -1,0 +1,163 @@
+//! Clauses: a subject, its predicates, and the clauses beside and under them.
+
+use super::Lowering;
+use crate::lexicon::words::{ASSERTING_AUXILIARIES, BE, HAVE, RELATIVES};
+use crate::logic::{Formula, Term};
+
+impl Lowering<'_> {
+    /// "Ada wrote the notes." A clause with no subject of its own is about `outer`.
+    pub(super) fn clause(&mut self, head: usize, outer: Option<Term>) -> Formula {
+        let syntax = self.syntax;
+        if let Some(formula) =
+            self.existential(head).or_else(|| self.cleft(head)).or_else(|| self.report(head))
+        {
+            return formula;
+        }
+        match (syntax.subject(head), outer) {
+            (Some(subject), _) => self.identity(head, subject).unwrap_or_else(|| {
+                let shared = self.share_objects(head, subject);
+                Formula::and([shared, self.noun_phrase(subject, &|this, term| this.predicates(head, term))])
+            }),
+            (None, Some(outer)) => self.predicates(head, outer),
+            (None, None) if syntax.is_clause(head) => {
+                self.refer_back(head, &|this, term| this.predicates(head, term))
+            }
+            (None, None) => self.noun_phrase(head, &|this, term| this.side_clauses(head, term, true)),
+        }
+    }
+
+    /// "... was born in Oslo and died in Rome."
+    pub(super) fn predicates(&mut self, head: usize, subject: Term) -> Formula {
+        let syntax = self.syntax;
+        let conjuncts: Vec<usize> = [head].into_iter().chain(syntax.children(head, &["conj"])).collect();
+        let is_negated = self.take_negation(head);
+        // In "did not write or direct", the negation reaches every verb.
+        let is_elliptical = |&word: &usize| syntax.children(word, &["aux", "cop", "nsubj"]).next().is_none();
+        let has_or = conjuncts.iter().any(|&word| syntax.child_saying(word, &["or"]).is_some());
+        let reaches_all = conjuncts[1..].iter().all(|word| {
+            is_elliptical(word)
+                && (has_or || !syntax.is_verb(*word))
+                && syntax.negations(*word).next().is_none()
+                && syntax.child_saying(*word, &["but", "nor"]).is_none()
+        });
+        // "Nor" negates every conjunct by itself.
+        let has_nor = conjuncts.iter().any(|&word| syntax.child_saying(word, &["nor"]).is_some());
+        let mut parts =
+            vec![self.predicate(head, subject).negated_if(is_negated && !reaches_all && !has_nor)];
+        parts.extend(conjuncts[1..].iter().map(|&conjunct| self.clause(conjunct, Some(subject))));
+        let main = self.coordinate(&conjuncts, parts).negated_if(is_negated && reaches_all);
+        Formula::and([main, self.side_clauses(head, subject, false)])
+    }
+
+    pub(super) fn predicate(&mut self, head: usize, subject: Term) -> Formula {
+        let syntax = self.syntax;
+        let asserts = |&word: &usize| {
+            [&BE, &HAVE, &ASSERTING_AUXILIARIES].iter().any(|list| list.has(&syntax[word].text))
+        };
+        self.read(syntax.children(head, &["aux", "cop"]).filter(asserts));
+        self.comparison(head, subject).unwrap_or_else(|| self.plain_predicate(head, subject))
+    }
+
+    pub(super) fn plain_predicate(&mut self, head: usize, subject: Term) -> Formula {
+        if self.syntax.is_verb(head) { self.verb(head, subject) } else { self.copula(head, subject) }
+    }
+
+    /// "Born in Oslo, he ...", "..., although she never lived there." Conditions and purposes stay unread.
+    pub(super) fn side_clauses(&mut self, head: usize, subject: Term, with_conjuncts: bool) -> Formula {
+        let syntax = self.syntax;
+        let mut parts = Vec::new();
+        for side in syntax.dependents(head) {
+            let is_conjunct = with_conjuncts && syntax.is(side, "conj") && syntax.is_clause(side);
+            let is_side = ["advcl", "parataxis"].iter().any(|relation| syntax.is(side, relation));
+            let is_concession = syntax
+                .children(side, &["mark"])
+                .all(|mark| syntax.says(mark, &["although", "though", "while", "whereas", "with"]));
+            if !self.is_read[side] || self.has_asides.contains(&side) {
+                if is_conjunct || (is_side && syntax.is_specific(side) && (is_concession || self.is_closed()))
+                {
+                    self.has_asides.insert(side);
+                    parts.push(self.clause(side, Some(subject)));
+                }
+            }
+        }
+        Formula::and(parts)
+    }
+
+    /// "a ship that sank", "the town where she lives", "the book he wrote". A gap takes `preposition`.
+    pub(super) fn relative_clause(&mut self, head: usize, antecedent: Term, preposition: &str) -> Formula {
+        let syntax = self.syntax;
+        let before_verb = syntax.subtree(head).into_iter().filter(|&word| word <= head);
+        let mut pronouns =
+            before_verb.take(4).filter(|&word| RELATIVES.has(&syntax[word].text) && !syntax.is(word, "mark"));
+        match pronouns.next().filter(|&pronoun| preposition.is_empty() || syntax.is(pronoun, "nsubj")) {
+            Some(pronoun) => drop(self.bound.insert(pronoun, antecedent)),
+            None if syntax.subject(head).is_some() => {
+                let stranded = syntax.dependents(head).find(|&word| word > head && syntax.is_stranded(word));
+                let lacks_object = syntax.child(head, "obj").is_none() && !syntax.is_passive(head);
+                let preposition = match stranded {
+                    Some(word) => &syntax[word].text,
+                    None if preposition.is_empty() && !lacks_object => "in",
+                    None => preposition,
+                };
+                self.read(syntax.child_saying(head, &["that", "when", "where"]).into_iter().chain(stranded));
+                self.gaps.insert(head, (preposition.into(), antecedent));
+            }
+            None => {}
+        }
+        self.clause(head, Some(antecedent))
+    }
+
+    /// "There is a river that ..."
+    fn existential(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        syntax.child_saying(head, &["there"]).filter(|&there| syntax.is(there, "expl"))?;
+        let subject = syntax
+            .subject(head)
+            .filter(|_| BE.has(&syntax[head].text) || syntax.says(head, &["exist", "exists"]))?;
+        self.read([head]);
+        let is_negated = self.take_negation(head);
+        let found = self.noun_phrase(subject, &|this, term| {
+            let places = syntax.children(head, &["obl"]).map(|place| this.prepositional(place, term));
+            Formula::and(places.collect::<Vec<_>>().into_iter().chain([this.side_clauses(head, term, true)]))
+        });
+        Some(found.negated_if(is_negated))
+    }
+
+    /// "It was in Oslo that he died."
+    fn cleft(&mut self, focus: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let it = syntax
+            .child_saying(focus, &["it"])
+            .filter(|_| syntax.child(focus, "cop").is_some() && syntax[focus].mention.is_some())?;
+        let holders = [focus].into_iter().chain(syntax.children(focus, &["conj"]));
+        let mut rests =
+            holders.flat_map(|word| syntax.children(word, &["advcl", "acl:relcl", "csubj", "ccomp"]));
+        let rest = rests.find(|&rest| {
+            rest > focus && syntax[syntax.subtree(rest)[0]].tag != "PUNCT" || syntax.is(it, "expl")
+        })?;
+        self.read([it]);
+        self.has_asides.insert(rest);
+        self.bound.insert(rest, Term::Any);
+        let preposition = match syntax.preposition(focus) {
+            none if none.is_empty() && syntax.child_saying(rest, &["when", "where"]).is_some() => "in".into(),
+            preposition => preposition,
+        };
+        let is_negated = self.take_negation(focus);
+        Some(
+            self.noun_phrase(focus, &|this, term| this.relative_clause(rest, term, &preposition))
+                .negated_if(is_negated),
+        )
+    }
+
+    /// "She wishes that ..." says nothing of whether it is so. A closed world checks what it can all the same.
+    fn report(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let reported = syntax
+            .child(head, "ccomp")
+            .filter(|_| syntax.subject(head).is_none_or(|subject| syntax[subject].mention.is_none()))?;
+        if !self.is_closed() {
+            return Some(self.unchecked(&syntax.subtree(head)));
+        }
+        Some(self.clause(reported, None))
+    }
+}

@@ -1,0 +1,214 @@
+//! Comparisons: "before 1900", "older than", "more ... than", "the same ... as".
+
+use pgr_program::Comparison::{self, Greater, Less, NotEqual};
+
+use super::Lowering;
+use crate::lexicon::nouns::SCALES;
+use crate::lexicon::words::SHARING_VERBS;
+use crate::logic::{Count, Formula, Sort, Term};
+use crate::schema::could_be_time;
+
+impl Lowering<'_> {
+    /// A link, unless its preposition compares times: "died before 1900", "was founded after Acme".
+    pub(super) fn related(&mut self, left: Term, phrase: &str, right: Term) -> Formula {
+        let (event, preposition) = phrase.rsplit_once(' ').unwrap_or((phrase, ""));
+        let comparison = match preposition {
+            "before" => Less,
+            "after" => Greater,
+            _ => return Formula::link(left, phrase, right),
+        };
+        let is_time = matches!(right, Term::Mention(index) if self.setting.mentions[index].amount.as_ref().is_some_and(|amount| could_be_time(&amount.value)));
+        let dated = format!("{event} in");
+        if is_time {
+            return self.some(Sort::Time, |_, time| {
+                Formula::and([Formula::link(left, dated, time), Formula::Compare(time, comparison, right)])
+            });
+        }
+        Formula::Choice(vec![
+            (0.0, Formula::link(left, phrase, right)),
+            (0.05, self.measures(left, &dated, Sort::Time, comparison, right)),
+        ])
+    }
+
+    /// Compares what `phrase` gives for two things.
+    fn measures(
+        &mut self,
+        left: Term,
+        phrase: &str,
+        sort: Sort,
+        comparison: Comparison,
+        right: Term,
+    ) -> Formula {
+        self.some(sort, |this, own| {
+            let link = Formula::link(left, phrase, own);
+            if matches!(right, Term::Mention(index) if this.setting.mentions[index].amount.is_some()) {
+                return Formula::and([link, Formula::Compare(own, comparison, right)]);
+            }
+            this.some(sort, |_, other| {
+                Formula::and([
+                    link,
+                    Formula::link(right, phrase, other),
+                    Formula::Compare(own, comparison, other),
+                ])
+            })
+        })
+    }
+
+    /// A predicate that sets its subject against something else.
+    pub(super) fn comparison(&mut self, head: usize, subject: Term) -> Option<Formula> {
+        let syntax = self.syntax;
+        let own = self.own_words(head);
+        let Some(than) = own.iter().copied().find(|&word| syntax.says(word, &["than"])) else {
+            return self.sameness(head, subject, &own);
+        };
+        let rival = syntax[than].head?;
+        // "... than Roe did"
+        let named = if syntax.is_verb(rival) { syntax.subject(rival)? } else { rival };
+        let degree = own.iter().copied().rfind(|&word| {
+            word < than
+                && (syntax.says(word, &["more", "fewer", "less"])
+                    || SCALES.iter().any(|scale| syntax.says(word, &[scale.comparative])))
+        })?;
+        self.read(
+            [degree, rival, than]
+                .into_iter()
+                .chain(syntax.dependents(rival).filter(|&word| word != named && !syntax.is_specific(word))),
+        );
+        self.bound.insert(rival, Term::Any);
+        self.bound.insert(degree, Term::Any);
+        let holder = syntax[degree].head.filter(|_| degree != head).unwrap_or(head);
+        if syntax.says(degree, &["more", "fewer", "less"]) && syntax[holder].tag != "ADJ" {
+            let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
+            return Some(self.noun_phrase(named, &|this, other| {
+                this.more_than(head, holder, comparison, [subject, other])
+            }));
+        }
+        if syntax.is_verb(head) && syntax.says(degree, &["earlier", "later"]) {
+            let comparison = if syntax.says(degree, &["later"]) { Greater } else { Less };
+            self.read([head]);
+            let dated =
+                format!("{}{} in", if syntax.is_passive(head) { "is " } else { "" }, syntax[head].text);
+            return Some(self.noun_phrase(named, &|this, other| {
+                this.measures(subject, &dated, Sort::Time, comparison, other)
+            }));
+        }
+        self.read(
+            [holder]
+                .into_iter()
+                .chain(Some(head).filter(|&head| syntax.says(head, &["get", "gets", "grow", "grows"]))),
+        );
+        let is_reversed = syntax.says(degree, &["less"]);
+        let scales: Vec<_> = SCALES
+            .iter()
+            .filter(|scale| syntax.says(degree, &[scale.comparative]) || syntax.says(holder, &[scale.plain]))
+            .collect();
+        if scales.is_empty() {
+            return Some(self.unchecked(&own));
+        }
+        Some(self.noun_phrase(named, &|this, other| {
+            let readings = scales.iter().zip(0u8..).map(|(scale, rank)| {
+                let comparison = if scale.rises != is_reversed { Greater } else { Less };
+                (0.01 * f32::from(rank), this.measures(subject, scale.phrase, Sort::Value, comparison, other))
+            });
+            Formula::choice(readings.collect())
+        }))
+    }
+
+    /// The words of a predicate, without its subject and the clauses under it.
+    fn own_words(&self, head: usize) -> Vec<usize> {
+        let syntax = self.syntax;
+        let is_apart = |word: usize| {
+            ["nsubj", "acl", "conj", "parataxis"].iter().any(|relation| syntax.is(word, relation))
+                && syntax[word].head.is_some_and(|up| {
+                    syntax.child_saying(up, &["than"]).is_none()
+                        && syntax.child_saying(word, &["than"]).is_none()
+                })
+        };
+        let ancestors = |word| {
+            std::iter::successors(Some(word), |&at: &usize| syntax[at].head).take_while(move |&at| at != head)
+        };
+        syntax.subtree(head).into_iter().filter(|&word| !ancestors(word).any(is_apart)).collect()
+    }
+
+    /// "... has more moons than Mars" compares two counts, or two stored numbers.
+    fn more_than(&mut self, head: usize, noun: usize, comparison: Comparison, things: [Term; 2]) -> Formula {
+        let syntax = self.syntax;
+        let counts = things.map(|thing| {
+            let variable = self.variable(Some(&syntax[noun].text), self.sort_of(noun));
+            self.shared.insert(noun, variable);
+            Count { variable, body: self.plain_predicate(head, thing) }
+        });
+        self.shared.remove(&noun);
+        let counted = syntax.text(&self.qualified(noun));
+        let phrases = if noun == head {
+            vec![syntax[head].text.clone()]
+        } else {
+            vec![format!("has {counted}"), format!("has number of {counted}")]
+        };
+        let stored = phrases
+            .into_iter()
+            .map(|phrase| (0.0, self.measures(things[0], &phrase, Sort::Number, comparison, things[1])));
+        Formula::Choice(
+            stored
+                .collect::<Vec<_>>()
+                .into_iter()
+                .chain([(0.0, Formula::Counts(Box::new(counts), comparison))])
+                .collect(),
+        )
+    }
+
+    /// The noun that a predicate says is shared: "the same city", "shares a border".
+    fn shared_noun(&self, head: usize, own: &[usize]) -> Option<usize> {
+        let syntax = self.syntax;
+        let same = own.iter().find(|&&word| syntax.says(word, &["same"])).and_then(|&same| syntax[same].head);
+        let is_together =
+            SHARING_VERBS.has_form(&syntax[head].text) || syntax.child_saying(head, &["together"]).is_some();
+        same.or_else(|| {
+            syntax.children(head, &["obj", "obl"]).find(|&word| is_together && !self.is_proper(word))
+        })
+    }
+
+    /// "... died in the same city as Roe", "... shares a director with Heat".
+    fn sameness(&mut self, head: usize, subject: Term, own: &[usize]) -> Option<Formula> {
+        let syntax = self.syntax;
+        let noun = self.shared_noun(head, own).filter(|noun| !self.shared.contains_key(noun))?;
+        let partner = own.iter().copied().find(|&word| {
+            word > noun
+                && syntax.is_specific(word)
+                && ["as", "with", "of"].contains(&syntax.preposition(word).as_str())
+        })?;
+        self.bound.insert(partner, Term::Any);
+        Some(self.noun_phrase(partner, &|this, other| {
+            let variable = this.variable(
+                Some(syntax[noun].text.as_str()).filter(|text| !text.is_empty()),
+                this.sort_of(noun),
+            );
+            this.shared.insert(noun, variable);
+            let mut parts = vec![
+                Formula::Exists(variable),
+                this.plain_predicate(head, other),
+                this.plain_predicate(head, subject),
+            ];
+            parts.extend(
+                matches!(subject, Term::Variable(_)).then_some(Formula::Compare(subject, NotEqual, other)),
+            );
+            this.shared.remove(&noun);
+            Formula::and(parts)
+        }))
+    }
+
+    /// In "A and B have the same owner", one owner serves both.
+    pub(super) fn share_objects(&mut self, head: usize, subject: usize) -> Formula {
+        let syntax = self.syntax;
+        let noun = self.shared_noun(head, &self.own_words(head));
+        let Some(noun) =
+            noun.filter(|_| syntax.child(subject, "conj").is_some() || self.count_of(subject).is_some())
+        else {
+            return Formula::TRUE;
+        };
+        let variable = self
+            .variable(Some(syntax[noun].text.as_str()).filter(|text| !text.is_empty()), self.sort_of(noun));
+        self.shared.insert(noun, variable);
+        Formula::Exists(variable)
+    }
+}

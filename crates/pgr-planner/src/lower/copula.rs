@@ -1,0 +1,185 @@
+//! What "is" says: a place, a property, a description, or who someone is.
+
+use pgr_program::Comparison;
+
+use super::Lowering;
+use crate::lexicon::words::{INCLUDING_VERBS, OCCURRING_VERBS, QUESTION_WORDS, TRANSPARENT_NOUNS};
+use crate::logic::{Formula, IS_A, RELATED, Term};
+
+impl Lowering<'_> {
+    /// "... is in Oslo", "... is native to Peru", "... is a rival of Acme."
+    pub(super) fn copula(&mut self, head: usize, subject: Term) -> Formula {
+        let syntax = self.syntax;
+        let preposition = syntax.preposition(head);
+        let is_among = ["among", "as"].contains(&preposition.as_str());
+        let main = if !preposition.is_empty() && !is_among {
+            self.single(head, &|this, term| this.related(subject, &format!("is {preposition}"), term))
+        } else if syntax.says(head, &["where", "when"])
+            && syntax.child(head, "advcl").or(syntax.child(head, "acl")).is_some()
+        {
+            let clause = syntax.children(head, &["advcl", "acl"]).next().unwrap_or(head);
+            self.read([head]);
+            return self.relative_clause(clause, subject, "in");
+        } else if syntax.says(head, &["where", "when"]) {
+            let stranded = syntax.dependents(head).find(|&word| syntax.is_stranded(word));
+            let phrase = format!("is {}", stranded.map_or("in", |word| &syntax[word].text));
+            self.single(head, &|this, term| this.related(subject, &phrase, term))
+        } else if syntax[head].tag == "ADJ" && syntax[head].mention.is_none() {
+            return self.adjective(head, subject);
+        } else if self.names_one_thing(head) {
+            self.single(head, &|this, term| this.same_or_related(subject, term))
+        } else {
+            return self.describe(head, subject, false);
+        };
+        let others = syntax.children(head, &["obl"]).filter(|&word| syntax.is_specific(word));
+        let others: Vec<Formula> = others.map(|word| self.prepositional(word, subject)).collect();
+        Formula::and([main].into_iter().chain(others))
+    }
+
+    /// Whether the word is a name, a pronoun or "who", and so describes nothing.
+    fn names_one_thing(&self, word: usize) -> bool {
+        let is_kind = self.linked(word).is_some_and(|mention| mention.is_class);
+        self.syntax.is_referring(word)
+            && !is_kind
+            && !self.syntax.says(word, &["someone", "something", "somebody"])
+    }
+
+    /// "It is Oslo" equates, and "Heat is French" relates.
+    fn same_or_related(&mut self, subject: Term, term: Term) -> Formula {
+        let nodes = |term| {
+            if let Term::Mention(index) = term { Some(self.setting.mentions[index].nodes()) } else { None }
+        };
+        let same = Formula::Compare(subject, Comparison::Equal, term);
+        match (nodes(subject), nodes(term)) {
+            (Some(left), Some(right)) if left != right => Formula::choice(vec![
+                (0.0, Formula::link(subject, IS_A, term)),
+                (0.1, Formula::link(subject, RELATED, term)),
+            ]),
+            _ => same,
+        }
+    }
+
+    /// "... is native to Peru", "... is 30 m long", "... is dead."
+    pub(super) fn adjective(&mut self, head: usize, subject: Term) -> Formula {
+        let syntax = self.syntax;
+        let complements: Vec<usize> = syntax
+            .children(head, &["obl", "nmod", "nummod", "obj"])
+            .filter(|&word| syntax.is_specific(word))
+            .collect();
+        let adjective = &syntax[head].text;
+        let mut parts = Vec::new();
+        for word in complements {
+            let phrase = format!("is {adjective} {}", syntax.preposition(word));
+            parts.push(self.noun_phrase(word, &|this, term| this.related(subject, phrase.trim(), term)));
+        }
+        if let Some((preposition, term)) = self.gaps.get(&head).cloned() {
+            parts.push(self.related(subject, &format!("is {adjective} {preposition}"), term));
+        }
+        if parts.is_empty() {
+            return self.kind(head, subject, false);
+        }
+        self.read([head]);
+        Formula::and(parts)
+    }
+
+    /// A phrase with a preposition that says something of `term`: "... in Oslo", "... with a pool."
+    pub(super) fn prepositional(&mut self, word: usize, term: Term) -> Formula {
+        let syntax = self.syntax;
+        let preposition = syntax.preposition(word);
+        let role = syntax
+            .children(word, &["nmod"])
+            .find(|&role| syntax.preposition(role) == "as" && syntax[role].mention.is_none());
+        match role {
+            Some(role) if preposition == "with" => {
+                self.owners.insert(role, term);
+                self.bound.insert(role, Term::Any);
+                self.noun_phrase(word, &|this, filler| this.describe(role, filler, false))
+            }
+            _ if preposition == "with" => self.owned(word, term),
+            _ if preposition == "without" => {
+                self.read(syntax.child(word, "case"));
+                self.owned(word, term).negated_if(true)
+            }
+            _ => self
+                .noun_phrase(word, &|this, filler| this.related(term, &format!("is {preposition}"), filler)),
+        }
+    }
+
+    /// "The capital of Peru is Lima" is read from the name: Lima is the capital of Peru.
+    pub(super) fn identity(&mut self, head: usize, subject: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let is_description = !syntax.is_referring(subject)
+            && !self.is_indefinite(subject)
+            && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
+        let is_question =
+            syntax.child(subject, "det").is_some_and(|word| QUESTION_WORDS.has(&syntax[word].text));
+        if !is_description || is_question {
+            return None;
+        }
+        let is_role = syntax.child(subject, "nmod").is_some()
+            || !crate::lexicon::nouns::is_sortal(&syntax[subject].text);
+        let verb = &syntax[head].text;
+        let name = if !syntax.is_verb(head) {
+            let is_name = self.names_one_thing(head)
+                || (syntax[head].mention.is_some() && syntax.determiner(head).is_empty());
+            let is_placed = !syntax.preposition(head).is_empty() || syntax.says(head, &["where", "when"]);
+            if is_placed && is_name && is_role {
+                return self.event_noun(head, subject, head);
+            }
+            Some(head).filter(|_| is_name && !is_placed)
+        } else if INCLUDING_VERBS.has_form(verb) && is_role {
+            syntax.child(head, "obj")
+        } else if OCCURRING_VERBS.has_form(verb) || syntax.child_saying(head, &["place"]).is_some() {
+            let place = syntax.children(head, &["obl"]).find(|&word| syntax[word].mention.is_some());
+            return self.event_noun(head, subject, place.filter(|_| is_role)?);
+        } else {
+            self.linked_complement(head).filter(|&word| self.names_one_thing(word))
+        }?;
+        self.read([head]);
+        let is_negated = self.take_negation(head);
+        let mut noun = subject;
+        while let Some(inner) = syntax
+            .of(noun)
+            .filter(|&inner| TRANSPARENT_NOUNS.has(&syntax[noun].text) && syntax[inner].mention.is_none())
+        {
+            self.read([std::mem::replace(&mut noun, inner)]);
+        }
+        let main = self.noun_phrase(name, &|this, term| {
+            this.referents.insert(subject, term);
+            let roles: Vec<usize> = [noun].into_iter().chain(syntax.children(noun, &["conj"])).collect();
+            let mut parts: Vec<Formula> =
+                roles.iter().map(|&role| this.describe_subject(role, term)).collect();
+            parts.extend(
+                syntax
+                    .children(head, &["obl"])
+                    .filter(|&word| word != name && syntax.is_specific(word))
+                    .map(|word| this.prepositional(word, term)),
+            );
+            Formula::and(parts)
+        });
+        let term = self.referents.get(&subject).copied().unwrap_or(Term::Any);
+        Some(Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]))
+    }
+
+    /// "Its launch came in 1969" gives the launch's date, and "Its seat is in Oslo" gives the seat or where that is.
+    fn event_noun(&mut self, head: usize, subject: usize, place: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let owner = syntax.child(subject, "nmod:poss").or(syntax.of(subject))?;
+        if syntax.dependents(subject).any(|word| word != owner && syntax.is_specific(word))
+            || syntax.child(head, "conj").is_some_and(|word| syntax.is_clause(word))
+        {
+            return None;
+        }
+        let literal = self.noun_phrase(subject, &|this, term| this.predicates(head, term));
+        let noun = syntax.text(&self.qualified(subject));
+        let is_negated = self.take_negation(head);
+        let attribute = self.noun_phrase(owner, &|this, owner| {
+            this.noun_phrase(place, &|this, term| {
+                let phrases = ["", " date", " place"].map(|aspect| format!("has {noun}{aspect}"));
+                Formula::Choice(phrases.map(|phrase| (0.0, this.related(owner, &phrase, term))).into())
+            })
+        });
+        self.read(syntax.child_saying(head, &["place"]));
+        Some(Formula::Choice(vec![(0.0, literal), (0.05, attribute.negated_if(is_negated))]))
+    }
+}

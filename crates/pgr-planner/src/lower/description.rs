@@ -1,0 +1,258 @@
+//! What a noun and its modifiers say about a thing.
+
+use pgr_program::Comparison;
+
+use super::Lowering;
+use crate::lexicon::nouns::is_sortal;
+use crate::lexicon::words::{HARMLESS, TRANSPARENT_NOUNS, is_function_word};
+use crate::logic::{Formula, IS_A, RELATED, Term};
+
+/// What it costs to read a noun as a kind and not as a role, where it usually is one and where it usually is not.
+const AS_KIND: f32 = 0.02;
+const ROLE_AS_KIND: f32 = 0.3;
+
+impl Lowering<'_> {
+    /// Says that `term` is what `noun` describes: "the capital of Peru", "a port that ...".
+    pub(super) fn describe(&mut self, noun: usize, term: Term, may_assume: bool) -> Formula {
+        let syntax = self.syntax;
+        self.read([noun]);
+        let text = syntax[noun].text.as_str();
+        if let Some(whole) =
+            syntax.of(noun).filter(|&whole| TRANSPARENT_NOUNS.has(text) && !self.is_proper(whole))
+        {
+            return self.describe(whole, term, may_assume);
+        }
+        let is_negated = syntax.is_clause(noun) && syntax.child_saying(noun, &["no"]).is_some();
+        self.read(syntax.child_saying(noun, &["no"]).filter(|_| is_negated));
+        let is_restricted = syntax
+            .dependents(noun)
+            .any(|word| !syntax.is(word, "nsubj") && !syntax.is(word, "conj") && syntax.is_specific(word));
+        let may_assume = may_assume || (is_restricted && is_sortal(text));
+        let owner = self.owners.get(&noun).copied();
+
+        let mut parts = Vec::new();
+        match (syntax[noun].mention, owner) {
+            (Some(class), _) => {
+                parts.push(Formula::link(term, IS_A, Term::Mention(class)));
+                parts.extend(owner.map(|owner| self.related(owner, "has", term)));
+            }
+            _ if is_function_word(text) || text == "one" => {
+                parts.extend(owner.map(|owner| self.related(owner, "has", term)))
+            }
+            (None, Some(owner)) => parts.push(self.role(noun, term, "has", owner, may_assume)),
+            (None, None) => {
+                let complements = self.complements(noun);
+                let takes_role =
+                    |&word: &usize| syntax.is(word, "nmod:poss") || syntax.preposition(word) == "of";
+                match complements.iter().copied().find(takes_role).or(complements.first().copied()) {
+                    Some(word) => {
+                        parts.push(self.complement(noun, term, word, may_assume));
+                        return Formula::and(parts.into_iter().chain([self.modifiers_except(
+                            noun,
+                            term,
+                            Some(word),
+                        )]))
+                        .negated_if(is_negated);
+                    }
+                    None => parts.push(self.kinds(noun, term, may_assume)),
+                }
+            }
+        }
+        parts.push(self.modifiers(noun, term));
+        Formula::and(parts).negated_if(is_negated)
+    }
+
+    /// The noun with the words that narrow it: "place of birth", "vice president".
+    pub(super) fn qualified(&self, noun: usize) -> Vec<usize> {
+        let syntax = self.syntax;
+        let narrows = |&word: &usize| {
+            let is_empty = HARMLESS.has(&syntax[word].text)
+                || is_function_word(&syntax[word].text)
+                || syntax.says(word, &["many", "fewer"]);
+            !syntax.is_specific(word)
+                && !is_empty
+                && !syntax.is(word, "nmod:poss")
+                && (!syntax.is(word, "nmod") || syntax.preposition(word) == "of")
+        };
+        let qualifiers = syntax.children(noun, &["compound", "amod", "nmod"]).filter(narrows);
+        let mut words: Vec<usize> = qualifiers.flat_map(|word| syntax.subtree(word)).chain([noun]).collect();
+        words.sort_unstable();
+        words
+    }
+
+    /// The noun and each word that narrows it, as things to account for.
+    fn kinds(&mut self, noun: usize, term: Term, may_assume: bool) -> Formula {
+        Formula::and([self.kind(noun, term, may_assume), self.qualifiers(noun, term)])
+    }
+
+    fn qualifiers(&mut self, noun: usize, term: Term) -> Formula {
+        let syntax = self.syntax;
+        let words = self.qualified(noun).into_iter().filter(|&word| {
+            word != noun && syntax[word].tag != "PUNCT" && !is_function_word(&syntax[word].text)
+        });
+        let is_label = syntax[noun].mention.is_some();
+        let words: Vec<usize> = words.collect();
+        // In "the poet Roe" and "a film director", a noun only says what is meant. An adjective claims something.
+        Formula::and(
+            words
+                .into_iter()
+                .map(|word| {
+                    self.kind(
+                        word,
+                        term,
+                        syntax[word].tag.ends_with('N')
+                            && syntax[word].tag != "VBN"
+                            && (is_label || is_sortal(&syntax[word].text)),
+                    )
+                })
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The particular things that a noun is of, in, or compounded with.
+    fn complements(&self, noun: usize) -> Vec<usize> {
+        let syntax = self.syntax;
+        let count = self.count_of(noun);
+        let is_complement = |&word: &usize| {
+            let is_in_phrase = syntax.is(word, "nmod")
+                || (syntax.is(word, "obl") && syntax.is_clause(noun) && self.linked(noun).is_none());
+            let is_before = !syntax.is_verb(word) && (syntax[word].mention.is_some() || !is_in_phrase);
+            let is_taken = self.bound.get(&word) == Some(&Term::Any) || Some(word) == count;
+            !is_taken
+                && (syntax.is(word, "nmod:poss")
+                    || (syntax.is_specific(word) && (is_in_phrase || (is_before && !syntax.is(word, "obl")))))
+                && !syntax.says(word, &["many", "more", "fewer", "same"])
+        };
+        syntax
+            .children(noun, &["nmod", "obl", "compound", "amod", "nummod", "flat"])
+            .filter(is_complement)
+            .collect()
+    }
+
+    fn complement(&mut self, noun: usize, term: Term, word: usize, may_assume: bool) -> Formula {
+        let syntax = self.syntax;
+        let preposition = match syntax.preposition(word) {
+            _ if syntax.is(word, "nmod:poss") => "of".into(),
+            preposition => preposition,
+        };
+        if preposition.starts_with("with") && syntax[word].mention.is_none() || self.is_hyphenated(word) {
+            return Formula::and([self.kinds(noun, term, may_assume), self.modifier(word, term)]);
+        }
+        let differs = syntax.child_saying(noun, &["co"]).is_some();
+        self.noun_phrase(word, &|this, other| {
+            let role = this.role(noun, term, &preposition, other, may_assume);
+            Formula::and([role].into_iter().chain(differs.then_some(Formula::Compare(
+                term,
+                Comparison::NotEqual,
+                other,
+            ))))
+        })
+    }
+
+    /// "a supplier of Acme" is a role. "A plant of Acme" is a plant, and related to Acme somehow.
+    fn role(&mut self, noun: usize, term: Term, preposition: &str, other: Term, may_assume: bool) -> Formula {
+        let syntax = self.syntax;
+        let words = self.qualified(noun);
+        self.read(words.iter().copied());
+        let link = |this: &mut Self, role: &str| match preposition {
+            "has" | "of" | "" => this.related(other, &format!("has {role}"), term),
+            _ => this.related(term, &format!("is {role} {preposition}"), other),
+        };
+        let mut readings = vec![(0.0, link(self, &syntax.text(&words)))];
+        if words.len() > 1 {
+            readings.push((0.0, Formula::and([link(self, &syntax[noun].text), self.qualifiers(noun, term)])));
+        }
+        let is_kind = is_sortal(&syntax[noun].text) || self.linked(noun).is_some();
+        let needs_role = ["has", "of"].contains(&preposition);
+        if is_kind || !needs_role || self.is_closed() || syntax[noun].tag == "PROPN" {
+            let related = match preposition {
+                "has" => self.related(other, "has", term),
+                "of" | "" => self.related(term, RELATED, other),
+                _ => self.related(term, &format!("is {preposition}"), other),
+            };
+            let kinds = self.kinds(noun, term, if is_kind { true } else { may_assume && !needs_role });
+            readings.push((if is_kind { AS_KIND } else { ROLE_AS_KIND }, Formula::and([related, kinds])));
+        }
+        Formula::choice(readings)
+    }
+
+    /// All that the dependents of a noun or a name say about `term`.
+    pub(super) fn modifiers(&mut self, word: usize, term: Term) -> Formula {
+        self.modifiers_except(word, term, None)
+    }
+
+    fn modifiers_except(&mut self, noun: usize, term: Term, done: Option<usize>) -> Formula {
+        let syntax = self.syntax;
+        let is_name = syntax[noun].mention.is_some();
+        let mut parts = vec![if is_name { self.qualifiers(noun, term) } else { Formula::TRUE }];
+        let complements = self.complements(noun);
+        for word in syntax.dependents(noun).filter(|&word| Some(word) != done) {
+            if self.bound.get(&word) == Some(&Term::Any) {
+                continue;
+            } else if complements.contains(&word)
+                && !is_name
+                && !is_sortal(&syntax[noun].text)
+                && !is_function_word(&syntax[noun].text)
+                && !self.owners.contains_key(&noun)
+            {
+                parts.push(self.complement(noun, term, word, true));
+            } else if complements.contains(&word) || (syntax.is(word, "amod") && self.is_hyphenated(word)) {
+                parts.push(self.modifier(word, term));
+            } else if syntax.is(word, "acl") || syntax.is(word, "advcl:relcl") {
+                parts.push(self.relative_clause(word, term, ""));
+            } else if syntax.is(word, "appos") && !self.is_proper(word) {
+                let roles = [word].into_iter().chain(
+                    syntax
+                        .children(word, &["conj"])
+                        .filter(|&role| !syntax.is_clause(role) && !self.is_proper(role)),
+                );
+                let roles: Vec<usize> = roles.collect();
+                parts.extend(roles.into_iter().map(|role| self.describe(role, term, true)));
+            }
+        }
+        Formula::and(parts)
+    }
+
+    /// "in Oslo", "Oslo-based", "French-language", "a 1993 ...", "the painter of Oslo, Roe".
+    fn modifier(&mut self, word: usize, term: Term) -> Formula {
+        let syntax = self.syntax;
+        if self.is_hyphenated(word) {
+            return self.hyphenated(word, term);
+        }
+        if !syntax.preposition(word).is_empty() {
+            return self.prepositional(word, term);
+        }
+        if syntax[word].mention.is_none()
+            && !syntax.is(word, "nmod:poss")
+            && syntax[word].head.is_some_and(|head| self.is_proper(head))
+        {
+            return self.describe(word, term, true);
+        }
+        self.noun_phrase(word, &|this, other| this.related(term, RELATED, other))
+    }
+
+    pub(super) fn is_hyphenated(&self, word: usize) -> bool {
+        let syntax = self.syntax;
+        syntax[word].mention.is_none()
+            && word >= 2
+            && syntax.says(word - 1, &["-"])
+            && syntax[word - 2].mention.is_some()
+    }
+
+    /// "Oslo-born" is born in Oslo, "Acme-run" is run by Acme, and "French-language" has the language French.
+    pub(super) fn hyphenated(&mut self, word: usize, term: Term) -> Formula {
+        self.read([word]);
+        let text = &self.syntax[word].text;
+        let phrases = [
+            format!("is {text} in"),
+            format!("is {text} by"),
+            format!("has {text}"),
+            format!("{text} in"),
+            format!("is {text} to"),
+        ];
+        self.bound.insert(word - 2, Term::Any);
+        self.single(word - 2, &|this, other| {
+            Formula::Choice(phrases.iter().map(|phrase| (0.0, this.related(term, phrase, other))).collect())
+        })
+    }
+}

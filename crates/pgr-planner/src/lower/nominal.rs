@@ -1,0 +1,292 @@
+//! Noun phrases as arguments: what they stand for, and how they quantify.
+
+use pgr_graph::Value;
+use pgr_program::Comparison;
+
+use super::{Body, Lowering, MOST_PHRASES};
+use crate::lexicon::nouns::is_sortal;
+use crate::lexicon::words::{
+    EMPTY_INDEFINITES, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS, TRANSPARENT_NOUNS,
+};
+use crate::logic::{Asked, Count, Formula, Sort, Term};
+use crate::schema::could_be_time;
+
+impl<'a> Lowering<'a> {
+    /// "Ada, Bo or Cy", "Ada and not Bo": `body` is said of each.
+    pub(super) fn noun_phrase(&mut self, word: usize, body: Body<'_, 'a>) -> Formula {
+        let syntax = self.syntax;
+        let mut conjuncts = vec![word];
+        let mut next = 0;
+        while let Some(&at) = conjuncts.get(next) {
+            conjuncts.extend(syntax.children(at, &["conj"]).filter(|&other| !syntax.is_clause(other)));
+            next += 1;
+        }
+        let parts = conjuncts.iter().map(|&conjunct| {
+            let is_negated = !syntax.is_clause(conjunct) && self.take_negation(conjunct);
+            self.single(conjunct, body).negated_if(is_negated)
+        });
+        let parts = parts.collect();
+        self.coordinate(&conjuncts, parts)
+    }
+
+    /// A noun phrase without its conjuncts.
+    pub(super) fn single(&mut self, word: usize, body: Body<'_, 'a>) -> Formula {
+        let syntax = self.syntax;
+        self.phrases += 1;
+        if self.phrases > MOST_PHRASES {
+            return Formula::TRUE;
+        }
+        self.read([word]);
+        let text = syntax[word].text.as_str();
+        if let Some(&term) = self.bound.get(&word).filter(|term| **term != Term::Any) {
+            return body(self, term);
+        }
+        if PRONOUNS.has(text) || ["there", "this", "these"].contains(&text) {
+            return self.refer_back(word, body);
+        }
+        let is_member = self.linked(word).is_some_and(|mention| mention.is_class) && self.is_quantified(word);
+        if let Some(mention) = syntax[word].mention.filter(|_| !is_member) {
+            return self.name(word, Term::Mention(mention), body);
+        }
+        if let Some(whole) = syntax.of(word).filter(|&whole| {
+            TRANSPARENT_NOUNS.has(text) && (text != "name" || syntax[whole].mention.is_none())
+        }) {
+            return self.partitive(word, whole, body);
+        }
+        self.named_description(word, body)
+            .or_else(|| self.definite(word, body))
+            .unwrap_or_else(|| self.quantified(word, body))
+    }
+
+    /// "Oslo", "Oslo, which ...", "only Oslo".
+    fn name(&mut self, word: usize, term: Term, body: Body<'_, 'a>) -> Formula {
+        let syntax = self.syntax;
+        self.referents.insert(word, term);
+        if self.has_asides.insert(word) {
+            let aside = self.modifiers(word, term);
+            self.asides.push(aside);
+        }
+        let mut parts = vec![body(self, term)];
+        if let Some(only) = syntax.child_saying(word, &["only"]) {
+            self.read([only]);
+            let other = self.some(Sort::Unknown, |this, other| {
+                Formula::and([body(this, other), Formula::Compare(other, Comparison::NotEqual, term)])
+            });
+            parts.push(other.negated_if(true));
+        }
+        // "born in Lyon, France": the second name places the first, or stands beside it.
+        let places: Vec<usize> =
+            syntax.children(word, &["appos"]).filter(|&wider| self.is_proper(wider)).collect();
+        for wider in places {
+            parts.push(self.noun_phrase(wider, &|this, wider| {
+                let placed = this.related(term, "is in", wider);
+                Formula::Choice(vec![
+                    (0.0, body(this, wider)),
+                    (0.0, placed),
+                    (0.15, this.related(term, crate::logic::RELATED, wider)),
+                ])
+            }));
+        }
+        Formula::and(parts).negated_if(self.take_no(word))
+    }
+
+    /// Whether the word is a name that is not used as a common noun.
+    pub(super) fn is_proper(&self, word: usize) -> bool {
+        self.linked(word).is_some_and(|mention| !(mention.is_class && self.is_quantified(word)))
+    }
+
+    /// "one of the founders", "none of A and B", "one of A and B".
+    fn partitive(&mut self, word: usize, whole: usize, body: Body<'_, 'a>) -> Formula {
+        let syntax = self.syntax;
+        let picks_one = syntax.says(word, &["one", "any", "none", "some"]);
+        let formula = match self.noun_phrase(whole, body) {
+            Formula::And(_)
+                if picks_one && self.is_proper(whole) && syntax.child(whole, "conj").is_some() =>
+            {
+                let options = [whole].into_iter().chain(syntax.children(whole, &["conj"]));
+                Formula::Or(options.map(|option| self.single(option, body)).collect())
+            }
+            formula => formula,
+        };
+        self.referents.extend(self.referents.get(&whole).map(|term| (word, *term)));
+        formula.negated_if(syntax.says(word, &["none"]))
+    }
+
+    /// "the river Thames", "its capital, Lima", "a length of 30 m", "the city of Lima".
+    fn named_description(&mut self, noun: usize, body: Body<'_, 'a>) -> Option<Formula> {
+        let syntax = self.syntax;
+        let is_owned = self.owners.contains_key(&noun);
+        let is_place = self.sort_of(noun) == Sort::Place
+            && syntax.determiner(noun) == "the"
+            && syntax.dependents(noun).all(|word| !syntax.is(word, "compound"));
+        let is_measure = |word: usize| {
+            self.linked(word)
+                .and_then(|mention| mention.amount.as_ref())
+                .is_some_and(|amount| amount.unit.is_some())
+        };
+        let name = (syntax.children(noun, &["appos", "flat"]).find(|&word| self.is_proper(word)))
+            .or_else(|| syntax.of(noun).filter(|&word| self.is_proper(word) && (is_owned || is_place)))
+            .or_else(|| {
+                syntax.children(noun, &["compound", "nummod", "amod"]).find(|&word| {
+                    is_owned
+                        && (is_measure(word)
+                            || (self.is_proper(word)
+                                && !is_sortal(&syntax[noun].text)
+                                && self.count_of(noun).is_none()))
+                })
+            })
+            .or_else(|| {
+                syntax
+                    .children(noun, &["nummod", "nmod:unmarked"])
+                    .find(|&word| word > noun && self.is_proper(word))
+            })?;
+        self.bound.insert(name, Term::Any);
+        Some(self.noun_phrase(name, &|this, term| {
+            this.referents.insert(noun, term);
+            let description = this.describe(noun, term, !is_owned);
+            if is_owned {
+                return description;
+            }
+            if this.has_asides.insert(noun) {
+                this.asides.push(description);
+            }
+            body(this, term)
+        }))
+    }
+
+    /// "a town", "no town", "every town", "three towns", "which town", "somebody".
+    fn quantified(&mut self, noun: usize, body: Body<'_, 'a>) -> Formula {
+        let syntax = self.syntax;
+        let text = syntax[noun].text.as_str();
+        let is_pronoun =
+            [&INDEFINITES, &EMPTY_INDEFINITES, &QUESTION_WORDS].iter().any(|list| list.has(text));
+        let known = self.shared.get(&noun).copied();
+        let variable = known.unwrap_or_else(|| {
+            self.variable(Some(text).filter(|text| !is_pronoun && !text.is_empty()), self.sort_of(noun))
+        });
+        let term = Term::Variable(variable);
+        self.referents.insert(noun, term);
+        let is_asked = self.ask(noun, variable);
+        let is_restricted =
+            syntax.dependents(noun).any(|word| syntax.is_specific(word) || syntax.is(word, "acl"));
+        // "Eats a fish" leaves open which; "eats fish" names something that the graph does not know.
+        let may_assume = is_asked
+            || is_restricted
+            || known.is_some()
+            || (is_sortal(text) && (self.is_quantified(noun) || self.setting.is_question));
+        let description = self.describe(noun, term, may_assume);
+        let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
+        let declared = if known.is_some() || is_asked { Formula::TRUE } else { Formula::Exists(variable) };
+
+        if let Some(number) = self.count_of(noun) {
+            let count = Count { variable, body: Formula::and([description, said]) };
+            return self.counted(noun, number, count, body);
+        }
+        if let Some(every) = self.universal(noun).filter(|_| is_restricted || syntax[noun].mention.is_some())
+        {
+            self.read(every);
+            return Formula::and([Formula::Exists(variable), description, said.negated_if(true)])
+                .negated_if(true);
+        }
+        let is_negated = self.take_no(noun) || EMPTY_INDEFINITES.has(text);
+        Formula::and([declared, description, said]).negated_if(is_negated)
+    }
+
+    /// "employs 40 people" gives a number that the graph stores, or one that is counted.
+    fn counted(&mut self, noun: usize, number: usize, count: Count, body: Body<'_, 'a>) -> Formula {
+        self.read([number]);
+        let syntax = self.syntax;
+        let Some(mention) = syntax[number].mention else { return Formula::TRUE };
+        let bound =
+            self.setting.mentions[mention].amount.as_ref().map_or(Comparison::Equal, |amount| amount.bound);
+        let (number, counted) = (Term::Mention(mention), syntax.text(&self.qualified(noun)));
+        let mut readings = vec![(0.03, Formula::Count(Box::new(count), bound, number))];
+        if syntax
+            .dependents(noun)
+            .all(|word| !syntax.is_specific(word) || syntax[word].mention == Some(mention))
+        {
+            match self.owners.get(&noun).copied() {
+                Some(owner) => readings.extend(
+                    ["", "number of "]
+                        .map(|of| (0.0, Formula::link(owner, format!("has {of}{counted}"), number))),
+                ),
+                None => readings.push((0.0, body(self, number))),
+            }
+        }
+        Formula::choice(readings)
+    }
+
+    /// The number before a noun that says how many there are.
+    pub(super) fn count_of(&self, noun: usize) -> Option<usize> {
+        let is_plural = !crate::lexicon::stems::singulars(&self.syntax[noun].text).is_empty();
+        self.syntax.children(noun, &["nummod", "compound", "amod"]).find(|&word| {
+            let amount = self.linked(word).and_then(|mention| mention.amount.as_ref());
+            amount.is_some_and(|amount| {
+                let is_year = could_be_time(&amount.value)
+                    && (!is_plural
+                        || self.syntax.child(noun, "det").is_some()
+                        || !self.syntax.is(word, "nummod"));
+                word < noun && amount.unit.is_none() && matches!(amount.value, Value::Number(_)) && !is_year
+            })
+        })
+    }
+
+    /// The word that makes a phrase speak of every one: "all", or none in "its moons are ...".
+    fn universal(&self, noun: usize) -> Option<Option<usize>> {
+        let syntax = self.syntax;
+        if self.setting.is_question || self.is_closed() {
+            return None;
+        }
+        let partitive = syntax[noun]
+            .head
+            .filter(|&head| syntax.is(noun, "nmod") && syntax.says(head, &["all", "each", "both"]));
+        let is_plural = syntax[noun].text.ends_with('s')
+            && !syntax[noun].text.ends_with("ies")
+            && is_sortal(&syntax[noun].text);
+        let is_definite = syntax.determiner(noun) == "the" || syntax.child(noun, "nmod:poss").is_some();
+        let word = syntax.child_saying(noun, &["all", "every", "each"]).or(partitive);
+        (word.is_some()
+            || (is_plural && is_definite && syntax.is(noun, "nsubj") && !self.shared.contains_key(&noun)))
+        .then_some(word)
+    }
+
+    /// Notes what a question asks for.
+    fn ask(&mut self, noun: usize, variable: usize) -> bool {
+        let syntax = self.syntax;
+        let many = syntax.child_saying(noun, &["many"]);
+        let marker = [noun]
+            .into_iter()
+            .chain(syntax.children(noun, &["det"]))
+            .find(|&word| QUESTION_WORDS.has(&syntax[word].text));
+        self.read(marker.into_iter().chain(many.into_iter().flat_map(|many| syntax.subtree(many))));
+        let is_asked = self.setting.is_question
+            && (marker.is_some() || many.is_some())
+            && self.asked.is_none_or(|asked| asked.variable == variable);
+        if is_asked {
+            self.shared.insert(noun, variable);
+            self.asked = Some(Asked { variable, is_count: many.is_some() });
+        }
+        is_asked
+    }
+
+    fn take_no(&mut self, noun: usize) -> bool {
+        let no = self.syntax.child_saying(noun, &["no"]);
+        self.read(no);
+        no.is_some()
+    }
+
+    pub(super) fn is_indefinite(&self, noun: usize) -> bool {
+        INDEFINITE_DETERMINERS.has(self.syntax.determiner(noun))
+    }
+
+    /// Whether a noun speaks of some of its kind, and not of the kind itself.
+    pub(super) fn is_quantified(&self, noun: usize) -> bool {
+        let syntax = self.syntax;
+        let is_restricted = syntax.child(noun, "acl").is_some()
+            && syntax.child_saying(syntax.child(noun, "acl").unwrap_or(noun), &[","]).is_none();
+        self.is_indefinite(noun)
+            || self.count_of(noun).is_some()
+            || is_restricted
+            || syntax.child_saying(noun, &["many", "more", "fewer", "same", "every", "all", "one"]).is_some()
+    }
+}

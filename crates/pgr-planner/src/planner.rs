@@ -1,0 +1,282 @@
+//! Runs the stages in order.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use pgr_english::{EncoderSource, Tree};
+use pgr_graph::{Graph, NodeId, Value, name_key};
+use pgr_program::{Comparison, Program};
+
+use crate::doubts::Finisher;
+use crate::ground::{Grounded, Grounder};
+use crate::link::{Basis, Linked, Linker, Text};
+use crate::logic::{Draft, Formula, Term, reversed};
+use crate::lower::{MOST_PHRASES, Setting, lower};
+use crate::model::Model;
+use crate::schema::{Profile, Schema};
+use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, sentence, written};
+
+const MOST_TOKENS: usize = 400;
+const MOST_ENTITIES: usize = 64;
+/// Nodes looked up for a date or a number, to learn which relations have it.
+const MOST_VALUES: usize = 400;
+/// Further trees tried for a sentence whose best tree grounds worse than `GOOD_ENOUGH` a link.
+const ALTERNATIVES: usize = 5;
+const GOOD_ENOUGH: f32 = 0.2;
+/// What a less likely tree costs: at all, and for each unit of log-probability.
+const OTHER_TREE: f32 = 0.08;
+const UNLIKELY_TREE: f32 = 0.03;
+
+/// Compiles English into programs for one graph.
+pub struct Planner {
+    schema: Schema,
+    model: Model,
+    aliases: HashMap<String, Vec<NodeId>>,
+}
+
+impl std::fmt::Debug for Planner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Planner").finish_non_exhaustive()
+    }
+}
+
+impl Planner {
+    /// A planner for `graph`. The encoder is loaded when it is first needed.
+    pub fn new(
+        graph: Arc<dyn Graph>,
+        encoder: EncoderSource,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self, PlanError> {
+        let mut planner =
+            Self { schema: Schema::new(graph), model: Model::new(encoder), aliases: HashMap::new() };
+        for entry in &vocabulary.entries {
+            let roles = planner.schema.roles_spelt(&entry.target);
+            roles.iter().for_each(|&role| planner.schema.teach(&entry.words, role));
+            if roles.is_empty() {
+                let nodes = planner.linker().resolve(&entry.target)?;
+                if nodes.is_empty() {
+                    let problem = format!("the graph has no relation or entity {:?}", entry.target);
+                    return Err(PlanError::Vocabulary { line: entry.line, problem });
+                }
+                planner.aliases.insert(name_key(&entry.words), nodes);
+            }
+        }
+        Ok(planner)
+    }
+
+    /// Loads the encoder now, so that its absence is one error and not one for each claim.
+    pub fn load(&self) -> Result<(), PlanError> {
+        Ok(self.model.load().map(drop)?)
+    }
+
+    /// Plans a claim. `entities` are things that it is known to be about.
+    pub fn claim(&self, text: &str, entities: &[String], world: World) -> Result<Plan, PlanError> {
+        self.compile(text, entities, world, false)
+    }
+
+    /// Plans a question. The program ends in ANSWER, or in VERIFY if the answer is yes or no.
+    pub fn question(&self, text: &str, entities: &[String]) -> Result<Plan, PlanError> {
+        self.compile(text, entities, World::Open, true)
+    }
+
+    /// Grounds the phrases of a user's program. A relation's exact spelling stays that relation.
+    pub fn ground(&self, program: &Program, world: World) -> Result<Plan, PlanError> {
+        self.ground_written(program, world, true)
+    }
+
+    /// Grounds every phrase of a model's program as English, even one that is a relation's spelling.
+    pub fn ground_draft(&self, program: &Program, world: World) -> Result<Plan, PlanError> {
+        self.ground_written(program, world, false)
+    }
+
+    /// The names and values in a text, each with all the nodes that it may be. Needs no encoder.
+    pub fn link(&self, text: &str, entities: &[String]) -> Result<Vec<Mention>, PlanError> {
+        let text = read(text, entities)?;
+        let linked = self.linker().link(&text, entities, World::Open)?;
+        let sure = linked
+            .iter()
+            .filter(|linked| !linked.is_tentative || linked.basis == Basis::Partial || linked.is_class);
+        sure.map(|linked| {
+            let nodes = self.schema.graph.nodes(&linked.nodes())?.into_iter().map(|node| node.spelling);
+            let nodes = linked
+                .amount
+                .as_ref()
+                .map_or_else(|| nodes.collect(), |amount| vec![amount.value.to_string()]);
+            Ok(Mention { text: linked.text.clone(), span: text.span(&linked.tokens), nodes })
+        })
+        .collect()
+    }
+
+    /// The encoder's unit vector for each text.
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, PlanError> {
+        Ok(self.model.vectors(texts)?.iter().map(|vector| vector.to_vec()).collect())
+    }
+
+    fn linker(&self) -> Linker<'_> {
+        Linker { schema: &self.schema, aliases: &self.aliases }
+    }
+
+    fn compile(
+        &self,
+        source: &str,
+        entities: &[String],
+        world: World,
+        is_question: bool,
+    ) -> Result<Plan, PlanError> {
+        let text = &read(source, entities)?;
+        let mentions = &self.linker().link(text, entities, world)?;
+        let sentences = &sentence::sentences(text, mentions);
+        let parses = sentences
+            .iter()
+            .map(|sentence| self.model.parse(&sentence.slots(), ALTERNATIVES))
+            .collect::<Result<Vec<_>, _>>()?;
+        let profiles = &self.profiles(mentions)?;
+        let setting = Setting { sentences, mentions, world, is_question };
+        let attempt = |trees: &[&Tree]| -> Result<Grounded, PlanError> {
+            let draft =
+                lower(&setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;
+            let grounder = Grounder {
+                schema: &self.schema,
+                model: &self.model,
+                text,
+                mentions,
+                profiles,
+                variables: &draft.variables,
+                world,
+            };
+            let mut grounded = grounder.ground(&draft)?;
+            grounded.loss += trees
+                .iter()
+                .filter(|tree| tree.cost > 0.0)
+                .map(|tree| OTHER_TREE + UNLIKELY_TREE * tree.cost)
+                .sum::<f32>();
+            if std::env::var_os("PGR_TRACE").is_some() {
+                crate::trace::show(sentences, trees, &draft, &grounded);
+            } // TRACE
+            Ok(grounded)
+        };
+
+        let mut trees: Vec<&Tree> = parses.iter().map(|trees| &trees[0]).collect();
+        let mut best = attempt(&trees)?;
+        for (sentence, alternatives) in parses.iter().enumerate() {
+            for tree in &alternatives[1..] {
+                let is_whole =
+                    !best.draft.formula.atoms().iter().any(|atom| matches!(atom, Formula::Unchecked(_)));
+                if is_whole && best.loss <= GOOD_ENOUGH * best.draft.formula.edges().count() as f32 {
+                    break;
+                }
+                let former = std::mem::replace(&mut trees[sentence], tree);
+                match attempt(&trees)? {
+                    other if other.loss < best.loss => best = other,
+                    _ => trees[sentence] = former,
+                }
+            }
+        }
+        if is_question
+            || text
+                .tokens
+                .iter()
+                .any(|token| ["other", "another", "else", "co"].contains(&token.lower.as_str()))
+        {
+            exclude_returns(&mut best.draft);
+        }
+        let finisher = Finisher { schema: &self.schema, text, mentions, world };
+        Ok(finisher.plan(best, |draft, spellings| emit::emit(draft, &self.schema, spellings, source))?)
+    }
+
+    fn ground_written(
+        &self,
+        program: &Program,
+        world: World,
+        keeps_spellings: bool,
+    ) -> Result<Plan, PlanError> {
+        let mut mentions = Vec::new();
+        for spellings in written::constants(program) {
+            let nodes = spellings
+                .iter()
+                .map(|spelling| self.linker().resolve(spelling))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat();
+            let amount =
+                spellings.first().and_then(|text| Value::parse(text)).map(crate::link::Amount::exactly);
+            let choices = Some(nodes).filter(|nodes| !nodes.is_empty()).into_iter().collect();
+            mentions.push(Linked {
+                text: spellings.join(", "),
+                choices,
+                amount,
+                basis: Basis::Given,
+                ..Linked::default()
+            });
+        }
+        let (text, mentions, draft) =
+            (&Text::new(""), &mentions, written::draft(program, &self.schema, keeps_spellings));
+        let profiles = &self.profiles(mentions)?;
+        let grounder = Grounder {
+            schema: &self.schema,
+            model: &self.model,
+            text,
+            mentions,
+            profiles,
+            variables: &draft.variables,
+            world,
+        };
+        let finisher = Finisher { schema: &self.schema, text, mentions, world };
+        let plan = finisher
+            .plan(grounder.ground(&draft)?, |draft, _| written::grounded(program, draft, &self.schema))?;
+        Ok(Plan { mentions: Vec::new(), ..plan })
+    }
+
+    fn profiles(&self, mentions: &[Linked]) -> Result<Vec<Option<Arc<Profile>>>, PlanError> {
+        let profile = |mention: &Linked| {
+            let mut nodes = mention.nodes();
+            if let Some(amount) = mention
+                .amount
+                .as_ref()
+                .filter(|amount| amount.bound == Comparison::Equal && amount.until.is_none())
+            {
+                nodes.extend(self.schema.graph.find_values(&amount.value, MOST_VALUES)?);
+            }
+            Ok(if nodes.is_empty() { None } else { Some(Arc::new(self.schema.profile(nodes)?)) })
+        };
+        mentions.iter().map(profile).collect()
+    }
+}
+
+fn read<'a>(source: &'a str, entities: &[String]) -> Result<Text<'a>, PlanError> {
+    if source.len() > MOST_TOKENS * 50 {
+        return Err(PlanError::TooLarge { what: "bytes", limit: MOST_TOKENS * 50 });
+    }
+    let text = Text::new(source);
+    match text.tokens.len() {
+        _ if !text.tokens.iter().any(pgr_english::Token::is_word) => Err(PlanError::Empty),
+        _ if entities.len() > MOST_ENTITIES => {
+            Err(PlanError::TooLarge { what: "entities", limit: MOST_ENTITIES })
+        }
+        length if length > MOST_TOKENS => {
+            Err(PlanError::TooLarge { what: "words and marks", limit: MOST_TOKENS })
+        }
+        _ => Ok(text),
+    }
+}
+
+/// "Films by the director of Heat" are other films: a path that goes out and back must not end where it began.
+fn exclude_returns(draft: &mut Draft) {
+    let edges: Vec<_> = draft.formula.edges().cloned().collect();
+    for leaf in draft.formula.leaves_mut() {
+        let Formula::Edge(back) = &*leaf else { continue };
+        for (middle, end) in [(back.link.left, back.link.right), (back.link.right, back.link.left)] {
+            let is_retraced = |out: &&crate::logic::Edge| {
+                out.paths_from(middle).iter().any(|path| back.paths_from(end).contains(&reversed(path)))
+            };
+            let start = edges
+                .iter()
+                .filter(is_retraced)
+                .map(|out| out.other_end(middle))
+                .find(|term| matches!(term, Term::Mention(_)));
+            if let (Term::Variable(_), Term::Variable(_), Some(start)) = (middle, end, start) {
+                *leaf = Formula::And(vec![leaf.clone(), Formula::Compare(end, Comparison::NotEqual, start)]);
+                break;
+            }
+        }
+    }
+}

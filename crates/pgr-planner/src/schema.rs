@@ -1,0 +1,220 @@
+//! What the planner learns about a graph's relations: what they are called, and what they join.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
+
+use pgr_graph::{Direction, Graph, GraphError, NodeId, RelationId, Value};
+
+use crate::lexicon::meanings::{self, MEANINGS, Sense};
+use crate::lexicon::units::{self, Unit};
+use crate::lexicon::wording::{Variant, Wording};
+use crate::lexicon::words::{CLASSIFYING_RELATIONS, WIDENING_RELATIONS};
+
+/// Edges read to learn what a relation joins.
+const SAMPLE: usize = 48;
+/// How well a word inside a longer name stands for the whole name.
+const PART_STRENGTH: f32 = 0.9;
+
+/// A relation, followed one way. A node plays the role if it can take that step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Role {
+    pub(crate) relation: RelationId,
+    pub(crate) direction: Direction,
+}
+
+impl Role {
+    pub(crate) fn reversed(self) -> Self {
+        Self { direction: self.direction.reversed(), ..self }
+    }
+}
+
+/// Some nodes, and what they are like. Graphs seldom declare types, so a node's roles stand for its type.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Profile {
+    pub(crate) nodes: Vec<NodeId>,
+    /// The share of the nodes that play each role.
+    pub(crate) roles: BTreeMap<Role, f32>,
+    /// The shares that are dates or could be years, and that are numbers.
+    pub(crate) times: f32,
+    pub(crate) numbers: f32,
+    /// The unit in which the values are written.
+    pub(crate) unit: Option<Unit>,
+}
+
+pub(crate) struct RelationInfo {
+    /// How a program names it.
+    pub(crate) spelling: String,
+    pub(crate) wordings: Vec<Wording>,
+    /// The phrases that the user taught for it.
+    pub(crate) taught: Vec<Variant>,
+    pub(crate) senses: Vec<Sense>,
+    /// Whether the lexicon has a whole name of it, and not just a word inside one.
+    pub(crate) is_listed: bool,
+    pub(crate) unit: Option<Unit>,
+    /// Whether it puts its head in a class.
+    pub(crate) classifies: bool,
+    /// Whether its tail contains its head.
+    pub(crate) widens: bool,
+    profiles: OnceLock<[Arc<Profile>; 2]>,
+}
+
+impl RelationInfo {
+    fn new(spelling: String, names: &[String]) -> Self {
+        let wordings: Vec<_> = names.iter().map(|name| Wording::name(name)).collect();
+        let mut senses: Vec<_> =
+            wordings.iter().flat_map(|wording| meanings::senses(&wording.variants)).collect();
+        let is_listed = !senses.is_empty();
+        if !is_listed {
+            let parts = wordings.iter().flat_map(Wording::parts).flat_map(|part| meanings::senses(&[part]));
+            senses.extend(parts.map(|sense| Sense { strength: sense.strength * PART_STRENGTH, ..sense }));
+        }
+        let classifies = wordings.iter().any(|wording| CLASSIFYING_RELATIONS.has(&wording.text))
+            || names.iter().any(|name| CLASSIFYING_RELATIONS.has(name));
+        let widens = classifies
+            || wordings.iter().any(|wording| WIDENING_RELATIONS.has(&wording.text))
+            || senses.iter().any(|sense| MEANINGS[sense.meaning].is("transitive") && !sense.flipped);
+        let unit = names.iter().find_map(|name| units::trailing(name));
+        Self {
+            spelling,
+            wordings,
+            taught: Vec::new(),
+            senses,
+            is_listed,
+            unit,
+            classifies,
+            widens,
+            profiles: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn has_root(&self, root: &str) -> bool {
+        self.wordings.iter().any(|wording| wording.roots.iter().any(|own| own == root))
+    }
+}
+
+pub(crate) struct Schema {
+    pub(crate) graph: Arc<dyn Graph>,
+    relations: Vec<RelationInfo>,
+    by_root: HashMap<String, Vec<RelationId>>,
+    by_meaning: HashMap<usize, Vec<RelationId>>,
+}
+
+impl Schema {
+    pub(crate) fn new(graph: Arc<dyn Graph>) -> Self {
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        graph.relations().iter().for_each(|relation| *uses.entry(&relation.spelling).or_default() += 1);
+        let (mut relations, mut by_root, mut by_meaning) =
+            (Vec::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for (relation, id) in graph.relations().iter().zip((0..).map(RelationId)) {
+            let iri = relation.iri.as_ref().filter(|_| uses[relation.spelling.as_str()] > 1);
+            let info = RelationInfo::new(iri.unwrap_or(&relation.spelling).clone(), &relation.names);
+            for root in info.wordings.iter().flat_map(|wording| &wording.roots) {
+                by_root.entry(root.clone()).or_default().push(id);
+            }
+            info.senses.iter().for_each(|sense| by_meaning.entry(sense.meaning).or_default().push(id));
+            relations.push(info);
+        }
+        Self { graph, relations, by_root, by_meaning }
+    }
+
+    /// Makes `phrase` mean `role`.
+    pub(crate) fn teach(&mut self, phrase: &str, role: Role) {
+        let wording = Wording::name(phrase);
+        wording
+            .roots
+            .iter()
+            .for_each(|root| self.by_root.entry(root.clone()).or_default().push(role.relation));
+        let is_reversed = role.direction == Direction::Backward;
+        let variants =
+            wording.variants.into_iter().map(|v| Variant { flipped: v.flipped != is_reversed, ..v });
+        self.relations[role.relation.0 as usize].taught.extend(variants);
+    }
+
+    pub(crate) fn relation(&self, id: RelationId) -> &RelationInfo {
+        &self.relations[id.0 as usize]
+    }
+
+    pub(crate) fn relation_ids(&self) -> impl ExactSizeIterator<Item = RelationId> + use<> {
+        (0..self.relations.len() as u32).map(RelationId)
+    }
+
+    /// The relations with this exact spelling or IRI, read backwards after a `~`.
+    pub(crate) fn roles_spelt(&self, text: &str) -> Vec<Role> {
+        let spelt = |text: &str, direction| -> Vec<Role> {
+            let relations = self.graph.relations().iter().zip(self.relation_ids());
+            let found = relations
+                .filter(|(relation, _)| relation.spelling == text || relation.iri.as_deref() == Some(text));
+            found.map(|(_, relation)| Role { relation, direction }).collect()
+        };
+        match (spelt(text, Direction::Forward), text.strip_prefix('~')) {
+            (forward, Some(rest)) if forward.is_empty() => spelt(rest, Direction::Backward),
+            (forward, _) => forward,
+        }
+    }
+
+    pub(crate) fn spell(&self, role: Role) -> String {
+        let mark = if role.direction == Direction::Backward { "~" } else { "" };
+        format!("{mark}{}", self.relation(role.relation).spelling)
+    }
+
+    /// The relations that have this root in a name.
+    pub(crate) fn with_root(&self, root: &str) -> &[RelationId] {
+        self.by_root.get(root).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn with_meaning(&self, meaning: usize) -> &[RelationId] {
+        self.by_meaning.get(&meaning).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the nodes that play `role` are like.
+    pub(crate) fn players(&self, role: Role) -> Result<&Arc<Profile>, GraphError> {
+        let cell = &self.relation(role.relation).profiles;
+        let profiles = match cell.get() {
+            Some(profiles) => profiles,
+            None => {
+                let sample = self.graph.sample(role.relation, SAMPLE)?;
+                let heads = self.profile(sample.iter().map(|triple| triple.head).collect())?;
+                let tails = self.profile(sample.iter().map(|triple| triple.tail).collect())?;
+                cell.get_or_init(|| [Arc::new(heads), Arc::new(tails)])
+            }
+        };
+        Ok(&profiles[usize::from(role.direction == Direction::Backward)])
+    }
+
+    /// Describes `nodes` by a sample spread over them.
+    pub(crate) fn profile(&self, mut nodes: Vec<NodeId>) -> Result<Profile, GraphError> {
+        nodes.sort_unstable();
+        nodes.dedup();
+        let sample: Vec<_> = nodes.iter().copied().step_by(nodes.len().div_ceil(SAMPLE).max(1)).collect();
+        let share = 1.0 / sample.len() as f32;
+        let mut profile = Profile { nodes, ..Profile::default() };
+        for degree in self.graph.degrees(&sample)?.into_iter().flatten() {
+            *profile
+                .roles
+                .entry(Role { relation: degree.relation, direction: degree.direction })
+                .or_default() += share;
+        }
+        for node in self.graph.nodes(&sample)? {
+            let Some(value) = node.value else { continue };
+            profile.times += share * f32::from(could_be_time(&value));
+            profile.numbers += share * f32::from(matches!(value, Value::Number(_)));
+            profile.unit = profile.unit.or_else(|| units::trailing(&node.spelling));
+        }
+        Ok(profile)
+    }
+
+    /// Whether the nodes are a class that other things belong to.
+    pub(crate) fn is_class(&self, profile: &Profile) -> bool {
+        profile
+            .roles
+            .keys()
+            .any(|role| role.direction == Direction::Backward && self.relation(role.relation).classifies)
+    }
+}
+
+pub(crate) fn could_be_time(value: &Value) -> bool {
+    match value {
+        Value::Date(_) => true,
+        Value::Number(number) => number.fract() == 0.0 && (1000.0..=2200.0).contains(number),
+    }
+}

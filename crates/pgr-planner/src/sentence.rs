@@ -1,0 +1,167 @@
+//! Prepares a linked text for the parser: folds mentions, splits sentences, drops chat filler.
+
+use std::ops::Range;
+
+use pgr_english::Slot;
+use pgr_graph::Value;
+
+use crate::lexicon::words::{
+    DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HEDGE_HELPERS, HEDGE_VERBS, List, REWRITES, SPEAKERS,
+};
+use crate::link::{Linked, Text};
+use crate::schema::could_be_time;
+
+/// What the parser reads for a folded date and a folded number.
+const A_YEAR: &str = "1985";
+const A_NUMBER: &str = "12";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    /// Lower case. Empty for a folded name.
+    pub(crate) text: String,
+    /// In bytes of the source.
+    pub(crate) span: Range<usize>,
+    pub(crate) mention: Option<usize>,
+}
+
+impl Word {
+    fn is_punctuation(&self) -> bool {
+        self.mention.is_none() && !self.text.contains(char::is_alphanumeric)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sentence {
+    pub(crate) words: Vec<Word>,
+    /// It stood after "it is not true that".
+    pub(crate) is_denied: bool,
+}
+
+impl Sentence {
+    pub(crate) fn slots(&self) -> Vec<Slot<'_>> {
+        self.words
+            .iter()
+            .map(|word| if word.text.is_empty() { Slot::Name } else { Slot::Word(&word.text) })
+            .collect()
+    }
+}
+
+pub(crate) fn sentences(text: &Text, mentions: &[Linked]) -> Vec<Sentence> {
+    let words = fold(text, mentions);
+    let sentences = words.split_inclusive(|word| [".", "!", "?", ";"].contains(&word.text.as_str()));
+    sentences.filter_map(|words| tidy(words.to_vec())).collect()
+}
+
+fn fold(text: &Text, mentions: &[Linked]) -> Vec<Word> {
+    let mut words: Vec<Word> = Vec::new();
+    let mut at = 0;
+    while let Some(token) = text.tokens.get(at) {
+        let Some(index) =
+            mentions.iter().position(|mention| mention.tokens.start == at && !mention.tokens.is_empty())
+        else {
+            let follows_s = at > 0
+                && text.tokens[at - 1].span.end == token.span.start
+                && text.tokens[at - 1].lower.ends_with('s');
+            let plain = match token.lower.as_str() {
+                "'" if follows_s => "'s",
+                "\"" | "'" | "[" | "]" | "*" | "_" => "",
+                "(" | ")" | "—" | "–" => ",",
+                other => other,
+            };
+            words.extend((!plain.is_empty()).then(|| Word {
+                text: plain.into(),
+                span: token.span.clone(),
+                mention: None,
+            }));
+            at += 1;
+            continue;
+        };
+        let mention = &mentions[index];
+        let stand_in = match &mention.amount {
+            Some(amount) if amount.unit.is_some() => "",
+            Some(amount) if could_be_time(&amount.value) => A_YEAR,
+            Some(amount) if matches!(amount.value, Value::Number(_)) => A_NUMBER,
+            _ if mention.is_tentative => &token.lower,
+            _ => "",
+        };
+        words.push(Word { text: stand_in.into(), span: text.span(&mention.tokens), mention: Some(index) });
+        at = mention.tokens.end;
+    }
+    words
+}
+
+fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
+    let ending = words.pop_if(|word| word.is_punctuation());
+    let mut is_denied = false;
+    loop {
+        let before = words.len();
+        trim_punctuation(&mut words);
+        if let Some(length) = longest(&DENIALS, &words) {
+            words.drain(..length);
+            is_denied = !is_denied;
+        }
+        let stands_alone = |length: usize| words.get(length).is_none_or(Word::is_punctuation);
+        let opener = filler(&words).filter(|&length| {
+            stands_alone(length) || longest(&FILLERS_BEFORE_PUNCTUATION, &words) != Some(length)
+        });
+        words.drain(..opener.unwrap_or(0));
+        // Inside a sentence, only what commas set off is filler.
+        let aside = (0..words.len()).filter(|&at| words[at].text == ",").find_map(|comma| {
+            let end = comma + 1 + filler(&words[comma + 1..])?;
+            words.get(end).is_none_or(Word::is_punctuation).then_some(comma..words.len().min(end + 1))
+        });
+        words.drain(aside.unwrap_or(0..0));
+        if words.len() == before {
+            break;
+        }
+    }
+    rewrite(&mut words);
+    words.dedup_by(|next, previous| next.text == "," && previous.text == ",");
+    trim_punctuation(&mut words);
+    (!words.is_empty()).then(|| Sentence {
+        words: words.into_iter().chain(ending.filter(|mark| mark.text != ",")).collect(),
+        is_denied,
+    })
+}
+
+fn trim_punctuation(words: &mut Vec<Word>) {
+    words.drain(..words.iter().take_while(|word| word.is_punctuation()).count());
+    while words.pop_if(|word| word.is_punctuation()).is_some() {}
+}
+
+fn starts_with<'a>(words: &[Word], phrase: impl IntoIterator<Item = &'a str>) -> Option<usize> {
+    phrase.into_iter().try_fold(0, |at, part| (words.get(at)?.text == part).then_some(at + 1))
+}
+
+fn longest(list: &List, words: &[Word]) -> Option<usize> {
+    list.iter().filter_map(|phrase| starts_with(words, phrase.split(' '))).max()
+}
+
+/// The length of the filler or hedge that `words` start with: "of course", "I have heard that".
+fn filler(words: &[Word]) -> Option<usize> {
+    let text = |at: usize| words.get(at).map_or("", |word| word.text.as_str());
+    let skip_helpers = |from: usize| (from..).find(|&at| !HEDGE_HELPERS.has(text(at))).unwrap_or(from);
+    let speaker = skip_helpers(0);
+    let verb = skip_helpers(speaker + 1);
+    let is_hedge = SPEAKERS.has(text(speaker)) && HEDGE_VERBS.has(text(verb));
+    longest(&FILLERS, words).max(is_hedge.then(|| verb + 1 + usize::from(text(verb + 1) == "that")))
+}
+
+fn rewrite(words: &mut Vec<Word>) {
+    let mut at = 0;
+    while at < words.len() {
+        let found = REWRITES
+            .iter()
+            .find_map(|(phrase, plain)| Some((starts_with(&words[at..], phrase.iter().copied())?, plain)));
+        let Some((length, plain)) = found else {
+            at += 1;
+            continue;
+        };
+        let span = words[at].span.start..words[at + length - 1].span.end;
+        words.splice(
+            at..at + length,
+            plain.iter().map(|text| Word { text: (*text).into(), span: span.clone(), mention: None }),
+        );
+        at += plain.len();
+    }
+}
