@@ -1,1 +1,40 @@
 //! Checks English claims against a knowledge graph and shows its proof.
+//!
+//! A [`Verifier`] compiles a claim into a [`Program`](program::Program) and runs it on the graph.
+//! The run alone decides the verdict, and the [`Record`] shows how.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use pgr::{Options, Verdict, Verifier, graph::Index, program::parse};
+//!
+//! let graph = Index::from_triples([("Yuri Gagarin", "birthplace", "Klushino")]);
+//! let verifier = Verifier::new(Arc::new(graph), Options::default())?;
+//!
+//! // `verifier.verify("Yuri Gagarin was born in Moscow.", &[])` writes such a program itself.
+//! let program = parse("r = MATCH(('Yuri Gagarin', 'birthplace', 'Moscow'))\nVERIFY(r)")?;
+//! let record = verifier.run(&program);
+//! assert_eq!(record.verdict, Some(Verdict::Refuted));
+//! assert_eq!(record.evidence, [["Yuri Gagarin", "birthplace", "Klushino"]]);
+//! # Ok::<(), pgr::Error>(())
+//! ```
+
+mod batch;
+mod error;
+pub mod eval;
+mod execute;
+pub mod limits;
+mod options;
+mod record;
+mod rows;
+mod verifier;
+
+pub use batch::map_in_order;
+pub use error::Error;
+pub use options::{Method, Open, Options};
+pub use pgr_graph as graph;
+pub use pgr_planner::{EncoderSource, PlanError, Vocabulary, World};
+pub use pgr_program as program;
+pub use record::{Fact, Input, MentionRecord, Outcome, Record, StepRecord, Verdict};
+pub use rows::{Row, Rows};
+pub use verifier::Verifier;

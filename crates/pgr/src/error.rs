@@ -1,0 +1,46 @@
+//! Why there is no verdict.
+
+use pgr_graph::GraphError;
+use pgr_planner::PlanError;
+use pgr_program::ProgramError;
+
+/// A failure. It never becomes a verdict: a record that meets one has the verdict `error`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The graph could not be read.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// The text could not be planned.
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+    /// The program is not valid.
+    #[error(transparent)]
+    Program(#[from] ProgramError),
+    /// A list of relations holds a spelling that the graph does not have.
+    #[error("the graph has no relation {0:?}; spell it exactly as the graph does")]
+    NoSuchRelation(String),
+    /// A run read more of the graph than [`Options::max_work`](crate::Options::max_work) allows.
+    #[error("the program needs more than the limit of {0} units of work; narrow it or raise --max-work")]
+    TooMuchWork(u64),
+    /// Something is past one of the [`limits`](crate::limits).
+    #[error("past the limit of {limit} {what}")]
+    Limit {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: usize,
+    },
+    /// A claim, a question or a row of a batch is not usable as it stands.
+    #[error("{0}")]
+    BadInput(String),
+    /// A fault in pgr itself.
+    #[error("internal error, please report it: {0}")]
+    Internal(String),
+}
+
+impl Error {
+    pub(crate) fn limit(what: &'static str, limit: usize) -> Self {
+        Self::Limit { what, limit }
+    }
+}

@@ -1,0 +1,153 @@
+//! Which bindings of a variable to try, so that a join starts from its selective side.
+
+use pgr_graph::NodeId;
+use pgr_program::Comparison;
+
+use super::evaluate::Evaluator;
+use super::formula::{Bindings, Formula, Shape, Variable, search};
+use super::relations::Hop;
+use super::resolve::{End, Resolved};
+use super::tuned;
+use super::walk::{Nodes, distinct};
+use crate::Error;
+
+/// The edges that either side of a join may read in the first round. Each round has four times more.
+const FIRST_BUDGET: usize = tuned(64);
+
+pub(super) struct Candidates {
+    pub(super) nodes: Vec<NodeId>,
+    pub(super) listing: Listing,
+}
+
+/// Which of a variable's candidates are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listing {
+    First,
+    /// Every one that can make the body true.
+    Promising,
+    All,
+}
+
+/// A set of nodes, or `None` where it is unbounded or would cost more than the budget.
+type Bound = Result<Option<Vec<NodeId>>, Error>;
+
+impl Evaluator<'_> {
+    /// The candidates at the end of the first `limit` walks of each path.
+    pub(super) fn first_candidates(
+        &mut self,
+        variable: Variable,
+        bindings: &Bindings,
+        limit: usize,
+    ) -> Result<Candidates, Error> {
+        let search = search(self.steps, variable);
+        let (mut nodes, mut listing) = (Vec::new(), Listing::All);
+        for path in &search.route.onward {
+            let walks = self.store.walks(bindings.nodes(&search.source), path, limit)?;
+            if walks.len() == limit {
+                listing = Listing::First;
+            }
+            nodes.extend(walks.iter().filter_map(|walk| walk.last()));
+        }
+        Ok(Candidates { nodes: distinct(nodes), listing })
+    }
+
+    pub(super) fn all_candidates(
+        &mut self,
+        variable: Variable,
+        bindings: &Bindings,
+    ) -> Result<Vec<NodeId>, Error> {
+        let search = search(self.steps, variable);
+        self.store.reach_all(bindings.nodes(&search.source), &search.route.onward)
+    }
+
+    /// Races the SEARCH against what `body` asks of the variable, under a growing budget.
+    pub(super) fn promising_candidates(
+        &mut self,
+        variable: Variable,
+        body: &Formula,
+        bindings: &Bindings,
+    ) -> Result<Candidates, Error> {
+        let search = search(self.steps, variable);
+        let source = bindings.nodes(&search.source);
+        let mut budget = FIRST_BUDGET;
+        loop {
+            if let Some(nodes) = self.store.reach(source, &search.route.onward, budget)? {
+                return Ok(Candidates { nodes, listing: Listing::All });
+            }
+            if let Some(wanted) = self.wanted(variable, body, bindings, budget)? {
+                for path in &search.route.back {
+                    self.store.prefetch(&wanted, path[0])?;
+                }
+                let mut nodes = Vec::new();
+                for node in wanted {
+                    if self.store.connection(Nodes::These(&[node]), &search.route.back, source)?.is_some() {
+                        nodes.push(node);
+                    }
+                }
+                return Ok(Candidates { nodes, listing: Listing::Promising });
+            }
+            budget = budget.saturating_mul(4);
+        }
+    }
+
+    /// A set that holds every node which, as the unbound `variable`, can make `formula` true.
+    fn wanted(&mut self, variable: Variable, formula: &Formula, bindings: &Bindings, budget: usize) -> Bound {
+        if !formula.free.contains(&variable) {
+            return Ok(None);
+        }
+        self.store.spend(1)?;
+        let is_it = |end: &End| end.variable() == Some(variable);
+        match &formula.shape {
+            Shape::Match(step) => {
+                let triple = self.triple(*step);
+                if is_it(&triple.left) {
+                    self.reach_from(&triple.right, &triple.route.back, bindings, budget)
+                } else {
+                    self.reach_from(&triple.left, &triple.route.onward, bindings, budget)
+                }
+            }
+            Shape::Compare(step, _) => Ok(match &self.steps[*step] {
+                Resolved::Compare(end, Comparison::Equal, End::Constant(constant))
+                | Resolved::Compare(End::Constant(constant), Comparison::Equal, end)
+                    if is_it(end) =>
+                {
+                    Some(constant.nodes.clone())
+                }
+                _ => None,
+            }),
+            Shape::And(parts) => parts
+                .iter()
+                .find_map(|part| self.wanted(variable, part, bindings, budget).transpose())
+                .transpose(),
+            Shape::Or(parts) => {
+                let each = parts.iter().map(|part| self.wanted(variable, part, bindings, budget));
+                let sets: Option<Vec<_>> = each.collect::<Result<_, _>>()?;
+                Ok(sets.map(|sets| distinct(sets.concat())))
+            }
+            Shape::Exists(inner, body) => {
+                let direct = self.wanted(variable, body, bindings, budget)?;
+                let search = search(self.steps, *inner);
+                if direct.is_some() || !is_it(&search.source) {
+                    return Ok(direct);
+                }
+                match self.wanted(*inner, body, bindings, budget)? {
+                    Some(wanted) => self.store.reach(Nodes::These(&wanted), &search.route.back, budget),
+                    None => self.store.reach(Nodes::Any, &search.route.back, budget),
+                }
+            }
+            Shape::Found | Shape::Unchecked(_) | Shape::Not(_) => Ok(None),
+        }
+    }
+
+    /// What `paths` lead to from all that `end` may stand for.
+    fn reach_from(&mut self, end: &End, paths: &[Vec<Hop>], bindings: &Bindings, budget: usize) -> Bound {
+        let Some(unbound) = end.variable().filter(|&variable| bindings.get(variable).is_none()) else {
+            return self.store.reach(bindings.nodes(end), paths, budget);
+        };
+        let search = search(self.steps, unbound);
+        match self.reach_from(&search.source, &search.route.onward, bindings, budget)? {
+            Some(candidates) => self.store.reach(Nodes::These(&candidates), paths, budget),
+            None => Ok(None),
+        }
+    }
+}

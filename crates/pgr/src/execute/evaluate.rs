@@ -1,0 +1,259 @@
+//! The truth of a formula under given bindings.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use pgr_graph::NodeId;
+
+use super::Steps;
+use super::candidates::{Candidates, Listing};
+use super::formula::{Bindings, Formula, Key, Shape, Variable, search};
+use super::resolve::{End, Match, Resolved};
+use super::select::Selected;
+use super::store::{ENTRY_WORK, Store};
+use super::truth::Truth;
+use super::tuned;
+use super::walk::Nodes;
+use crate::Error;
+
+/// How many candidates are looked up together.
+pub(super) const BATCH: usize = tuned(512);
+
+/// How many candidates are tried before a join is planned. Most variables have fewer.
+const FIRST_TRIES: usize = tuned(16);
+
+/// What the graph has to say about a MATCH.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finding {
+    Holds,
+    /// The subject has that relation with other values only.
+    OtherValues,
+    /// The subject has a value that may or may not be the claimed one.
+    Incomparable,
+    Nothing,
+}
+
+/// The best binding of a variable, with the truth that it gives the body.
+pub(super) type Best = Option<(Truth, NodeId)>;
+
+pub(super) struct Evaluator<'a> {
+    pub(super) store: Store<'a>,
+    pub(super) steps: &'a Steps,
+    pub(super) closed: bool,
+    bests: HashMap<Key, Best>,
+    pub(super) selections: HashMap<Key, Rc<Selected>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(store: Store<'a>, steps: &'a Steps, closed: bool) -> Self {
+        Self { store, steps, closed, bests: HashMap::new(), selections: HashMap::new() }
+    }
+
+    pub(super) fn truth(&mut self, formula: &Formula, bindings: &mut Bindings) -> Result<Truth, Error> {
+        self.store.spend(1)?;
+        let truth = match &formula.shape {
+            Shape::Found => Truth::True,
+            Shape::Unchecked(_) => Truth::Unsettled,
+            Shape::Match(step) => self.matches(self.triple(*step), bindings)?,
+            Shape::Compare(step, counts) => self.compare(*step, counts, bindings)?.truth,
+            Shape::Not(inner) => self.truth(inner, bindings)?.negated(),
+            Shape::And(parts) => self.fold(parts, bindings, Truth::and, Truth::False)?,
+            Shape::Or(parts) => self.fold(parts, bindings, Truth::or, Truth::True)?,
+            Shape::Exists(variable, body) => match self.best(formula, *variable, body, bindings)? {
+                Some((Truth::True, _)) => Truth::True,
+                _ if search(self.steps, *variable).route.partial => Truth::Unsettled,
+                best => best.map_or(Truth::Silent, |(truth, _)| truth),
+            },
+        };
+        Ok(if self.closed { Truth::from(truth == Truth::True) } else { truth })
+    }
+
+    fn fold(
+        &mut self,
+        parts: &[Formula],
+        bindings: &mut Bindings,
+        join: fn(Truth, Truth) -> Truth,
+        decisive: Truth,
+    ) -> Result<Truth, Error> {
+        let mut truth = decisive.negated();
+        for part in parts {
+            truth = join(truth, self.truth(part, bindings)?);
+            if truth == decisive {
+                break;
+            }
+        }
+        Ok(truth)
+    }
+
+    pub(super) fn triple(&self, step: usize) -> &'a Match {
+        match &self.steps[step] {
+            Resolved::Match(triple) => triple,
+            _ => unreachable!("a formula's MATCH is one of the program's"),
+        }
+    }
+
+    fn matches(&mut self, triple: &Match, bindings: &Bindings) -> Result<Truth, Error> {
+        if self.closed {
+            return Ok(self.holds(triple, bindings)?.into());
+        }
+        Ok(match self.finding(triple, bindings)? {
+            Finding::Holds => Truth::True,
+            _ if triple.route.partial => Truth::Unsettled,
+            Finding::OtherValues => Truth::False,
+            Finding::Incomparable | Finding::Nothing => Truth::Silent,
+        })
+    }
+
+    fn holds(&mut self, triple: &Match, bindings: &Bindings) -> Result<bool, Error> {
+        let (left, right) = (bindings.nodes(&triple.left), bindings.nodes(&triple.right));
+        // A variable's edges were fetched with its batch, so the walk starts there.
+        let connection = match triple.right {
+            End::Variable(_) => self.store.connection(right, &triple.route.back, left)?,
+            _ => self.store.connection(left, &triple.route.onward, right)?,
+        };
+        Ok(connection.is_some())
+    }
+
+    pub(super) fn finding(&mut self, triple: &Match, bindings: &Bindings) -> Result<Finding, Error> {
+        if self.holds(triple, bindings)? {
+            return Ok(Finding::Holds);
+        }
+        let mut finding = Finding::Nothing;
+        for (subject, path, object) in triple.subjects() {
+            let subject = bindings.nodes(subject);
+            if matches!(subject, Nodes::Any) || self.store.walks(subject, path, 1)?.is_empty() {
+                continue;
+            }
+            finding = Finding::OtherValues;
+            let End::Constant(claimed) = object else { continue };
+            if claimed.values.is_empty() {
+                continue;
+            }
+            let others = self.store.reach_all(subject, &[path.to_vec()])?;
+            self.store.describe(&others)?;
+            for other in others {
+                let stored = self.store.node(other)?.value;
+                if stored
+                    .is_some_and(|stored| claimed.values.iter().any(|value| value.matches(&stored).is_none()))
+                {
+                    return Ok(Finding::Incomparable);
+                }
+            }
+        }
+        Ok(finding)
+    }
+
+    /// The best binding for `exists`, which quantifies `variable` over `body`.
+    pub(super) fn best(
+        &mut self,
+        exists: &Formula,
+        variable: Variable,
+        body: &Formula,
+        bindings: &mut Bindings,
+    ) -> Result<Best, Error> {
+        let key = bindings.key(exists);
+        if let Some(&best) = self.bests.get(&key) {
+            return Ok(best);
+        }
+        self.store.spend(ENTRY_WORK)?;
+        let best = self.find_best(variable, body, bindings)?;
+        self.bests.insert(key, best);
+        Ok(best)
+    }
+
+    fn find_best(
+        &mut self,
+        variable: Variable,
+        body: &Formula,
+        bindings: &mut Bindings,
+    ) -> Result<Best, Error> {
+        let mut best = None;
+        let mut candidates = self.first_candidates(variable, bindings, FIRST_TRIES)?;
+        let mut enough = Truth::True;
+        loop {
+            if self.scan(variable, body, &candidates.nodes, bindings, enough, &mut best)? {
+                return Ok(best);
+            }
+            candidates = match candidates.listing {
+                Listing::All => return Ok(best),
+                Listing::First => self.promising_candidates(variable, body, bindings)?,
+                // None is true. The rest matter only to tell false from unknown.
+                Listing::Promising => {
+                    enough = if body.may_be_unsettled { Truth::Unsettled } else { Truth::False };
+                    let is_moot = self.closed || search(self.steps, variable).route.partial;
+                    if is_moot || best.is_some_and(|(truth, _)| truth >= enough) {
+                        return Ok(best);
+                    }
+                    Candidates { nodes: self.all_candidates(variable, bindings)?, listing: Listing::All }
+                }
+            };
+        }
+    }
+
+    /// Tries `nodes` in turn, and says whether one made the body `enough` or better.
+    fn scan(
+        &mut self,
+        variable: Variable,
+        body: &Formula,
+        nodes: &[NodeId],
+        bindings: &mut Bindings,
+        enough: Truth,
+        best: &mut Best,
+    ) -> Result<bool, Error> {
+        for batch in nodes.chunks(BATCH) {
+            self.prefetch(variable, body, batch)?;
+            for &node in batch {
+                bindings.set(variable, Some(node));
+                let truth = self.truth(body, bindings)?;
+                bindings.set(variable, None);
+                if best.is_none_or(|(best, _)| truth > best) {
+                    *best = Some((truth, node));
+                }
+                if truth >= enough {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Fetches, in a few calls, what `formula` will first ask about each of the distinct `nodes`.
+    pub(super) fn prefetch(
+        &mut self,
+        variable: Variable,
+        formula: &Formula,
+        nodes: &[NodeId],
+    ) -> Result<(), Error> {
+        if !formula.free.contains(&variable) {
+            return Ok(());
+        }
+        let is_it = |end: &End| end.variable() == Some(variable);
+        let paths = match &formula.shape {
+            Shape::Found | Shape::Unchecked(_) => return Ok(()),
+            Shape::Not(inner) => return self.prefetch(variable, inner, nodes),
+            Shape::And(parts) | Shape::Or(parts) => {
+                return parts.iter().try_for_each(|part| self.prefetch(variable, part, nodes));
+            }
+            Shape::Compare(_, counts) => {
+                self.store.describe(nodes)?;
+                return counts
+                    .iter()
+                    .flatten()
+                    .try_for_each(|count| self.prefetch(variable, &count.formula, nodes));
+            }
+            Shape::Match(step) => {
+                let triple = self.triple(*step);
+                if is_it(&triple.right) { &triple.route.back } else { &triple.route.onward }
+            }
+            Shape::Exists(inner, body) => {
+                self.prefetch(variable, body, nodes)?;
+                let search = search(self.steps, *inner);
+                if !is_it(&search.source) {
+                    return Ok(());
+                }
+                &search.route.onward
+            }
+        };
+        paths.iter().try_for_each(|path| self.store.prefetch(nodes, path[0]))
+    }
+}

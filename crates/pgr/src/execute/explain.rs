@@ -1,0 +1,341 @@
+//! Goes over an evaluated formula once more, to gather its evidence, assumptions and reasons.
+//!
+//! A part is *decisive* when the result rests on it. Every part is shown in its step, but only
+//! decisive ones give evidence.
+
+use std::rc::Rc;
+
+use pgr_graph::NodeId;
+use pgr_program::Program;
+
+use super::candidates::Listing;
+use super::evaluate::{Evaluator, Finding};
+use super::formula::{Bindings, Formula, Selection, Shape, Variable, search};
+use super::proof::{Distinct, Proof};
+use super::resolve::{End, Match, Resolved};
+use super::select::Selected;
+use super::truth::Truth;
+use super::walk::{self, Nodes};
+use super::wording::Wording;
+use crate::{Error, Outcome, Record, limits};
+
+/// How many candidates of one variable are shown to fail, and how many in a whole proof.
+const FAILURES_OF_A_VARIABLE: usize = 5;
+const FAILURES: usize = 25;
+
+pub(super) struct Explainer<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    program: &'a Program,
+    proof: Proof,
+    failures_shown: usize,
+    bindings_shown: usize,
+}
+
+impl<'e, 'a> Explainer<'e, 'a> {
+    pub(super) fn new(evaluator: &'e mut Evaluator<'a>, program: &'a Program) -> Self {
+        Self {
+            evaluator,
+            program,
+            proof: Proof::new(program.steps.len()),
+            failures_shown: 0,
+            bindings_shown: 0,
+        }
+    }
+
+    pub(super) fn finish(mut self, record: &mut Record, decided: bool) -> Result<(), Error> {
+        self.proof.reasons.add(record.unchecked.iter().map(|words| Wording::unchecked(words)));
+        self.proof.write(&mut self.evaluator.store, self.program, record, decided)
+    }
+
+    pub(super) fn nothing_checked(&mut self) -> Truth {
+        self.proof.assumed.add([Wording::taken_as_false("no part of the claim could be checked")]);
+        Truth::False
+    }
+
+    /// The answers to `ANSWER(variable)`.
+    pub(super) fn which(&mut self, selection: &Selection, bindings: &Bindings) -> Result<Vec<String>, Error> {
+        let selected = self.selection(selection, bindings, true)?;
+        let nodes: Vec<NodeId> = selected.rows.iter().map(|row| row.binding()).collect();
+        self.evaluator.store.describe(&nodes)?;
+        let mut answers = Distinct::default();
+        for node in nodes {
+            answers.add([self.evaluator.store.node(node)?.spelling.clone()]);
+        }
+        Ok(answers.items)
+    }
+
+    /// The answer to `ANSWER(count)`, if it is known.
+    pub(super) fn how_many(
+        &mut self,
+        selection: &Selection,
+        condition: Option<&Formula>,
+        bindings: &mut Bindings,
+    ) -> Result<Vec<String>, Error> {
+        let whole = self.count(selection, bindings, true, true)?;
+        let holds = condition.map_or(Ok(Truth::True), |condition| self.formula(condition, bindings, true))?;
+        let count = self.proof.steps[selection.step].count.filter(|_| whole.and(holds) == Truth::True);
+        Ok(count.iter().map(usize::to_string).collect())
+    }
+
+    pub(super) fn formula(
+        &mut self,
+        formula: &Formula,
+        bindings: &mut Bindings,
+        decisive: bool,
+    ) -> Result<Truth, Error> {
+        let truth = self.evaluator.truth(formula, bindings)?;
+        match &formula.shape {
+            Shape::Found => {}
+            Shape::Unchecked(step) => self.proof.case(*step, Outcome::Unknown, &[], decisive),
+            Shape::Match(step) => self.triple(*step, truth, bindings, decisive)?,
+            Shape::Compare(step, counts) => self.comparison(*step, counts, truth, bindings, decisive)?,
+            Shape::Not(inner) => _ = self.formula(inner, bindings, decisive)?,
+            Shape::And(parts) | Shape::Or(parts) => {
+                let one_is_enough = truth == Truth::True && matches!(formula.shape, Shape::Or(_));
+                let mut needed = decisive;
+                for part in parts {
+                    // An unknown shows what did come out, beside what did not.
+                    let counts =
+                        needed && (!truth.is_known() || self.evaluator.truth(part, bindings)? == truth);
+                    self.formula(part, bindings, counts)?;
+                    needed &= !(counts && one_is_enough);
+                }
+            }
+            Shape::Exists(variable, body) => {
+                self.exists(formula, *variable, body, truth, bindings, decisive)?
+            }
+        }
+        Ok(truth)
+    }
+
+    fn triple(
+        &mut self,
+        step: usize,
+        truth: Truth,
+        bindings: &Bindings,
+        decisive: bool,
+    ) -> Result<(), Error> {
+        let triple = self.evaluator.triple(step);
+        let finding = self.evaluator.finding(triple, bindings)?;
+        if finding == Finding::Holds {
+            let (left, right) = (bindings.nodes(&triple.left), bindings.nodes(&triple.right));
+            let triples = self.evaluator.store.connection(left, &triple.route.onward, right)?;
+            self.proof.case(step, Outcome::True, &triples.unwrap_or_default(), decisive);
+            return Ok(());
+        }
+        let subject = self.other_values(step, triple, truth, bindings, decisive)?;
+        if decisive && self.is_first_remark(step) {
+            let mut wording = self.wording(bindings);
+            match (finding, subject) {
+                (Finding::OtherValues, Some(subject)) if truth == Truth::False => {
+                    let note = wording.complete_values(step, subject);
+                    self.proof.assumed.add([note]);
+                }
+                (Finding::OtherValues, _) => self.lack(Wording::partial(self.program, step)),
+                (Finding::Incomparable, Some(subject)) => {
+                    let reason = wording.incomparable_value(step, subject)?;
+                    self.lack(reason);
+                }
+                _ => {
+                    let reason = wording.no_triple(step, triple)?;
+                    self.lack(reason);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows what the subjects of a failed MATCH have instead, and gives one that has something.
+    fn other_values<'m>(
+        &mut self,
+        step: usize,
+        triple: &'m Match,
+        truth: Truth,
+        bindings: &Bindings,
+        decisive: bool,
+    ) -> Result<Option<&'m End>, Error> {
+        let mut contradicted = None;
+        self.proof.case(step, truth.into(), &[], decisive);
+        for (subject, path, _) in triple.subjects().filter(|(subject, ..)| !matches!(subject, End::Any)) {
+            let walks =
+                self.evaluator.store.walks(bindings.nodes(subject), path, limits::OTHER_VALUES + 1)?;
+            self.proof.steps[step].more |= walks.len() > limits::OTHER_VALUES;
+            for walk in walks.iter().take(limits::OTHER_VALUES) {
+                self.proof.case(step, truth.into(), &walk::triples(path, walk), decisive);
+                contradicted.get_or_insert(subject);
+            }
+        }
+        Ok(contradicted)
+    }
+
+    fn comparison(
+        &mut self,
+        step: usize,
+        counts: &[Option<Selection>; 2],
+        truth: Truth,
+        bindings: &Bindings,
+        decisive: bool,
+    ) -> Result<(), Error> {
+        self.proof.case(step, truth.into(), &[], decisive);
+        let compared = self.evaluator.compare(step, counts, bindings)?;
+        let mut counts_are_known = true;
+        for count in counts.iter().flatten() {
+            counts_are_known &=
+                self.count(count, bindings, decisive, compared.needs_whole_counts)? == Truth::True;
+        }
+        if decisive && counts_are_known && !compared.truth.is_known() && self.is_first_remark(step) {
+            let Resolved::Compare(left, _, right) = &self.evaluator.steps[step] else { return Ok(()) };
+            let reason = self.wording(bindings).incomparable(left, right)?;
+            self.lack(reason);
+        }
+        Ok(())
+    }
+
+    /// Shows what is counted, and says whether the count is [whole](Selected::whole).
+    fn count(
+        &mut self,
+        count: &Selection,
+        bindings: &Bindings,
+        decisive: bool,
+        needs_whole: bool,
+    ) -> Result<Truth, Error> {
+        let selected = self.selection(count, bindings, decisive)?;
+        let step = &mut self.proof.steps[count.step];
+        if step.outcome.is_none() {
+            step.outcome = Some(selected.whole.into());
+            step.count = (selected.whole != Truth::Silent).then_some(selected.rows.len());
+        }
+        if decisive && needs_whole && self.is_first_remark(count.step) {
+            let is_partial = |&&variable: &&Variable| search(self.evaluator.steps, variable).route.partial;
+            match selected.chain.iter().find(is_partial) {
+                Some(&variable) => self.lack(Wording::partial(self.program, variable)),
+                None if selected.whole == Truth::True => {
+                    self.proof.assumed.add([Wording::complete_count(self.program, count)])
+                }
+                None => self.lack(Wording::partial_count(self.program, count)),
+            }
+        }
+        Ok(selected.whole)
+    }
+
+    fn selection(
+        &mut self,
+        selection: &Selection,
+        outer: &Bindings,
+        decisive: bool,
+    ) -> Result<Rc<Selected>, Error> {
+        let selected = self.evaluator.select(selection, outer)?;
+        let mut bindings = outer.only(&selection.formula.free);
+        if selected.rows.is_empty() {
+            self.formula(&selection.formula, &mut bindings, decisive)?;
+        }
+        let levels = selection.levels();
+        for (shown, row) in selected.rows.iter().enumerate() {
+            if shown > 0 && self.bindings_shown >= limits::BINDINGS_SHOWN {
+                self.proof.steps[selection.variable].more = true;
+                break;
+            }
+            self.bindings_shown += 1;
+            row.bind(&selected.chain, &mut bindings);
+            for &variable in &selected.chain {
+                self.binding(variable, &bindings, decisive)?;
+            }
+            self.formula(levels[levels.len() - 1].1, &mut bindings, decisive)?;
+        }
+        Ok(selected)
+    }
+
+    fn exists(
+        &mut self,
+        formula: &Formula,
+        variable: Variable,
+        body: &Formula,
+        truth: Truth,
+        bindings: &mut Bindings,
+        decisive: bool,
+    ) -> Result<(), Error> {
+        let Some((best, node)) = self.evaluator.best(formula, variable, body, bindings)? else {
+            self.proof.case(variable, truth.into(), &[], decisive);
+            if decisive && self.is_first_remark(variable) {
+                let search = search(self.evaluator.steps, variable);
+                let reason = self.wording(bindings).no_candidate(variable, search)?;
+                self.lack(reason);
+            }
+            return Ok(());
+        };
+        let mut nodes = vec![node];
+        if best == Truth::False {
+            nodes = self.failures(variable, node, bindings)?;
+            if decisive && self.is_first_remark(variable) {
+                if truth == Truth::False {
+                    let source = &search(self.evaluator.steps, variable).source;
+                    let note = self.wording(bindings).complete_list(variable, source);
+                    self.proof.assumed.add([note]);
+                } else {
+                    self.lack(Wording::partial(self.program, variable));
+                }
+            }
+        }
+        for node in nodes {
+            bindings.set(variable, Some(node));
+            if self.evaluator.truth(body, bindings)? == best {
+                self.binding(variable, bindings, decisive)?;
+                self.formula(body, bindings, decisive)?;
+            }
+        }
+        bindings.set(variable, None);
+        Ok(())
+    }
+
+    /// A few candidates of a variable that has no true one, starting with the false one `first`.
+    fn failures(
+        &mut self,
+        variable: Variable,
+        first: NodeId,
+        bindings: &Bindings,
+    ) -> Result<Vec<NodeId>, Error> {
+        let candidates = self.evaluator.first_candidates(variable, bindings, FAILURES_OF_A_VARIABLE + 1)?;
+        let room = (FAILURES_OF_A_VARIABLE - 1).min(FAILURES - self.failures_shown);
+        let mut others = candidates.nodes.into_iter().filter(|&node| node != first);
+        let nodes: Vec<NodeId> = std::iter::once(first).chain(others.by_ref().take(room)).collect();
+        self.failures_shown += nodes.len() - 1;
+        self.proof.steps[variable].more |= candidates.listing != Listing::All || others.next().is_some();
+        Ok(nodes)
+    }
+
+    /// Shows the triples that lead to a bound variable's node.
+    fn binding(&mut self, variable: Variable, bindings: &Bindings, decisive: bool) -> Result<(), Error> {
+        let (search, node) = (search(self.evaluator.steps, variable), bindings.get(variable));
+        let source = bindings.nodes(&search.source);
+        let triples =
+            self.evaluator.store.connection(source, &search.route.onward, Nodes::These(node.as_slice()))?;
+        self.proof.case(variable, Outcome::True, &triples.unwrap_or_default(), decisive);
+        Ok(())
+    }
+
+    /// Something that the graph lacks: the reason for an unknown, or the closed world's assumption.
+    fn lack(&mut self, reason: String) {
+        if self.evaluator.closed {
+            self.proof.assumed.add([Wording::taken_as_false(&reason)]);
+        }
+        self.proof.reasons.add([reason]);
+    }
+
+    fn is_first_remark(&mut self, step: usize) -> bool {
+        !std::mem::replace(&mut self.proof.steps[step].remarked, true)
+    }
+
+    fn wording<'w>(&'w mut self, bindings: &'w Bindings) -> Wording<'w, 'a> {
+        Wording { store: &mut self.evaluator.store, program: self.program, bindings }
+    }
+}
+
+impl From<Truth> for Outcome {
+    fn from(truth: Truth) -> Self {
+        match truth {
+            Truth::True => Self::True,
+            Truth::False => Self::False,
+            Truth::Silent | Truth::Unsettled => Self::Unknown,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! An expression in which every variable has its quantifier.
+
+use std::collections::BTreeSet;
+
+use pgr_graph::NodeId;
+
+use super::Steps;
+use super::resolve::{End, Resolved, Search};
+use super::walk::Nodes;
+
+/// The position of a SEARCH among the steps.
+pub(super) type Variable = usize;
+
+pub(super) type Variables = BTreeSet<Variable>;
+
+pub(super) struct Formula {
+    /// Unique within a run, so that results can be remembered.
+    pub(super) id: usize,
+    pub(super) shape: Shape,
+    /// The variables on whose bindings the value depends.
+    pub(super) free: Variables,
+    /// Whether the value can be [`Unsettled`](super::truth::Truth::Unsettled).
+    pub(super) may_be_unsettled: bool,
+}
+
+pub(super) enum Shape {
+    /// True: all that is asked of a variable is that there is one.
+    Found,
+    Match(usize),
+    /// A COMPARE, with the selection of each side that is a count.
+    Compare(usize, Box<[Option<Selection>; 2]>),
+    Unchecked(usize),
+    Not(Box<Formula>),
+    And(Vec<Formula>),
+    Or(Vec<Formula>),
+    Exists(Variable, Box<Formula>),
+}
+
+/// The distinct bindings of a variable that a COUNT or an ANSWER asks for.
+pub(super) struct Selection {
+    /// The COUNT, or for an ANSWER the variable's SEARCH.
+    pub(super) step: usize,
+    pub(super) variable: Variable,
+    /// One `Exists` for each SEARCH that leads to the variable, then its own, around the condition.
+    pub(super) formula: Formula,
+}
+
+/// The node that each variable stands for at the moment.
+#[derive(Clone)]
+pub(super) struct Bindings(Vec<Option<NodeId>>);
+
+impl Bindings {
+    pub(super) fn new(steps: usize) -> Self {
+        Self(vec![None; steps])
+    }
+
+    pub(super) fn get(&self, variable: Variable) -> Option<NodeId> {
+        self.0[variable]
+    }
+
+    pub(super) fn set(&mut self, variable: Variable, node: Option<NodeId>) {
+        self.0[variable] = node;
+    }
+
+    /// These bindings, for `variables` alone.
+    pub(super) fn only(&self, variables: &Variables) -> Self {
+        Self(self.0.iter().enumerate().map(|(at, node)| node.filter(|_| variables.contains(&at))).collect())
+    }
+
+    /// All that `formula` can see of these bindings.
+    pub(super) fn key(&self, formula: &Formula) -> Key {
+        (formula.id, formula.free.iter().filter_map(|&variable| self.get(variable)).collect())
+    }
+
+    /// What an end stands for. An unbound variable is no node.
+    pub(super) fn nodes<'a>(&'a self, end: &'a End) -> Nodes<'a> {
+        match end {
+            End::Any => Nodes::Any,
+            End::Variable(variable) => Nodes::These(self.0[*variable].as_slice()),
+            End::Constant(constant) => Nodes::These(&constant.nodes),
+        }
+    }
+}
+
+/// A formula under given bindings.
+pub(super) type Key = (usize, Vec<NodeId>);
+
+/// The SEARCH that defines `variable`.
+pub(super) fn search(steps: &Steps, variable: Variable) -> &Search {
+    match &steps[variable] {
+        Resolved::Search(search) => search,
+        _ => unreachable!("the checker lets only a SEARCH be a variable"),
+    }
+}

@@ -1,0 +1,62 @@
+//! Relations by their spelling, and the paths made of them.
+
+use std::collections::HashMap;
+
+use pgr_graph::{Direction, Graph, NodeId, RelationId, Triple};
+
+/// One relation, walked one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Hop {
+    pub(super) relation: RelationId,
+    pub(super) direction: Direction,
+}
+
+impl Hop {
+    pub(super) fn reversed(self) -> Self {
+        Self { direction: self.direction.reversed(), ..self }
+    }
+
+    /// The stored triple that takes this hop from `from` to `to`.
+    pub(super) fn triple(self, from: NodeId, to: NodeId) -> Triple {
+        let (head, tail) = self.oriented(from, to);
+        Triple { head, relation: self.relation, tail }
+    }
+
+    /// Swaps a pair on a backward hop: from and to become head and tail, and the other way round.
+    pub(super) fn oriented<T>(self, first: T, second: T) -> (T, T) {
+        match self.direction {
+            Direction::Forward => (first, second),
+            Direction::Backward => (second, first),
+        }
+    }
+}
+
+/// A graph's relations under each exact spelling and IRI.
+pub(crate) struct Relations(HashMap<String, Vec<RelationId>>);
+
+impl Relations {
+    pub(crate) fn of(graph: &dyn Graph) -> Self {
+        let mut table: HashMap<String, Vec<RelationId>> = HashMap::new();
+        for (relation, id) in graph.relations().iter().zip(0..) {
+            let iri = relation.iri.iter().filter(|iri| **iri != relation.spelling);
+            for text in iri.chain([&relation.spelling]) {
+                table.entry(text.clone()).or_default().push(RelationId(id));
+            }
+        }
+        Self(table)
+    }
+
+    /// The relations spelt exactly so. In RDF several may share a label.
+    pub(crate) fn spelt(&self, text: &str) -> &[RelationId] {
+        self.0.get(text).map_or(&[], Vec::as_slice)
+    }
+
+    /// What `text` means in a path: a leading `~` walks backwards, unless it is part of a spelling.
+    pub(super) fn hops(&self, text: &str) -> Vec<Hop> {
+        let (relations, direction) = match (self.spelt(text), text.strip_prefix('~')) {
+            ([], Some(rest)) => (self.spelt(rest), Direction::Backward),
+            (relations, _) => (relations, Direction::Forward),
+        };
+        relations.iter().map(|&relation| Hop { relation, direction }).collect()
+    }
+}

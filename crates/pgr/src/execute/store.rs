@@ -1,0 +1,133 @@
+//! One run's view of the graph: look-ups batched, remembered, and counted against the limit.
+
+use std::collections::HashMap;
+
+use pgr_graph::{Degree, Graph, Node, NodeId};
+
+use super::relations::Hop;
+use super::tuned;
+use crate::Error;
+
+/// A node with no more edges of a relation than this has them all fetched at once.
+pub(super) const SHORT_LIST: usize = tuned(256);
+
+/// The work of remembering something about a node, in edges read, so that the limit bounds memory too.
+pub(super) const ENTRY_WORK: usize = 4;
+
+pub(super) struct Store<'a> {
+    pub(super) graph: &'a dyn Graph,
+    max_work: u64,
+    work: u64,
+    degrees: HashMap<NodeId, Vec<Degree>>,
+    /// A node's neighbours, or for a hub perhaps only the first of them.
+    lists: HashMap<(NodeId, Hop), Box<[NodeId]>>,
+    nodes: HashMap<NodeId, Node>,
+}
+
+impl<'a> Store<'a> {
+    pub(super) fn new(graph: &'a dyn Graph, max_work: u64) -> Self {
+        Self {
+            graph,
+            max_work,
+            work: 0,
+            degrees: HashMap::new(),
+            lists: HashMap::new(),
+            nodes: HashMap::new(),
+        }
+    }
+
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Error> {
+        self.work = self.work.saturating_add(work as u64);
+        if self.work > self.max_work { Err(Error::TooMuchWork(self.max_work)) } else { Ok(()) }
+    }
+
+    /// How many edges `hop` takes from `nodes`.
+    pub(super) fn fan_out(&mut self, nodes: &[NodeId], hop: Hop) -> Result<usize, Error> {
+        let new: Vec<NodeId> =
+            nodes.iter().copied().filter(|node| !self.degrees.contains_key(node)).collect();
+        self.spend(nodes.len() + new.len() * ENTRY_WORK)?;
+        if !new.is_empty() {
+            let degrees = self.graph.degrees(&new)?;
+            self.degrees.extend(new.into_iter().zip(degrees));
+        }
+        Ok(nodes.iter().map(|&node| self.degree(node, hop)).sum())
+    }
+
+    fn degree(&self, node: NodeId, hop: Hop) -> usize {
+        let mut degrees = self.degrees.get(&node).into_iter().flatten();
+        let degree =
+            degrees.find(|degree| degree.relation == hop.relation && degree.direction == hop.direction);
+        degree.map_or(0, |degree| usize::try_from(degree.edges).unwrap_or(usize::MAX))
+    }
+
+    /// Fetches the short lists of `nodes`, which must be distinct, in one call.
+    pub(super) fn prefetch(&mut self, nodes: &[NodeId], hop: Hop) -> Result<(), Error> {
+        self.fan_out(nodes, hop)?;
+        let is_wanted = |&node: &NodeId| {
+            (1..=SHORT_LIST).contains(&self.degree(node, hop)) && !self.lists.contains_key(&(node, hop))
+        };
+        let wanted: Vec<NodeId> = nodes.iter().copied().filter(is_wanted).collect();
+        let edges = wanted.iter().map(|&node| self.degree(node, hop)).sum();
+        self.fetch(&wanted, hop, edges)
+    }
+
+    fn fetch(&mut self, nodes: &[NodeId], hop: Hop, limit: usize) -> Result<(), Error> {
+        if nodes.is_empty() {
+            return Ok(());
+        }
+        self.spend(limit)?;
+        let mut lists: HashMap<NodeId, Vec<NodeId>> = HashMap::with_capacity(nodes.len());
+        for triple in self.graph.edges(nodes, hop.relation, hop.direction, limit)? {
+            let (from, to) = hop.oriented(triple.head, triple.tail);
+            lists.entry(from).or_default().push(to);
+        }
+        self.lists.extend(lists.into_iter().map(|(node, list)| ((node, hop), list.into())));
+        Ok(())
+    }
+
+    /// Up to `limit` edges that `hop` takes from the distinct `nodes`, each as from and to.
+    pub(super) fn edges(
+        &mut self,
+        nodes: &[NodeId],
+        hop: Hop,
+        limit: usize,
+    ) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        self.prefetch(nodes, hop)?;
+        let mut edges = Vec::new();
+        for &node in nodes {
+            let wanted = self.degree(node, hop).min(limit - edges.len());
+            if self.lists.get(&(node, hop)).map_or(0, |list| list.len()) < wanted {
+                self.fetch(&[node], hop, wanted)?;
+            }
+            self.spend(wanted)?;
+            let list = self.lists.get(&(node, hop)).into_iter().flat_map(|list| list.iter());
+            edges.extend(list.take(wanted).map(|&to| (node, to)));
+        }
+        Ok(edges)
+    }
+
+    /// Up to `limit` edges of `hop` from anywhere, each as from and to.
+    pub(super) fn any_edges(&mut self, hop: Hop, limit: usize) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        // One past what is affordable, so that a list cut short is an error.
+        let affordable = usize::try_from(self.max_work.saturating_sub(self.work)).unwrap_or(usize::MAX);
+        let triples = self.graph.sample(hop.relation, limit.min(affordable.saturating_add(1)))?;
+        self.spend(triples.len() + 1)?;
+        Ok(triples.into_iter().map(|triple| hop.oriented(triple.head, triple.tail)).collect())
+    }
+
+    /// Fetches what the graph knows about `nodes` in one call.
+    pub(super) fn describe(&mut self, nodes: &[NodeId]) -> Result<(), Error> {
+        let new: Vec<NodeId> = nodes.iter().copied().filter(|node| !self.nodes.contains_key(node)).collect();
+        if !new.is_empty() {
+            self.spend(new.len() * ENTRY_WORK)?;
+            let described = self.graph.nodes(&new)?;
+            self.nodes.extend(new.into_iter().zip(described));
+        }
+        Ok(())
+    }
+
+    pub(super) fn node(&mut self, node: NodeId) -> Result<&Node, Error> {
+        self.describe(&[node])?;
+        Ok(&self.nodes[&node])
+    }
+}

@@ -1,0 +1,63 @@
+//! The executor against a naive evaluator, on random graphs and programs.
+
+mod naive;
+mod random;
+
+use std::collections::{BTreeSet, HashSet};
+
+use pgr_graph::Index;
+use pgr_planner::World;
+use pgr_program::{Conclusion, Program};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use self::naive::Naive;
+use super::{Executor, Relations};
+use crate::{Fact, Record, Verdict, limits};
+
+/// Adds an edge of each relation, since a program may name only relations that exist.
+fn with_every_relation(facts: &[Fact]) -> Vec<Fact> {
+    [facts, &random::RELATIONS.map(|relation| ["here", relation, "there"].map(String::from))].concat()
+}
+
+fn run(facts: &[Fact], program: &Program, world: World, open: &[&str]) -> Record {
+    let graph = Index::from_triples(with_every_relation(facts).into_iter().map(<(_, _, _)>::from));
+    let relations = Relations::of(&graph);
+    let open: HashSet<_> = open.iter().flat_map(|name| relations.spelt(name)).copied().collect();
+    Executor { graph: &graph, relations: &relations, world, open: &open, max_work: limits::WORK }
+        .run(program)
+        .unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn agrees_with_the_naive_evaluator(facts in random::graph(), program in random::program()) {
+        let all = with_every_relation(&facts);
+        let readings = [(World::Open, &[][..]), (World::Open, &["p"]), (World::Open, &random::RELATIONS), (World::Closed, &[])];
+        for (world, open) in readings {
+            let record = run(&facts, &program, world, open);
+            let naive = Naive { facts: &all, program: &program, closed: world == World::Closed, open };
+            if let Conclusion::Verify(expression) = &program.conclusion {
+                prop_assert_eq!(record.verdict, Some(naive.verdict(expression)), "{:?} {:?}\n{}", world, open, program);
+            } else {
+                let answers = BTreeSet::from_iter(record.answers.clone().unwrap());
+                prop_assert_eq!(answers, naive.answers(), "{:?} {:?}\n{}", world, open, program);
+            }
+            prop_assert!(record.evidence.iter().all(|fact| all.contains(fact)));
+
+            // A verdict that assumes nothing follows from its evidence alone.
+            let is_decided = matches!(record.verdict, Some(Verdict::Supported | Verdict::Refuted));
+            if is_decided && record.assumed.is_empty() && world == World::Open {
+                let replayed = run(&record.evidence, &program, world, &random::RELATIONS);
+                prop_assert_eq!(replayed.verdict, record.verdict, "{:?}\n{}", record.evidence, program);
+            }
+        }
+    }
+}

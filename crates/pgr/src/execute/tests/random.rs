@@ -1,0 +1,98 @@
+//! Small dense graphs, and programs with up to three variables and two counts.
+
+use pgr_program::{Program, parse};
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::Fact;
+
+pub(super) const RELATIONS: [&str; 3] = ["p", "q", "r"];
+const NODES: &[&str] = &["a", "a", "b", "b", "c", "d", "e", "f", "2", "1950", "1950-04-01"];
+
+pub(super) fn graph() -> impl Strategy<Value = Vec<Fact>> {
+    let fact = (select(NODES), select(&RELATIONS[..]), select(NODES));
+    vec(fact.prop_map(|fact| <[_; 3]>::from(fact).map(String::from)), 0..70)
+}
+
+fn constant() -> impl Strategy<Value = String> {
+    prop_oneof![
+        8 => select(NODES).prop_map(|node| format!("'{node}'")),
+        1 => select(&["'absent'", "['a', 'd']", "'1950-05-02'"][..]).prop_map(String::from),
+    ]
+}
+
+/// A constant, ANY, or one of the first `variables` variables.
+fn end(variables: usize) -> impl Strategy<Value = String> {
+    (constant(), 0..10_usize).prop_map(move |(constant, choice)| match choice {
+        0 => "ANY".to_owned(),
+        1..=5 if variables > 0 => format!("e{}", choice % variables),
+        _ => constant,
+    })
+}
+
+fn predicate() -> impl Strategy<Value = String> {
+    let hop = || select(&["'p'", "'q'", "'r'", "'~p'", "'~q'", "'~r'"][..]).prop_map(String::from);
+    let path = vec(hop(), 1..3).prop_map(|hops| format!("({})", hops.join(", ")));
+    prop_oneof![2 => hop(), 1 => vec(path, 0..4).prop_map(|paths| format!("[{}]", paths.join(", ")))]
+}
+
+fn search(variable: usize) -> impl Strategy<Value = String> {
+    (end(variable), predicate(), any::<bool>()).prop_map(move |(source, predicate, is_left)| {
+        let (left, right) = if is_left { (source.as_str(), "None") } else { ("None", source.as_str()) };
+        format!("e{variable} = SEARCH({left}, {predicate}, {right})")
+    })
+}
+
+fn comparison() -> impl Strategy<Value = &'static str> {
+    select(&["==", "==", "!=", "<", "<=", ">", ">="][..])
+}
+
+/// Operators have two operands, so that "the smallest part" has one meaning.
+fn expression(names: &'static [&'static str]) -> impl Strategy<Value = String> {
+    select(names).prop_map(String::from).prop_recursive(3, 8, 2, |inner| {
+        prop_oneof![
+            1 => inner.clone().prop_map(|inner| format!("not {inner}")),
+            3 => (inner.clone(), select(&["and", "and", "or"][..]), inner).prop_map(|(a, join, b)| format!("({a} {join} {b})")),
+        ]
+    })
+}
+
+fn selection(names: &'static [&'static str]) -> impl Strategy<Value = String> {
+    (0..3, option::of(expression(names))).prop_map(|(variable, condition)| match condition {
+        Some(condition) => format!("e{variable}, {condition}"),
+        None => format!("e{variable}"),
+    })
+}
+
+const PLAIN: &[&str] = &["e0", "e1", "e2", "m0", "m0", "m1", "m1", "m2", "m2", "v", "u"];
+const ONE_COUNT: &[&str] = &["e1", "m0", "m1", "m2", "c0"];
+const ALL: &[&str] = &["e0", "e2", "m0", "m0", "m1", "m1", "m2", "m2", "v", "c0", "c1", "u"];
+
+prop_compose! {
+    pub(super) fn program()(
+        searches in (search(0), search(1), search(2)),
+        matches in vec((end(3), predicate(), end(3)), 3),
+        value in (0..3, comparison(), end(3)),
+        counts in (selection(PLAIN), selection(ONE_COUNT)),
+        bounds in (comparison(), 0..4, comparison(), select(&["1", "2", "n0", "e0"][..])),
+        is_unchecked in prop::bool::weighted(0.15),
+        conclusion in prop_oneof![
+            6 => expression(ALL).prop_map(|expression| format!("VERIFY({expression})")),
+            2 => selection(ALL).prop_map(|selection| format!("ANSWER({selection})")),
+            1 => Just("ANSWER(n1)".to_owned()),
+        ],
+    ) -> Program {
+        let mut lines = Vec::from(<[_; 3]>::from(searches));
+        for (at, (left, predicate, right)) in matches.iter().enumerate() {
+            lines.push(format!("m{at} = MATCH({left}, {predicate}, {right})"));
+        }
+        lines.push(format!("v = COMPARE(e{}, '{}', {})", value.0, value.1, value.2.replace("ANY", "1950")));
+        lines.push(format!("u = {}", if is_unchecked { "UNCHECKED('words')" } else { "MATCH('a', 'p', 'b')" }));
+        lines.push(format!("n0 = COUNT({})\nc0 = COMPARE(n0, '{}', {})", counts.0, bounds.0, bounds.1));
+        lines.push(format!("n1 = COUNT({})\nc1 = COMPARE({}, '{}', n1)", counts.1, bounds.3, bounds.2));
+        lines.push(conclusion);
+        parse(&lines.join("\n")).unwrap()
+    }
+}

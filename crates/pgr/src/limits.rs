@@ -1,0 +1,18 @@
+//! What pgr refuses, and how much of a proof it shows. Programs have [their own](crate::program::limits).
+
+/// Bytes in a claim or a question.
+pub const TEXT_BYTES: usize = 10_000;
+/// Entities given with a claim or a question.
+pub const ENTITIES: usize = 100;
+/// Bytes in one line of a batch.
+pub const LINE_BYTES: usize = 4 << 20;
+/// The default of [`Options::max_work`](crate::Options::max_work).
+pub const WORK: u64 = 20_000_000;
+/// Nodes that one date or number in a program may match.
+pub const NODES_OF_A_VALUE: usize = 100_000;
+/// Alternative paths in one step.
+pub const PATHS_OF_A_STEP: usize = 1_000;
+/// How many of a subject's other values are shown for each relation. The verdict considers all.
+pub const OTHER_VALUES: usize = 10;
+/// How many answers, or counted things, are shown with their paths. All are answered and counted.
+pub const BINDINGS_SHOWN: usize = 1_000;

@@ -1,0 +1,56 @@
+//! How a [`Verifier`](crate::Verifier) reads claims and graphs.
+
+use pgr_planner::{EncoderSource, Vocabulary, World};
+use serde::Serialize;
+
+use crate::limits;
+
+/// Start from the default and set what differs.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// What turns English into programs.
+    pub method: Method,
+    /// Whether what the graph lacks is unknown or false.
+    pub world: World,
+    /// The relations whose lists are partial. The closed world ignores it.
+    pub open: Open,
+    /// Where the encoder comes from.
+    pub encoder: EncoderSource,
+    /// The user's phrases and aliases.
+    pub vocabulary: Vocabulary,
+    /// The work that one run may do, about one unit for each edge read or binding tried.
+    pub max_work: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::default(),
+            world: World::Open,
+            open: Open::Relations(Vec::new()),
+            encoder: EncoderSource::default(),
+            vocabulary: Vocabulary::default(),
+            max_work: limits::WORK,
+        }
+    }
+}
+
+/// What turns English into programs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// The built-in planner, which needs no key and no server.
+    #[default]
+    Builtin,
+}
+
+/// The relations whose listed values are not taken as complete.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Open {
+    /// These, by exact spelling or IRI, or else by name.
+    Relations(Vec<String>),
+    /// Every relation.
+    All,
+}

@@ -1,0 +1,194 @@
+//! What every front end prints: a verdict or answers, and the proof.
+
+use std::fmt;
+
+use pgr_program::{Operation, Program};
+use serde::Serialize;
+
+use crate::Method;
+
+/// A triple as stored and as the graph's file spells it: head, relation, tail.
+pub type Fact = [String; 3];
+
+/// What the graph says of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The graph bears out every part of the claim.
+    Supported,
+    /// The graph says otherwise.
+    Refuted,
+    /// The graph does not say, or part of the claim was not understood.
+    Unknown,
+    /// Something failed.
+    Error,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Supported => "supported",
+            Self::Refuted => "refuted",
+            Self::Unknown => "unknown",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// The text that a record is about. There is none for a bare program or an unreadable row.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Input {
+    /// Something to verify.
+    Claim(Option<String>),
+    /// Something to answer.
+    Question(Option<String>),
+}
+
+impl Input {
+    /// The claim or the question.
+    pub fn text(&self) -> Option<&str> {
+        let (Self::Claim(text) | Self::Question(text)) = self;
+        text.as_deref()
+    }
+}
+
+/// The result for one claim, question or program. It serialises to the documented JSON.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The row's id, or else its number.
+    pub id: serde_json::Value,
+    /// The claim or the question.
+    #[serde(flatten)]
+    pub input: Input,
+    /// Absent only where a question asks for entities or a count, and nothing failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    /// For a question: entities, best first; a count as digits; or `yes` or `no`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Vec<String>>,
+    /// Why the verdict is unknown, or why there is no answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The program that was run, in the graph's own spellings. Empty if none was made.
+    pub program: String,
+    /// The triples that the result rests on.
+    pub evidence: Vec<Fact>,
+    /// The words that became no look-up.
+    pub unchecked: Vec<String>,
+    /// What the result takes on trust.
+    pub assumed: Vec<String>,
+    /// How each step of the program came out.
+    pub steps: Vec<StepRecord>,
+    /// The names and values in the text.
+    pub mentions: Vec<MentionRecord>,
+    /// What the user can do about an unknown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    /// What wrote or grounded the program, if anything had to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
+}
+
+impl Record {
+    fn blank() -> Self {
+        Self {
+            id: 1.into(),
+            input: Input::Claim(None),
+            verdict: None,
+            answers: None,
+            reason: None,
+            error: None,
+            program: String::new(),
+            evidence: Vec::new(),
+            unchecked: Vec::new(),
+            assumed: Vec::new(),
+            steps: Vec::new(),
+            mentions: Vec::new(),
+            hints: Vec::new(),
+            method: None,
+        }
+    }
+
+    /// The record of a program that has not run yet.
+    pub(crate) fn of(program: &Program) -> Self {
+        let unchecked = program.steps.iter().filter_map(|step| match &step.operation {
+            Operation::Unchecked(words) => Some(words.clone()),
+            _ => None,
+        });
+        Self { program: program.to_string(), unchecked: unchecked.collect(), ..Self::blank() }
+    }
+
+    /// The record of a failure.
+    pub fn failure(input: Input, error: impl fmt::Display) -> Self {
+        Self::blank().failed(error).about(input)
+    }
+
+    pub(crate) fn failed(self, error: impl fmt::Display) -> Self {
+        Self { verdict: Some(Verdict::Error), error: Some(error.to_string()), ..self }
+    }
+
+    /// Sets the input. A question always has answers: a verdict becomes yes or no.
+    pub(crate) fn about(mut self, input: Input) -> Self {
+        if matches!(input, Input::Question(_)) && self.answers.is_none() {
+            self.answers = Some(match self.verdict {
+                Some(Verdict::Supported) => vec!["yes".to_owned()],
+                Some(Verdict::Refuted) => vec!["no".to_owned()],
+                _ => Vec::new(),
+            });
+        }
+        Self { input, ..self }
+    }
+}
+
+/// How one step came out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StepRecord {
+    /// The name that the step assigns.
+    pub name: String,
+    /// The words that it stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phrase: Option<String>,
+    /// For a SEARCH or a MATCH, the alternative paths of relations that it was grounded to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relations: Option<Vec<Vec<String>>>,
+    /// The result, under the bindings shown. `None` if the run never came to the step.
+    pub outcome: Option<Outcome>,
+    /// For a COUNT, the number; a lower bound if the outcome is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// What it found, or what the graph has instead.
+    pub triples: Vec<Fact>,
+    /// Whether the graph has more such triples than are shown.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub more: bool,
+}
+
+/// The result of a step. A SEARCH is true when it finds something, and a COUNT when it is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It holds.
+    True,
+    /// It does not hold.
+    False,
+    /// It cannot be told.
+    Unknown,
+}
+
+/// A name or a value in the text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MentionRecord {
+    /// The words, as written.
+    pub text: String,
+    /// Where they start and end, in bytes of UTF-8.
+    pub span: [usize; 2],
+    /// The spellings that they were linked to; none if the graph lacks them.
+    pub nodes: Vec<String>,
+}

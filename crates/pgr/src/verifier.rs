@@ -1,0 +1,191 @@
+//! The one entry point: text to plan to record.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use pgr_graph::{Graph, RelationId, name_key};
+use pgr_planner::{Plan, Planner, World};
+use pgr_program::{Conclusion, Program};
+
+use crate::execute::{Executor, Relations};
+use crate::{Error, Input, MentionRecord, Method, Open, Options, Record, Row, limits};
+
+/// Verifies claims, answers questions and runs programs on one graph.
+///
+/// It can be shared between threads, and a record never depends on what else it was asked. A failure
+/// comes back as a record with the verdict `error`.
+pub struct Verifier {
+    graph: Arc<dyn Graph>,
+    planner: Planner,
+    relations: Relations,
+    open: HashSet<RelationId>,
+    options: Options,
+}
+
+impl Verifier {
+    /// The encoder is not loaded until English has to be read.
+    pub fn new(graph: Arc<dyn Graph>, options: Options) -> Result<Self, Error> {
+        let relations = Relations::of(&*graph);
+        let open = open_relations(&*graph, &relations, &options.open)?;
+        let planner = Planner::new(Arc::clone(&graph), options.encoder.clone(), &options.vocabulary)?;
+        Ok(Self { graph, planner, relations, open, options })
+    }
+
+    /// Loads what reading English needs. Call it before a batch, so that a failure is reported once.
+    pub fn load(&self) -> Result<(), Error> {
+        Ok(self.planner.load()?)
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &dyn Graph {
+        &*self.graph
+    }
+
+    /// Verifies a claim. `entities` are names that it is known to be about, and may be empty.
+    pub fn verify(&self, claim: &str, entities: &[String]) -> Record {
+        self.verify_in(self.options.world, claim, entities)
+    }
+
+    fn verify_in(&self, world: World, claim: &str, entities: &[String]) -> Record {
+        let record = guarded(|| {
+            check_input("claim", claim, entities)?;
+            Ok(self.follow(self.planner.claim(claim, entities, world)?, world))
+        });
+        record.about(Input::Claim(Some(claim.to_owned())))
+    }
+
+    /// Answers a question.
+    pub fn ask(&self, question: &str, entities: &[String]) -> Record {
+        let record = guarded(|| {
+            check_input("question", question, entities)?;
+            Ok(self.follow(self.planner.question(question, entities)?, self.options.world))
+        });
+        record.about(Input::Question(Some(question.to_owned())))
+    }
+
+    /// Runs a program. The encoder is needed only if a phrase is no relation's exact spelling.
+    pub fn run(&self, program: &Program) -> Record {
+        let world = self.options.world;
+        let record = guarded(|| {
+            program.check()?;
+            if self.executor(world).is_grounded(program) {
+                return Ok(self.execute(program, world));
+            }
+            Ok(self.follow(self.planner.ground(program, world)?, world))
+        });
+        record.about(match program.conclusion {
+            Conclusion::Answer { .. } => Input::Question(None),
+            _ => Input::Claim(None),
+        })
+    }
+
+    /// Verifies the `claim` of a row. An error's message gives the row's line.
+    pub fn verify_row(&self, row: &Row) -> Record {
+        self.verify_row_in(self.options.world, row)
+    }
+
+    pub(crate) fn verify_row_in(&self, world: World, row: &Row) -> Record {
+        row.record(Input::Claim, "claim", |claim, entities| self.verify_in(world, claim, entities))
+    }
+
+    /// Answers the `question` of a row. An error's message gives the row's line.
+    pub fn ask_row(&self, row: &Row) -> Record {
+        row.record(Input::Question, "question", |question, entities| self.ask(question, entities))
+    }
+
+    /// Runs a plan. A toss-up that would change the result leaves it unknown.
+    fn follow(&self, plan: Plan, world: World) -> Record {
+        let mut record = self.execute(&plan.program, world);
+        for doubt in plan.doubts.iter().filter(|_| world == World::Open) {
+            if record.error.is_some() {
+                break;
+            }
+            let mut rivals = doubt.readings.iter().map(|reading| self.execute(reading, world));
+            match rivals.find(|rival| !same_result(rival, &record)) {
+                Some(rival) if rival.error.is_some() => record = rival,
+                Some(_) => {
+                    record = self.execute(&doubt.undecided, world);
+                    record.reason = record.reason.map(|_| doubt.explanation.clone());
+                    // One doubt left open may not be the one that the result hangs on.
+                    if record.reason.is_some() {
+                        break;
+                    }
+                }
+                None => {}
+            }
+        }
+        record.assumed.splice(..0, plan.assumed);
+        let mentions = plan.mentions.into_iter().map(|mention| MentionRecord {
+            text: mention.text,
+            span: [mention.span.start, mention.span.end],
+            nodes: mention.nodes,
+        });
+        record.mentions = mentions.collect();
+        if record.reason.is_some() {
+            record.hints = plan.hints;
+        }
+        Record { method: Some(Method::Builtin), ..record }
+    }
+
+    fn execute(&self, program: &Program, world: World) -> Record {
+        self.executor(world).run(program).unwrap_or_else(|error| Record::of(program).failed(error))
+    }
+
+    fn executor(&self, world: World) -> Executor<'_> {
+        let max_work = self.options.max_work;
+        Executor { graph: &*self.graph, relations: &self.relations, world, open: &self.open, max_work }
+    }
+}
+
+fn same_result(a: &Record, b: &Record) -> bool {
+    let answers = |record: &Record| record.answers.iter().flatten().cloned().collect::<HashSet<_>>();
+    a.verdict == b.verdict && answers(a) == answers(b)
+}
+
+/// Makes a failure a record. That includes a bug, so that one odd row cannot end a long batch.
+fn guarded(work: impl FnOnce() -> Result<Record, Error>) -> Record {
+    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Internal(message.unwrap_or("a panic").to_owned()))
+    });
+    result.unwrap_or_else(|error| Record::failure(Input::Claim(None), error))
+}
+
+fn check_input(noun: &str, text: &str, entities: &[String]) -> Result<(), Error> {
+    if text.trim().is_empty() {
+        Err(Error::BadInput(format!("the {noun} is empty")))
+    } else if text.len() > limits::TEXT_BYTES {
+        Err(Error::limit("bytes in a claim or a question", limits::TEXT_BYTES))
+    } else if entities.len() > limits::ENTITIES {
+        Err(Error::limit("given entities", limits::ENTITIES))
+    } else if entities.iter().any(|entity| entity.len() > limits::TEXT_BYTES) {
+        Err(Error::limit("bytes in a given entity", limits::TEXT_BYTES))
+    } else {
+        Ok(())
+    }
+}
+
+fn open_relations(
+    graph: &dyn Graph,
+    relations: &Relations,
+    open: &Open,
+) -> Result<HashSet<RelationId>, Error> {
+    let all = || graph.relations().iter().zip((0..).map(RelationId));
+    let Open::Relations(texts) = open else { return Ok(all().map(|(_, id)| id).collect()) };
+    let mut open = HashSet::new();
+    for text in texts {
+        let mut found = relations.spelt(text).to_vec();
+        if found.is_empty() {
+            let key = name_key(text);
+            let named = all().filter(|(relation, _)| relation.names.iter().any(|name| name_key(name) == key));
+            found.extend(named.map(|(_, id)| id));
+        }
+        if found.is_empty() {
+            return Err(Error::NoSuchRelation(text.clone()));
+        }
+        open.extend(found);
+    }
+    Ok(open)
+}
