@@ -1,3 +1,41 @@
 //! The `pgr` command.
 
-fn main() {}
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod progress;
+mod render;
+mod setup;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::commands::read::Task;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    /// One claim or program was not supported, or one question has no answer.
+    NotSupported = 1,
+    Error = 2,
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Verify(args) => commands::read::run(Task::Verify, args.claim, &args.common),
+        Command::Ask(args) => commands::read::run(Task::Ask, args.question, &args.common),
+        Command::Run(args) => commands::run::run(&args),
+        Command::Eval(args) => commands::eval::run(&args),
+        Command::Index(args) => commands::index::run(&args),
+    };
+    let status = result.unwrap_or_else(|failure| {
+        failure.report();
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,55 @@
+//! One module for each command.
+
+pub(crate) mod eval;
+pub(crate) mod index;
+pub(crate) mod read;
+pub(crate) mod run;
+
+use pgr::{Input, Record, Verdict};
+
+use crate::Status;
+use crate::args::Format;
+use crate::failure::{Failure, report_error, unless_closed};
+use crate::output::Output;
+use crate::render::record::Full;
+
+/// Prints the only record of a command, and gives its exit status.
+fn conclude(record: &Record, mut output: Output) -> Result<Status, Failure> {
+    if let Some(error) = &record.error {
+        report_error(error);
+        if output.format == Format::Json {
+            unless_closed(output.print(record, ""))?;
+        }
+        return Ok(Status::Error);
+    }
+    unless_closed(output.print(record, Full(record)))?;
+    let is_success = match record.input {
+        Input::Claim(_) => record.verdict == Some(Verdict::Supported),
+        Input::Question(_) => record.answers.as_ref().is_some_and(|answers| !answers.is_empty()),
+    };
+    Ok(if is_success { Status::Success } else { Status::NotSupported })
+}
+
+/// Counts a batch's errors, to say at the end that there were some.
+#[derive(Default)]
+struct Errors {
+    rows: u64,
+    count: u64,
+    first: Option<String>,
+}
+
+impl Errors {
+    fn add(&mut self, record: &Record) {
+        self.rows += 1;
+        if let Some(error) = &record.error {
+            self.count += 1;
+            self.first.get_or_insert_with(|| error.clone());
+        }
+    }
+
+    fn conclude(self) -> Status {
+        let Some(first) = self.first else { return Status::Success };
+        report_error(&format!("{} of {} rows failed, the first at {first}", self.count, self.rows));
+        Status::Error
+    }
+}

@@ -1,0 +1,24 @@
+//! `pgr run`
+
+use pgr::program::{limits, parse};
+use pgr::{Input, Record};
+
+use super::conclude;
+use crate::args::{Format, RunArgs};
+use crate::failure::{Failure, unless_closed};
+use crate::{Status, input};
+
+pub(crate) fn run(args: &RunArgs) -> Result<Status, Failure> {
+    let source = input::text(&args.program, limits::SOURCE_BYTES)?;
+    let open_output = || args.output.open(&args.verifier.files(Some(&args.program)));
+    match parse(&source) {
+        Ok(program) => conclude(&args.verifier.verifier()?.run(&program), open_output()?),
+        Err(error) => {
+            let mut output = open_output()?;
+            if output.format == Format::Json {
+                unless_closed(output.print(&Record::failure(Input::Claim(None), &error), ""))?;
+            }
+            Err(error.into())
+        }
+    }
+}

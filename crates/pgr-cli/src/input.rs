@@ -1,0 +1,55 @@
+//! The user's files, where "-" is standard input.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use indicatif::ProgressBar;
+use pgr::{Row, Rows};
+
+use crate::failure::Failure;
+use crate::progress;
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// A reader, and its length if it is a regular file.
+fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
+    if is_standard_stream(path) {
+        return Ok((Box::new(io::stdin()), None));
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+}
+
+/// The rows of a batch, and a bar that follows the reading of them.
+pub(crate) fn rows(
+    path: &Path,
+) -> Result<(impl Iterator<Item = Result<Row, Failure>> + Send, ProgressBar), Failure> {
+    let failed = move |cause| Failure::Read { name: name(path), cause };
+    let (reader, length) = open(path).map_err(failed)?;
+    let bar = progress::batch(length);
+    Ok((Rows::new(bar.wrap_read(reader)).map(move |row| row.map_err(failed)), bar))
+}
+
+/// A whole text of at most `limit` bytes, in UTF-8 or in UTF-16 with a byte order mark.
+pub(crate) fn text(path: &Path, limit: usize) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    let read = open(path).and_then(|(reader, _)| reader.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| Failure::Read { name: name(path), cause })?;
+    let problem = match encoding_rs::UTF_8.decode(&bytes) {
+        _ if bytes.len() > limit => format!("past the limit of {limit} bytes"),
+        (text, _, false) if !text.contains('\0') => return Ok(text.into_owned()),
+        _ => "the text is not UTF-8; save it as UTF-8".to_owned(),
+    };
+    Err(Failure::BadFile { name: name(path), problem })
+}

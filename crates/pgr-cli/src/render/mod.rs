@@ -1,0 +1,38 @@
+//! Results as text. Styles are always written; the output stream drops them where they do not belong.
+
+pub(crate) mod json;
+pub(crate) mod record;
+pub(crate) mod scores;
+
+use std::fmt::{self, Display, Formatter};
+
+use pgr::program::is_unprintable;
+
+pub(crate) mod style {
+    use anstyle::{AnsiColor, Style};
+
+    pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+    pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+    pub(crate) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
+    pub(crate) const ERROR: Style = BAD;
+    pub(crate) const HEADING: Style = Style::new().bold();
+    pub(crate) const RELATION: Style = AnsiColor::Cyan.on_default();
+    pub(crate) const FAINT: Style = Style::new().dimmed();
+}
+
+/// Text from the user or the graph, with whatever a terminal would obey written as an escape.
+pub(crate) struct Plain<'a>(pub(crate) &'a str);
+
+impl Display for Plain<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut text = String::with_capacity(self.0.len());
+        for character in self.0.chars() {
+            if is_unprintable(character) {
+                text.extend(character.escape_default());
+            } else {
+                text.push(character);
+            }
+        }
+        f.pad(&text)
+    }
+}

@@ -1,0 +1,51 @@
+//! Flags to a [`Verifier`].
+
+use std::path::{Path, PathBuf};
+
+use pgr::graph::ReadOptions;
+use pgr::{EncoderSource, Open, Options, Verifier, Vocabulary, World};
+
+use crate::args::{Method, VerifierArgs};
+use crate::failure::Failure;
+use crate::{input, progress};
+
+const VOCABULARY_BYTES: usize = 16 << 20;
+
+impl VerifierArgs {
+    pub(crate) fn verifier(&self) -> Result<Verifier, Failure> {
+        let options = self.options()?;
+        let graph = progress::spinning("Opening the graph", || {
+            pgr::graph::open(&self.graph, &ReadOptions::default())
+        })?;
+        Ok(Verifier::new(graph, options)?)
+    }
+
+    /// The files that a command reads: those of these flags, and its `input`.
+    pub(crate) fn files<'a>(&'a self, input: Option<&'a Path>) -> Vec<&'a Path> {
+        [Some(self.graph.as_path()), self.vocabulary.as_deref(), input].into_iter().flatten().collect()
+    }
+
+    fn options(&self) -> Result<Options, Failure> {
+        let mut options = Options::default();
+        options.method = match self.method {
+            Method::Builtin => pgr::Method::Builtin,
+        };
+        options.world = if self.closed_world { World::Closed } else { World::Open };
+        options.open = if self.open.iter().any(|name| name == "all") {
+            Open::All
+        } else {
+            Open::Relations(self.open.clone())
+        };
+        options.max_work = self.max_work;
+        // An empty variable means the same as an unset one.
+        options.encoder = match self.encoder.as_ref().filter(|folder| !folder.is_empty()) {
+            Some(folder) => EncoderSource::folder(PathBuf::from(folder)),
+            None => EncoderSource::hub().on_progress(progress::download()),
+        };
+        if let Some(path) = &self.vocabulary {
+            options.vocabulary = Vocabulary::parse(&input::text(path, VOCABULARY_BYTES)?)
+                .map_err(|error| Failure::BadFile { name: input::name(path), problem: error.to_string() })?;
+        }
+        Ok(options)
+    }
+}

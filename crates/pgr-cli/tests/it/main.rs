@@ -1,0 +1,60 @@
+//! The `pgr` command, as a user runs it.
+
+mod english;
+mod files;
+mod run;
+
+use std::path::PathBuf;
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const SPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/space.tsv");
+
+/// A folder to run commands in.
+struct Folder(TempDir);
+
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, args: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pgr"));
+        command
+            .args(args)
+            .current_dir(self.0.path())
+            .env("PGR_CACHE_DIR", self.path("cache"))
+            .env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn pgr(&self, args: &[&str], stdin: &str) -> Ran {
+        let output = Command::from_std(self.command(args)).write_stdin(stdin).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
+fn records(lines: &str) -> Vec<Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
