@@ -1,5 +1,6 @@
 //! The command line. The doc comments here are the text of `--help`.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -141,7 +142,7 @@ pub(crate) struct VerifierArgs {
     pub(crate) vocabulary: Option<PathBuf>,
     /// A folder that holds the encoder, instead of downloading it
     #[arg(long, value_name = "DIR", env = "PGR_ENCODER", hide_env_values = true)]
-    pub(crate) encoder: Option<std::ffi::OsString>,
+    pub(crate) encoder: Option<OsString>,
     /// The work that one program may do, about one unit for each edge read
     #[arg(long, value_name = "N", default_value_t = pgr::limits::WORK)]
     pub(crate) max_work: u64,

@@ -22,7 +22,7 @@ pub(crate) struct Output {
 }
 
 impl OutputArgs {
-    pub(crate) fn file(&self) -> Option<&Path> {
+    fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| !is_standard_stream(path))
     }
 
@@ -42,6 +42,9 @@ impl Output {
     }
 
     pub(crate) fn file(path: &Path, format: Format, used: &[&Path]) -> Result<Self, Failure> {
+        if is_standard_stream(path) {
+            return Ok(Self::standard(format));
+        }
         protect(used, path)?;
         let name = path.display().to_string();
         match File::create(path) {

@@ -107,10 +107,7 @@ impl Verifier {
                 Some(_) => {
                     record = self.execute(&doubt.undecided, world);
                     record.reason = record.reason.map(|_| doubt.explanation.clone());
-                    // One doubt left open may not be the one that the result hangs on.
-                    if record.reason.is_some() {
-                        break;
-                    }
+                    break;
                 }
                 None => {}
             }

@@ -5,7 +5,7 @@ use pgr_program::Comparison;
 
 use super::evaluate::Evaluator;
 use super::formula::{Bindings, Formula, Shape, Variable, search};
-use super::relations::Hop;
+use super::relations::{Hop, reversed};
 use super::resolve::{End, Resolved};
 use super::tuned;
 use super::walk::{Nodes, distinct};
@@ -23,9 +23,17 @@ pub(super) struct Candidates {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Listing {
     First,
-    /// Every one that can make the body true.
-    Promising,
+    /// Every one that can meet the goal.
+    Promising(Goal),
     All,
+}
+
+/// What a candidate should make of the body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    True,
+    /// Anything but [`Silent`](super::truth::Truth::Silent).
+    Spoken,
 }
 
 /// A set of nodes, or `None` where it is unbounded or would cost more than the budget.
@@ -65,6 +73,7 @@ impl Evaluator<'_> {
         &mut self,
         variable: Variable,
         body: &Formula,
+        goal: Goal,
         bindings: &Bindings,
     ) -> Result<Candidates, Error> {
         let search = search(self.steps, variable);
@@ -74,7 +83,7 @@ impl Evaluator<'_> {
             if let Some(nodes) = self.store.reach(source, &search.route.onward, budget)? {
                 return Ok(Candidates { nodes, listing: Listing::All });
             }
-            if let Some(wanted) = self.wanted(variable, body, bindings, budget)? {
+            if let Some(wanted) = self.wanted(variable, body, goal, bindings, budget)? {
                 for path in &search.route.back {
                     self.store.prefetch(&wanted, path[0])?;
                 }
@@ -84,20 +93,40 @@ impl Evaluator<'_> {
                         nodes.push(node);
                     }
                 }
-                return Ok(Candidates { nodes, listing: Listing::Promising });
+                return Ok(Candidates { nodes, listing: Listing::Promising(goal) });
             }
             budget = budget.saturating_mul(4);
         }
     }
 
-    /// A set that holds every node which, as the unbound `variable`, can make `formula` true.
-    fn wanted(&mut self, variable: Variable, formula: &Formula, bindings: &Bindings, budget: usize) -> Bound {
+    /// A set that holds every node which, as the unbound `variable`, can make `formula` meet `goal`.
+    fn wanted(
+        &mut self,
+        variable: Variable,
+        formula: &Formula,
+        goal: Goal,
+        bindings: &Bindings,
+        budget: usize,
+    ) -> Bound {
         if !formula.free.contains(&variable) {
             return Ok(None);
         }
         self.store.spend(1)?;
         let is_it = |end: &End| end.variable() == Some(variable);
         match &formula.shape {
+            _ if goal == Goal::Spoken && formula.may_be_unsettled => Ok(None),
+            // The graph is silent on a subject that does not have the relation at all.
+            Shape::Match(step) if goal == Goal::Spoken => {
+                let paths = self
+                    .triple(*step)
+                    .subjects()
+                    .map(|(subject, path, _)| is_it(subject).then(|| reversed(path)));
+                match paths.collect::<Option<Vec<_>>>() {
+                    Some(paths) => self.store.reach(Nodes::Any, &paths, budget),
+                    None => Ok(None),
+                }
+            }
+            Shape::Not(inner) if goal == Goal::Spoken => self.wanted(variable, inner, goal, bindings, budget),
             Shape::Match(step) => {
                 let triple = self.triple(*step);
                 if is_it(&triple.left) {
@@ -106,7 +135,7 @@ impl Evaluator<'_> {
                     self.reach_from(&triple.left, &triple.route.onward, bindings, budget)
                 }
             }
-            Shape::Compare(step, _) => Ok(match &self.steps[*step] {
+            Shape::Compare(step, _) if goal == Goal::True => Ok(match &self.steps[*step] {
                 Resolved::Compare(end, Comparison::Equal, End::Constant(constant))
                 | Resolved::Compare(End::Constant(constant), Comparison::Equal, end)
                     if is_it(end) =>
@@ -115,27 +144,27 @@ impl Evaluator<'_> {
                 }
                 _ => None,
             }),
-            Shape::And(parts) => parts
+            Shape::And(parts) if goal == Goal::True => parts
                 .iter()
-                .find_map(|part| self.wanted(variable, part, bindings, budget).transpose())
+                .find_map(|part| self.wanted(variable, part, goal, bindings, budget).transpose())
                 .transpose(),
-            Shape::Or(parts) => {
-                let each = parts.iter().map(|part| self.wanted(variable, part, bindings, budget));
+            Shape::And(parts) | Shape::Or(parts) => {
+                let each = parts.iter().map(|part| self.wanted(variable, part, goal, bindings, budget));
                 let sets: Option<Vec<_>> = each.collect::<Result<_, _>>()?;
                 Ok(sets.map(|sets| distinct(sets.concat())))
             }
             Shape::Exists(inner, body) => {
-                let direct = self.wanted(variable, body, bindings, budget)?;
+                let direct = self.wanted(variable, body, goal, bindings, budget)?;
                 let search = search(self.steps, *inner);
                 if direct.is_some() || !is_it(&search.source) {
                     return Ok(direct);
                 }
-                match self.wanted(*inner, body, bindings, budget)? {
+                match self.wanted(*inner, body, goal, bindings, budget)? {
                     Some(wanted) => self.store.reach(Nodes::These(&wanted), &search.route.back, budget),
                     None => self.store.reach(Nodes::Any, &search.route.back, budget),
                 }
             }
-            Shape::Found | Shape::Unchecked(_) | Shape::Not(_) => Ok(None),
+            Shape::Found | Shape::Unchecked(_) | Shape::Compare(..) | Shape::Not(_) => Ok(None),
         }
     }
 

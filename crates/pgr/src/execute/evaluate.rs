@@ -6,7 +6,7 @@ use std::rc::Rc;
 use pgr_graph::NodeId;
 
 use super::Steps;
-use super::candidates::{Candidates, Listing};
+use super::candidates::{Goal, Listing};
 use super::formula::{Bindings, Formula, Key, Shape, Variable, search};
 use super::resolve::{End, Match, Resolved};
 use super::select::Selected;
@@ -175,16 +175,16 @@ impl<'a> Evaluator<'a> {
                 return Ok(best);
             }
             candidates = match candidates.listing {
-                Listing::All => return Ok(best),
-                Listing::First => self.promising_candidates(variable, body, bindings)?,
+                Listing::All | Listing::Promising(Goal::Spoken) => return Ok(best),
+                Listing::First => self.promising_candidates(variable, body, Goal::True, bindings)?,
                 // None is true. The rest matter only to tell false from unknown.
-                Listing::Promising => {
+                Listing::Promising(Goal::True) => {
                     enough = if body.may_be_unsettled { Truth::Unsettled } else { Truth::False };
                     let is_moot = self.closed || search(self.steps, variable).route.partial;
                     if is_moot || best.is_some_and(|(truth, _)| truth >= enough) {
                         return Ok(best);
                     }
-                    Candidates { nodes: self.all_candidates(variable, bindings)?, listing: Listing::All }
+                    self.promising_candidates(variable, body, Goal::Spoken, bindings)?
                 }
             };
         }

@@ -31,6 +31,11 @@ impl Hop {
     }
 }
 
+/// The same path, from its other end.
+pub(super) fn reversed(path: &[Hop]) -> Vec<Hop> {
+    path.iter().rev().map(|hop| hop.reversed()).collect()
+}
+
 /// A graph's relations under each exact spelling and IRI.
 pub(crate) struct Relations(HashMap<String, Vec<RelationId>>);
 

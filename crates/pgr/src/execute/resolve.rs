@@ -5,7 +5,7 @@ use pgr_program::{Comparison, Operation, Pattern, Predicate, Program, Term};
 
 use super::Executor;
 use super::formula::Variable;
-use super::relations::Hop;
+use super::relations::{Hop, reversed};
 use crate::{Error, limits};
 
 /// A step, in the graph's terms.
@@ -164,7 +164,7 @@ impl Resolver<'_> {
         for path in written_paths(predicate) {
             onward.extend(self.paths(&path, limits::PATHS_OF_A_STEP - onward.len())?);
         }
-        let back = onward.iter().map(|path| path.iter().rev().map(|hop| hop.reversed()).collect()).collect();
+        let back = onward.iter().map(|path| reversed(path)).collect();
         let is_open = onward.iter().flatten().any(|hop| self.executor.open.contains(&hop.relation));
         let partial = !self.executor.is_closed() && (is_open || onward.is_empty());
         Ok(Route { onward, back, partial })

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use pgr_graph::NodeId;
 
+use super::candidates::Goal;
 use super::evaluate::{BATCH, Evaluator};
 use super::formula::{Bindings, Formula, Selection, Shape, Variable, search};
 use super::store::ENTRY_WORK;
@@ -103,7 +104,7 @@ impl Evaluator<'_> {
             let candidates = if body.may_be_unsettled {
                 self.all_candidates(variable, &bindings)?
             } else {
-                self.promising_candidates(variable, body, &bindings)?.nodes
+                self.promising_candidates(variable, body, Goal::True, &bindings)?.nodes
             };
             let seen_later = chain.iter().zip(&row.nodes).filter(|(earlier, _)| body.free.contains(earlier));
             let context: Vec<NodeId> = seen_later.map(|(_, &node)| node).collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pgr_graph::{NodeId, Triple};
 
-use super::relations::Hop;
+use super::relations::{Hop, reversed};
 use super::store::{SHORT_LIST, Store};
 use crate::Error;
 
@@ -147,10 +147,6 @@ impl Store<'_> {
             Nodes::These(nodes) => self.edges(nodes, hop, limit),
         }
     }
-}
-
-fn reversed(path: &[Hop]) -> Vec<Hop> {
-    path.iter().rev().map(|hop| hop.reversed()).collect()
 }
 
 fn backwards(mut walk: Walk) -> Walk {

@@ -38,6 +38,7 @@ fn a_join_with_a_leaf_does_not_read_the_hub() {
             ("t = SEARCH(e, 'owns', None); r = MATCH(t, 'colour', 'red'); VERIFY(r)", Verdict::Supported),
             ("t = SEARCH(None, 'colour', 'red'); r = MATCH(e, 'owns', t); VERIFY(r)", Verdict::Supported),
             ("r = MATCH('Metropolis', [('~lives_in', 'owns')], 'Boat'); VERIFY(r)", Verdict::Supported),
+            ("r = MATCH(e, 'owns', 'Hut'); VERIFY(r)", Verdict::Refuted),
             ("r = MATCH(e, 'club', 'Loners'); VERIFY(r)", Verdict::Refuted),
         ] {
             let record = within(2_000, world, source);

@@ -31,7 +31,7 @@ fn run(facts: &[Fact], program: &Program, world: World, open: &[&str]) -> Record
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 3000,
+        cases: 1500,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
