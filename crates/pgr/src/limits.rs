@@ -11,7 +11,7 @@ pub const WORK: u64 = 20_000_000;
 /// Nodes that one date or number in a program may match.
 pub const NODES_OF_A_VALUE: usize = 100_000;
 /// Alternative paths in one step.
-pub const PATHS_OF_A_STEP: usize = 1_000;
+pub const PATHS_OF_A_STEP: usize = 10_000;
 /// How many of a subject's other values are shown for each relation. The verdict considers all.
 pub const OTHER_VALUES: usize = 10;
 /// How many answers, or counted things, are shown with their paths. All are answered and counted.

@@ -149,7 +149,7 @@ fn answers_with_more_paths_come_first() {
 fn a_failure_is_never_a_verdict() {
     let misspelt = plain("r = MATCH('Fog', ['auther'], 'Cy Nib'); VERIFY(not r)");
     assert!(misspelt.error.unwrap().contains("auther"));
-    let no_encoder = plain("r = MATCH('Fog', 'was penned by', 'Cy Nib'); VERIFY(not r)");
+    let no_encoder = plain("r = MATCH('Fog', 'smells of', 'Cy Nib'); VERIFY(not r)");
     assert_eq!(no_encoder.verdict, Some(Verdict::Error));
     let starved = verifier(library(), |options| options.max_work = 3);
     assert_eq!(
