@@ -352,7 +352,12 @@ class Grammar:
             verb = self.finite(transitive, False)
             return self.pick(
                 (1, lambda: join(verb, (self.asked(), "obj"))),
-                (1, lambda: join((be, "aux:pass"), leaf(transitive.participle, "VBN"), (cased("by", self.asked()), "obl:agent"))),
+                (
+                    1,
+                    lambda: join(
+                        (be, "aux:pass"), leaf(transitive.participle, "VBN"), (cased("by", self.asked()), "obl:agent")
+                    ),
+                ),
                 (1, lambda: join((be, "cop"), cased("in", self.asked()))),
             )
 

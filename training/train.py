@@ -43,7 +43,9 @@ def loss(head: Head, batch: list[Example]) -> Tensor:
         (head.labels(states, heads), stack(batch, "relations")),
         (head.tag(states), stack(batch, "tags")),
     ]
-    losses = [cross_entropy(scores[:, 1:].flatten(0, 1), gold[:, 1:].flatten(), reduction="sum") for scores, gold in tasks]
+    losses = [
+        cross_entropy(scores[:, 1:].flatten(0, 1), gold[:, 1:].flatten(), reduction="sum") for scores, gold in tasks
+    ]
     return torch.stack(losses).sum() / WORDS_PER_BATCH
 
 
@@ -63,7 +65,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("train", type=Path, help="UD English EWT's training split, CoNLL-U")
     parser.add_argument("dev", type=Path, help="its development split")
-    parser.add_argument("--output", type=Path, default=Path(__file__).parent.parent / "crates/pgr-english/data/parser.onnx")
+    parser.add_argument(
+        "--output", type=Path, default=Path(__file__).parent.parent / "crates/pgr-english/data/parser.onnx"
+    )
     parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
