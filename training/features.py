@@ -19,6 +19,7 @@ LAYERS = [
     "last_hidden_state",
 ]
 WIDTH = 384
+UNKNOWN, START, END = 100, 101, 102
 # As in pgr-english: the rest of a long word or URL says nothing about syntax.
 PIECES_PER_WORD = 8
 
@@ -46,19 +47,19 @@ class Encoder:
         self.session = onnxruntime.InferenceSession(model.SerializeToString(), options)
 
     def pieces(self, sentence: Sentence) -> tuple[list[int], list[int]]:
-        ids, firsts = [self.tokenizer.token_to_id("[CLS]")], [0]
+        ids, firsts = [START], [0]
         for word in sentence:
             firsts.append(len(ids))
             pieces = self.tokenizer.encode(word.form, add_special_tokens=False).ids[:PIECES_PER_WORD]
-            ids += pieces or [self.tokenizer.token_to_id("[UNK]")]
-        return [*ids, self.tokenizer.token_to_id("[SEP]")], firsts
+            ids += pieces or [UNKNOWN]
+        return [*ids, END], firsts
 
     def examples(self, sentences: list[Sentence], relations: list[str], tags: list[str]) -> list[Example]:
         encoded = sorted(((*self.pieces(sentence), sentence) for sentence in sentences), key=lambda e: len(e[0]))
         examples = []
         for start in range(0, len(encoded), 32):
             batch = encoded[start : start + 32]
-            ids = np.zeros((len(batch), len(batch[-1][0])), dtype=np.int64)
+            ids: np.ndarray = np.zeros((len(batch), len(batch[-1][0])), dtype=np.int64)
             for row, (pieces, _, _) in enumerate(batch):
                 ids[row, : len(pieces)] = pieces
             inputs = {"input_ids": ids, "attention_mask": (ids > 0).astype(np.int64), "token_type_ids": ids * 0}
