@@ -39,6 +39,10 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   pgr index people.csv places.ttl --output facts.pgr")]
     Index(IndexArgs),
+    /// Write the built-in prompts to a folder, to edit for --prompts
+    #[command(after_help = "Example:
+  pgr prompts my-prompts")]
+    Prompts(PromptsArgs),
 }
 
 #[derive(Args)]
@@ -146,6 +150,54 @@ pub(crate) struct VerifierArgs {
     /// The work that one program may do, about one unit for each edge read
     #[arg(long, value_name = "N", default_value_t = pgr::limits::WORK)]
     pub(crate) max_work: u64,
+    #[command(flatten)]
+    pub(crate) chat: ChatArgs,
+}
+
+/// The chat model of `llm`, `auto`, `paper` and `claim-only`.
+#[derive(Args)]
+#[command(next_help_heading = "Chat model (the key comes from PGR_LLM_KEY or OPENAI_API_KEY)")]
+pub(crate) struct ChatArgs {
+    /// An OpenAI-compatible server [env: PGR_LLM_URL, OPENAI_BASE_URL]
+    #[arg(long, value_name = "URL")]
+    pub(crate) llm_url: Option<String>,
+    /// The model's name on that server [env: PGR_LLM_MODEL]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) llm_model: Option<String>,
+    /// How many calls to have in flight at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) llm_concurrency: u16,
+    /// The time for one call, retries included
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub(crate) llm_timeout: u64,
+    /// How often to send a call again after a passing failure
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    pub(crate) llm_retries: u32,
+    /// The database of replies [default: replies.sqlite in the cache folder]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) llm_cache: Option<PathBuf>,
+    /// Neither read nor keep replies
+    #[arg(long, conflicts_with = "llm_cache")]
+    pub(crate) no_llm_cache: bool,
+    /// A folder of prompts that replace the built-in ones; "pgr prompts" writes one
+    #[arg(long, value_name = "DIR")]
+    pub(crate) prompts: Option<PathBuf>,
+    /// The most tokens in one prompt
+    #[arg(long, value_name = "N", default_value_t = pgr::limits::PROMPT_TOKENS)]
+    pub(crate) max_prompt_tokens: u64,
+    /// Stop after this many calls; replies from the cache are free
+    #[arg(long, value_name = "N")]
+    pub(crate) max_calls: Option<u64>,
+    /// Send nothing, and print an estimate of the calls and tokens
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct PromptsArgs {
+    /// Where to write them; a file that is already there is kept
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
 }
 
 #[derive(Args)]
@@ -160,15 +212,17 @@ pub(crate) struct OutputArgs {
 
 #[derive(Args)]
 pub(crate) struct ThreadArgs {
-    /// How many rows of a batch to work on at once [default: one for each core]
+    /// How many rows of a batch to work on at once [default: one for each core, or for each call in flight]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 impl ThreadArgs {
-    pub(crate) fn count(&self) -> NonZeroUsize {
-        let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        asked.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    pub(crate) fn count(&self, verifier: &VerifierArgs) -> NonZeroUsize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let calls = if verifier.method == Method::Builtin { 0 } else { verifier.chat.llm_concurrency };
+        let threads = self.threads.map_or(cores.max(calls.into()), usize::from);
+        NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN)
     }
 }
 
@@ -180,8 +234,16 @@ pub(crate) enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Method {
     /// The built-in planner: no key and no server
     Builtin,
+    /// A chat model writes the program
+    Llm,
+    /// The built-in planner, then the chat model for what it did not understand
+    Auto,
+    /// The method of the PGR paper, with a chat model
+    Paper,
+    /// For eval: the chat model's own word, without the graph
+    ClaimOnly,
 }

@@ -16,6 +16,11 @@ pub(crate) enum Failure {
     Graph(#[from] pgr::graph::GraphError),
     #[error(transparent)]
     Program(#[from] ProgramError),
+    #[error("{0}")]
+    Flags(&'static str),
+    /// Every later row would fail in the same way.
+    #[error(transparent)]
+    Chat(pgr::ChatError),
     #[error("cannot read {name}: {cause}")]
     Read { name: String, cause: io::Error },
     #[error("cannot write {name}: {cause}")]

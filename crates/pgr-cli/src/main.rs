@@ -1,6 +1,7 @@
 //! The `pgr` command.
 
 mod args;
+mod chat;
 mod commands;
 mod failure;
 mod input;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Run(args) => commands::run::run(&args),
         Command::Eval(args) => commands::eval::run(&args),
         Command::Index(args) => commands::index::run(&args),
+        Command::Prompts(args) => commands::prompts::run(&args),
     };
     let status = result.unwrap_or_else(|failure| {
         failure.report();

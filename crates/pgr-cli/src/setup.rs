@@ -11,9 +11,18 @@ use crate::{input, progress};
 
 const VOCABULARY_BYTES: usize = 16 << 20;
 
+/// What a command does, which decides the methods that it can use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Read,
+    Run,
+    Score,
+}
+
 impl VerifierArgs {
-    pub(crate) fn verifier(&self) -> Result<Verifier, Failure> {
-        let options = self.options()?;
+    pub(crate) fn verifier(&self, purpose: Purpose) -> Result<Verifier, Failure> {
+        let mut options = self.options()?;
+        options.chat = self.chat.options(self.method, purpose)?;
         let graph = progress::spinning("Opening the graph", || {
             pgr::graph::open(&self.graph, &ReadOptions::default())
         })?;
@@ -22,13 +31,20 @@ impl VerifierArgs {
 
     /// The files that a command reads: those of these flags, and its `input`.
     pub(crate) fn files<'a>(&'a self, input: Option<&'a Path>) -> Vec<&'a Path> {
-        [Some(self.graph.as_path()), self.vocabulary.as_deref(), input].into_iter().flatten().collect()
+        [Some(self.graph.as_path()), self.vocabulary.as_deref(), self.chat.llm_cache.as_deref(), input]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn options(&self) -> Result<Options, Failure> {
         let mut options = Options::default();
         options.method = match self.method {
             Method::Builtin => pgr::Method::Builtin,
+            Method::Llm => pgr::Method::Llm,
+            Method::Auto => pgr::Method::Auto,
+            Method::Paper => pgr::Method::Paper,
+            Method::ClaimOnly => pgr::Method::ClaimOnly,
         };
         options.world = if self.closed_world { World::Closed } else { World::Open };
         options.open = if self.open.iter().any(|name| name == "all") {

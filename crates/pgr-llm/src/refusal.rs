@@ -40,7 +40,7 @@ pub(crate) fn interpret(response: &Response, sent: &Value, transport: &Transport
         200 => json["error"]["code"].as_u64().unwrap_or(200),
         status => status.into(),
     };
-    let cause = transport.quote(&format!("HTTP {status}: {message}"));
+    let cause = transport.quote(&format!("HTTP {status}: {message}")).trim_end_matches(':').to_owned();
     let says = |sign: &&str| response.body.to_lowercase().contains(sign);
     Setback::Final(match status {
         401 | 403 => ChatError::Key(cause),

@@ -177,7 +177,7 @@ mod tests {
             Some(Duration::from_millis(250))
         );
         assert_eq!(wait(&[("retry-after", "7")]), Some(Duration::from_secs(7)));
-        assert!(wait(&[("retry-after", "Fri, 01 Jan 2999 00:00:00 GMT")]) > Some(Duration::from_secs(3600)));
+        assert!(wait(&[("retry-after", "Tue, 01 Jan 2999 00:00:00 GMT")]) > Some(Duration::from_secs(3600)));
         assert_eq!(wait(&[("retry-after", "-1")]), None);
         assert_eq!(wait(&[("retry-after", "soon")]), None);
     }

@@ -1,6 +1,7 @@
 //! Why there is no verdict.
 
 use pgr_graph::GraphError;
+use pgr_llm::ChatError;
 use pgr_planner::PlanError;
 use pgr_program::ProgramError;
 
@@ -17,6 +18,18 @@ pub enum Error {
     /// The program is not valid.
     #[error(transparent)]
     Program(#[from] ProgramError),
+    /// A call to the chat model failed.
+    #[error(transparent)]
+    Chat(#[from] ChatError),
+    /// The chat model's reply holds no valid program.
+    #[error("the model gave no valid program: {0}")]
+    Draft(ProgramError),
+    /// The chat model's reply is not what was asked for.
+    #[error("the model's reply cannot be used: {0}")]
+    Reply(String),
+    /// A prompt is past [`ChatOptions::max_prompt_tokens`](crate::ChatOptions::max_prompt_tokens).
+    #[error("a prompt is past the limit of {0} tokens; shorten the text or raise --max-prompt-tokens")]
+    PromptTooLong(u64),
     /// A list of relations holds a spelling that the graph does not have.
     #[error("the graph has no relation {0:?}; spell it exactly as the graph does")]
     NoSuchRelation(String),

@@ -20,21 +20,28 @@
 //! ```
 
 mod batch;
+mod chat;
 mod error;
 pub mod eval;
 mod execute;
 pub mod limits;
+mod llm;
 mod options;
+mod paper;
 mod record;
 mod rows;
+mod task;
 mod verifier;
 
 pub use batch::map_in_order;
+pub use chat::{ChatOptions, Estimate, Prompts};
 pub use error::Error;
 pub use options::{Method, Open, Options};
 pub use pgr_graph as graph;
+pub use pgr_llm::{ChatError, Settings as ChatSettings, Usage};
 pub use pgr_planner::{EncoderSource, PlanError, Vocabulary, World};
 pub use pgr_program as program;
 pub use record::{Fact, Input, MentionRecord, Outcome, Record, StepRecord, Verdict};
 pub use rows::{Row, Rows};
+use task::Task;
 pub use verifier::Verifier;

@@ -6,8 +6,12 @@ pub const TEXT_BYTES: usize = 10_000;
 pub const ENTITIES: usize = 100;
 /// Bytes in one line of a batch.
 pub const LINE_BYTES: usize = 4 << 20;
+/// Bytes in a pickle of claims.
+pub const PICKLE_BYTES: usize = 128 << 20;
 /// The default of [`Options::max_work`](crate::Options::max_work).
 pub const WORK: u64 = 20_000_000;
+/// The default of [`ChatOptions::max_prompt_tokens`](crate::ChatOptions::max_prompt_tokens), as in the paper.
+pub const PROMPT_TOKENS: u64 = 8_192;
 /// Nodes that one date or number in a program may match.
 pub const NODES_OF_A_VALUE: usize = 100_000;
 /// Alternative paths in one step.

@@ -3,7 +3,7 @@
 use pgr_planner::{EncoderSource, Vocabulary, World};
 use serde::Serialize;
 
-use crate::limits;
+use crate::{ChatOptions, limits};
 
 /// Start from the default and set what differs.
 #[derive(Clone)]
@@ -11,6 +11,8 @@ use crate::limits;
 pub struct Options {
     /// What turns English into programs.
     pub method: Method,
+    /// The chat model, which every method but `builtin` needs to read English.
+    pub chat: Option<ChatOptions>,
     /// Whether what the graph lacks is unknown or false.
     pub world: World,
     /// The relations whose lists are partial. The closed world ignores it.
@@ -27,6 +29,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             method: Method::default(),
+            chat: None,
             world: World::Open,
             open: Open::Relations(Vec::new()),
             encoder: EncoderSource::default(),
@@ -44,6 +47,14 @@ pub enum Method {
     /// The built-in planner, which needs no key and no server.
     #[default]
     Builtin,
+    /// A chat model writes the program, and pgr grounds and runs it.
+    Llm,
+    /// The built-in planner, and then `Llm` for what it did not understand. A record names one of the two.
+    Auto,
+    /// The paper's method: two-valued, with variables as lists and direction ignored.
+    Paper,
+    /// The chat model's own word, without the graph. It is a baseline to score others against.
+    ClaimOnly,
 }
 
 /// The relations whose listed values are not taken as complete.

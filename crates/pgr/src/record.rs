@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use pgr_program::{Operation, Program};
+use pgr_llm::{ChatError, Usage};
+use pgr_program::{ErrorKind, Operation, Program};
 use serde::Serialize;
 
-use crate::Method;
+use crate::{Error, Estimate, Method};
 
 /// A triple as stored and as the graph's file spells it: head, relation, tail.
 pub type Fact = [String; 3];
@@ -92,10 +93,28 @@ pub struct Record {
     /// What wrote or grounded the program, if anything had to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    /// The chat model's program, as it wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<String>,
+    /// The calls to the chat model, under any method that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    #[serde(skip)]
+    pub(crate) cause: Option<Cause>,
+    /// In a dry run, what finishing the row would cost.
+    #[serde(skip)]
+    pub(crate) unpaid: Estimate,
+}
+
+/// The failures that a caller treats apart.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cause {
+    Chat(ChatError),
+    Draft(ErrorKind),
 }
 
 impl Record {
-    fn blank() -> Self {
+    pub(crate) fn blank() -> Self {
         Self {
             id: 1.into(),
             input: Input::Claim(None),
@@ -111,6 +130,10 @@ impl Record {
             mentions: Vec::new(),
             hints: Vec::new(),
             method: None,
+            draft: None,
+            usage: None,
+            cause: None,
+            unpaid: Estimate::default(),
         }
     }
 
@@ -126,6 +149,24 @@ impl Record {
     /// The record of a failure.
     pub fn failure(input: Input, error: impl fmt::Display) -> Self {
         Self::blank().failed(error).about(input)
+    }
+
+    pub(crate) fn of_error(error: Error) -> Self {
+        let cause = match &error {
+            Error::Chat(error) => Some(Cause::Chat(error.clone())),
+            Error::Draft(error) => Some(Cause::Draft(error.kind())),
+            Error::Reply(_) => Some(Cause::Draft(ErrorKind::Syntax)),
+            _ => None,
+        };
+        Self { cause, ..Self::blank().failed(error) }
+    }
+
+    /// The failed call behind an error. A batch should stop at one that is [fatal](ChatError::is_fatal).
+    pub fn chat_error(&self) -> Option<&ChatError> {
+        match &self.cause {
+            Some(Cause::Chat(error)) => Some(error),
+            _ => None,
+        }
     }
 
     pub(crate) fn failed(self, error: impl fmt::Display) -> Self {

@@ -8,8 +8,11 @@ use pgr_graph::{Graph, RelationId, name_key};
 use pgr_planner::{Plan, Planner, World};
 use pgr_program::{Conclusion, Program};
 
+use crate::chat::{Chat, Dialogue};
 use crate::execute::{Executor, Relations};
-use crate::{Error, Input, MentionRecord, Method, Open, Options, Record, Row, limits};
+use crate::llm::{self, Draft, Drafter};
+use crate::paper::{self, Paper};
+use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.
 ///
@@ -18,6 +21,7 @@ use crate::{Error, Input, MentionRecord, Method, Open, Options, Record, Row, lim
 pub struct Verifier {
     graph: Arc<dyn Graph>,
     planner: Planner,
+    chat: Option<Chat>,
     relations: Relations,
     open: HashSet<RelationId>,
     options: Options,
@@ -25,16 +29,20 @@ pub struct Verifier {
 
 impl Verifier {
     /// The encoder is not loaded until English has to be read.
-    pub fn new(graph: Arc<dyn Graph>, options: Options) -> Result<Self, Error> {
+    pub fn new(graph: Arc<dyn Graph>, mut options: Options) -> Result<Self, Error> {
         let relations = Relations::of(&*graph);
         let open = open_relations(&*graph, &relations, &options.open)?;
         let planner = Planner::new(Arc::clone(&graph), options.encoder.clone(), &options.vocabulary)?;
-        Ok(Self { graph, planner, relations, open, options })
+        let chat = options.chat.take().map(Chat::new).transpose()?;
+        Ok(Self { graph, planner, chat, relations, open, options })
     }
 
     /// Loads what reading English needs. Call it before a batch, so that a failure is reported once.
     pub fn load(&self) -> Result<(), Error> {
-        Ok(self.planner.load()?)
+        match self.options.method {
+            Method::Paper | Method::ClaimOnly => Ok(()),
+            _ => Ok(self.planner.load()?),
+        }
     }
 
     /// The graph.
@@ -44,36 +52,34 @@ impl Verifier {
 
     /// Verifies a claim. `entities` are names that it is known to be about, and may be empty.
     pub fn verify(&self, claim: &str, entities: &[String]) -> Record {
-        self.verify_in(self.options.world, claim, entities)
-    }
-
-    fn verify_in(&self, world: World, claim: &str, entities: &[String]) -> Record {
-        let record = guarded(|| {
-            check_input("claim", claim, entities)?;
-            Ok(self.follow(self.planner.claim(claim, entities, world)?, world))
-        });
-        record.about(Input::Claim(Some(claim.to_owned())))
+        self.read(Task::Verify, self.options.world, claim, entities)
     }
 
     /// Answers a question.
     pub fn ask(&self, question: &str, entities: &[String]) -> Record {
-        let record = guarded(|| {
-            check_input("question", question, entities)?;
-            Ok(self.follow(self.planner.question(question, entities)?, self.options.world))
-        });
-        record.about(Input::Question(Some(question.to_owned())))
+        self.read(Task::Ask, self.options.world, question, entities)
     }
 
     /// Runs a program. The encoder is needed only if a phrase is no relation's exact spelling.
+    ///
+    /// Only [`Method::Paper`] changes how. It asks the chat model about such phrases, if there is one.
     pub fn run(&self, program: &Program) -> Record {
         let world = self.options.world;
-        let record = guarded(|| {
-            program.check()?;
-            if self.executor(world).is_grounded(program) {
-                return Ok(self.execute(program, world));
-            }
-            Ok(self.follow(self.planner.ground(program, world)?, world))
-        });
+        let record = if self.options.method == Method::Paper {
+            let record = self.with_dialogue(|dialogue| {
+                program.check()?;
+                self.paper().run(dialogue, program)
+            });
+            Record { method: Some(Method::Paper), ..record }
+        } else {
+            guarded(|| {
+                program.check()?;
+                if self.executor(world).is_grounded(program) {
+                    return Ok(self.execute(program, world));
+                }
+                Ok(self.follow(self.planner.ground(program, world)?, world))
+            })
+        };
         record.about(match program.conclusion {
             Conclusion::Answer { .. } => Input::Question(None),
             _ => Input::Claim(None),
@@ -86,12 +92,77 @@ impl Verifier {
     }
 
     pub(crate) fn verify_row_in(&self, world: World, row: &Row) -> Record {
-        row.record(Input::Claim, "claim", |claim, entities| self.verify_in(world, claim, entities))
+        row.record(Input::Claim, "claim", |claim, entities| self.read(Task::Verify, world, claim, entities))
     }
 
     /// Answers the `question` of a row. An error's message gives the row's line.
     pub fn ask_row(&self, row: &Row) -> Record {
         row.record(Input::Question, "question", |question, entities| self.ask(question, entities))
+    }
+
+    fn read(&self, task: Task, world: World, text: &str, entities: &[String]) -> Record {
+        let mut method = self.options.method;
+        let record = self.with_dialogue(|dialogue| {
+            check_input(task.noun(), text, entities)?;
+            let dialogue =
+                dialogue.ok_or_else(|| Error::BadInput("this method needs a chat model".to_owned()));
+            match (method, task) {
+                (Method::Paper, _) => return self.paper().read(dialogue?, task, text, entities),
+                (Method::ClaimOnly, Task::Verify) => return paper::claim_only(dialogue?, text),
+                (Method::ClaimOnly, Task::Ask) => {
+                    return Err(Error::BadInput("claim-only answers no questions".to_owned()));
+                }
+                (Method::Llm, _) => {}
+                (Method::Builtin | Method::Auto, _) => {
+                    let may_ask = std::mem::replace(&mut method, Method::Builtin) == Method::Auto;
+                    let plan = match task {
+                        Task::Verify => self.planner.claim(text, entities, world)?,
+                        Task::Ask => self.planner.question(text, entities)?,
+                    };
+                    if !(may_ask && llm::is_needed(&plan)) {
+                        return Ok(self.follow(plan, world));
+                    }
+                    method = Method::Llm;
+                }
+            }
+            self.read_with_model(dialogue?, task, world, text, entities)
+        });
+        Record { method: Some(method).filter(|&method| method != Method::Auto), ..record }
+            .about(task.input(text))
+    }
+
+    fn read_with_model(
+        &self,
+        dialogue: &mut Dialogue<'_>,
+        task: Task,
+        world: World,
+        text: &str,
+        entities: &[String],
+    ) -> Result<Record, Error> {
+        let drafter = Drafter { graph: &*self.graph, planner: &self.planner, world };
+        let Draft { mut plan, left_out } = drafter.draft(dialogue, task, text, entities)?;
+        if world == World::Open && !plan.doubts.is_empty() {
+            let record = self.execute(&plan.program, world);
+            llm::settle::settle(dialogue, text, &mut plan, |reading| {
+                !same_result(&self.execute(reading, world), &record)
+            })?;
+        }
+        let mut record = self.follow(plan, world);
+        record.unchecked.extend(left_out);
+        Ok(record)
+    }
+
+    /// The record that `work` gives, with what the chat model was asked for it, even if it fails.
+    fn with_dialogue(&self, work: impl FnOnce(Option<&mut Dialogue<'_>>) -> Result<Record, Error>) -> Record {
+        let mut dialogue = self.chat.as_ref().map(Dialogue::new);
+        let record = guarded(|| work(dialogue.as_mut()));
+        let Some(dialogue) = dialogue else { return record };
+        let unpaid = Estimate::of(&dialogue, self.options.method);
+        Record { usage: Some(dialogue.usage), draft: dialogue.draft, unpaid, ..record }
+    }
+
+    fn paper(&self) -> Paper<'_> {
+        Paper { graph: &*self.graph, planner: &self.planner, max_work: self.options.max_work }
     }
 
     /// Runs a plan. A toss-up that would change the result leaves it unknown.
@@ -147,7 +218,7 @@ fn guarded(work: impl FnOnce() -> Result<Record, Error>) -> Record {
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Internal(message.unwrap_or("a panic").to_owned()))
     });
-    result.unwrap_or_else(|error| Record::failure(Input::Claim(None), error))
+    result.unwrap_or_else(Record::of_error)
 }
 
 fn check_input(noun: &str, text: &str, entities: &[String]) -> Result<(), Error> {

@@ -6,17 +6,24 @@ use std::time::Instant;
 use pgr::eval::{Report, judge};
 use pgr::map_in_order;
 
-use super::Errors;
+use super::{Errors, dry_run};
 use crate::args::{EvalArgs, Format};
 use crate::failure::{Failure, unless_closed};
 use crate::output::Output;
 use crate::render::scores::Scores;
+use crate::setup::Purpose;
 use crate::{Status, input};
 
 pub(crate) fn run(args: &EvalArgs) -> Result<Status, Failure> {
     let (rows, bar) = input::rows(&args.input)?;
-    let verifier = args.verifier.verifier()?;
+    let verifier = args.verifier.verifier(Purpose::Score)?;
     verifier.load()?;
+    let rows = rows.take(args.limit.map_or(usize::MAX, NonZeroUsize::get));
+    let threads = args.threads.count(&args.verifier);
+    let work = |row: Result<_, Failure>| row.map(|row| judge(&verifier, row, args.ignore_entities));
+    if args.verifier.chat.dry_run {
+        return dry_run::batch(rows, threads, |row| Ok(work(row)?.record().clone()), &args.output);
+    }
     let mut used = args.verifier.files(Some(&args.input));
     let mut misses =
         args.misses.as_deref().map(|path| Output::file(path, Format::Json, &used)).transpose()?;
@@ -24,12 +31,10 @@ pub(crate) fn run(args: &EvalArgs) -> Result<Status, Failure> {
     let mut output = args.output.open(&used)?;
 
     let (mut report, mut errors, start) = (Report::default(), Errors::default(), Instant::now());
-    let rows = rows.take(args.limit.map_or(usize::MAX, NonZeroUsize::get));
-    let work = |row: Result<_, Failure>| row.map(|row| judge(&verifier, row, args.ignore_entities));
-    let result = map_in_order(rows, args.threads.count(), work, |judgement| {
+    let result = map_in_order(rows, threads, work, |judgement| {
         let judgement = judgement?;
         report.add(&judgement);
-        errors.add(judgement.record());
+        errors.add(judgement.record())?;
         bar.set_message(format!("{} rows", report.rows));
         match &mut misses {
             Some(misses) if judgement.is_miss() => unless_closed(misses.print(&judgement.to_json(), "")),

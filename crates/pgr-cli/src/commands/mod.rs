@@ -1,7 +1,9 @@
 //! One module for each command.
 
+mod dry_run;
 pub(crate) mod eval;
 pub(crate) mod index;
+pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod run;
 
@@ -39,12 +41,17 @@ struct Errors {
 }
 
 impl Errors {
-    fn add(&mut self, record: &Record) {
+    /// Fails if the batch cannot go on.
+    fn add(&mut self, record: &Record) -> Result<(), Failure> {
+        if let Some(error) = record.chat_error().filter(|error| error.is_fatal()) {
+            return Err(Failure::Chat(error.clone()));
+        }
         self.rows += 1;
         if let Some(error) = &record.error {
             self.count += 1;
             self.first.get_or_insert_with(|| error.clone());
         }
+        Ok(())
     }
 
     fn conclude(self) -> Status {

@@ -1,13 +1,16 @@
 //! `pgr verify` and `pgr ask`: one text, or a batch.
 
+use std::io::Write;
 use std::path::Path;
 
-use pgr::map_in_order;
+use pgr::{Usage, map_in_order};
 
-use super::{Errors, conclude};
+use super::{Errors, conclude, dry_run};
 use crate::args::ReadArgs;
 use crate::failure::{Failure, unless_closed};
 use crate::render::record::Line;
+use crate::render::usage::Spent;
+use crate::setup::Purpose;
 use crate::{Status, input};
 
 #[derive(Clone, Copy)]
@@ -20,38 +23,51 @@ pub(crate) fn run(task: Task, text: Option<String>, args: &ReadArgs) -> Result<S
     if let Some(path) = &args.input {
         return batch(task, path, args);
     }
-    let (verifier, text) = (args.verifier.verifier()?, text.unwrap_or_default());
-    let output = args.output.open(&args.verifier.files(None))?;
-    let record = match task {
+    let (verifier, text) = (args.verifier.verifier(Purpose::Read)?, text.unwrap_or_default());
+    let work = || match task {
         Task::Verify => verifier.verify(&text, &args.entities),
         Task::Ask => verifier.ask(&text, &args.entities),
     };
-    conclude(&record, output)
+    if args.verifier.chat.dry_run {
+        return dry_run::single(work(), &args.output);
+    }
+    let output = args.output.open(&args.verifier.files(None))?;
+    conclude(&work(), output)
 }
 
 fn batch(task: Task, path: &Path, args: &ReadArgs) -> Result<Status, Failure> {
     let (rows, bar) = input::rows(path)?;
-    let verifier = args.verifier.verifier()?;
+    let verifier = args.verifier.verifier(Purpose::Read)?;
     verifier.load()?;
-    let mut output = args.output.open(&args.verifier.files(Some(path)))?;
-    if output.is_terminal {
-        // The records themselves show the progress.
-        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
-    }
-    let mut errors = Errors::default();
+    let threads = args.threads.count(&args.verifier);
     let work = |row: Result<_, Failure>| {
         row.map(|row| match task {
             Task::Verify => verifier.verify_row(&row),
             Task::Ask => verifier.ask_row(&row),
         })
     };
-    let result = map_in_order(rows, args.threads.count(), work, |record| {
+    if args.verifier.chat.dry_run {
+        return dry_run::batch(rows, threads, work, &args.output);
+    }
+    let mut output = args.output.open(&args.verifier.files(Some(path)))?;
+    if output.is_terminal {
+        // The records themselves show the progress.
+        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
+    let (mut errors, mut usage) = (Errors::default(), None::<Usage>);
+    let result = map_in_order(rows, threads, work, |record| {
         let record = record?;
-        errors.add(&record);
+        if let Some(spent) = record.usage {
+            *usage.get_or_insert_default() += spent;
+        }
+        errors.add(&record)?;
         bar.set_message(format!("{} rows", errors.rows));
         output.print(&record, Line(&record))
     });
     bar.finish_and_clear();
     unless_closed(result)?;
+    if let Some(usage) = usage {
+        _ = writeln!(anstream::stderr(), "model: {}", Spent(usage));
+    }
     Ok(errors.conclude())
 }

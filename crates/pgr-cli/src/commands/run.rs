@@ -3,16 +3,23 @@
 use pgr::program::{limits, parse};
 use pgr::{Input, Record};
 
-use super::conclude;
+use super::{conclude, dry_run};
 use crate::args::{Format, RunArgs};
 use crate::failure::{Failure, unless_closed};
+use crate::setup::Purpose;
 use crate::{Status, input};
 
 pub(crate) fn run(args: &RunArgs) -> Result<Status, Failure> {
     let source = input::text(&args.program, limits::SOURCE_BYTES)?;
     let open_output = || args.output.open(&args.verifier.files(Some(&args.program)));
     match parse(&source) {
-        Ok(program) => conclude(&args.verifier.verifier()?.run(&program), open_output()?),
+        Ok(program) => {
+            let record = args.verifier.verifier(Purpose::Run)?.run(&program);
+            if args.verifier.chat.dry_run {
+                return dry_run::single(record, &args.output);
+            }
+            conclude(&record, open_output()?)
+        }
         Err(error) => {
             let mut output = open_output()?;
             if output.format == Format::Json {

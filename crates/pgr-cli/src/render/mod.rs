@@ -3,6 +3,7 @@
 pub(crate) mod json;
 pub(crate) mod record;
 pub(crate) mod scores;
+pub(crate) mod usage;
 
 use std::fmt::{self, Display, Formatter};
 

@@ -7,6 +7,7 @@ use pgr::{Fact, Outcome, Record, StepRecord, Verdict};
 
 use super::Plain;
 use super::style::{BAD, ERROR, FAINT, GOOD, HEADING, RELATION, UNSURE};
+use super::usage::Spent;
 
 /// How many triples are drawn for one step. JSON has the rest.
 const TRIPLES_DRAWN: usize = 12;
@@ -38,6 +39,7 @@ impl Display for Full<'_> {
         .chain(record.unchecked.iter().map(|words| ("unchecked", format!("\"{words}\""))))
         .chain(record.assumed.iter().map(|note| ("assumed", note.clone())))
         .chain(record.hints.iter().map(|hint| ("hint", hint.clone())))
+        .chain(record.usage.filter(|usage| usage.calls > 0).map(|usage| ("model", Spent(usage).to_string())))
         .collect();
         if !notes.is_empty() {
             writeln!(f)?;

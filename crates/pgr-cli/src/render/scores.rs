@@ -1,11 +1,11 @@
 //! An evaluation's report, as tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use pgr::Verdict;
-use pgr::eval::{Claims, Questions, Report, Share};
+use pgr::eval::{Claims, Fault, Questions, Report, Share};
+use pgr::{Usage, Verdict};
 use serde::Serialize;
 
 use super::Plain;
@@ -15,6 +15,9 @@ use super::style::HEADING;
 pub(crate) struct Scores {
     #[serde(flatten)]
     report: Report,
+    /// The time spent waiting for the chat model, when its replies were first made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model_seconds: Option<f64>,
     seconds: f64,
     rows_per_second: f64,
 }
@@ -22,7 +25,8 @@ pub(crate) struct Scores {
 impl Scores {
     pub(crate) fn new(report: Report, time: Duration) -> Self {
         let seconds = time.as_secs_f64();
-        Self { rows_per_second: report.rows as f64 / seconds, report, seconds }
+        let model_seconds = report.usage.map(|usage| usage.seconds);
+        Self { rows_per_second: report.rows as f64 / seconds, report, model_seconds, seconds }
     }
 }
 
@@ -31,11 +35,16 @@ impl Display for Scores {
         if let Some(scores) = &self.report.claims {
             claims(f, scores)?;
             confusion(f, scores)?;
+            by_triples(f, scores)?;
+            faults(f, scores)?;
         }
         if let Some(scores) = &self.report.questions {
             questions(f, scores)?;
         }
         let Report { rows, errors, .. } = self.report;
+        if let Some(spent) = self.report.usage {
+            usage(f, spent, rows)?;
+        }
         writeln!(
             f,
             "{rows} rows in {:.1} s, {:.0} a second; errors: {errors}",
@@ -68,6 +77,55 @@ fn confusion(f: &mut Formatter<'_>, claims: &Claims) -> fmt::Result {
         std::iter::once(gold.to_string()).chain(counts).collect()
     });
     table(f, &["gold \\ given", "supported", "refuted", "unknown", "error"], rows.collect())
+}
+
+fn by_triples(f: &mut Formatter<'_>, claims: &Claims) -> fmt::Result {
+    let sizes: BTreeSet<u64> = claims.by_triples.values().flat_map(|shares| shares.keys().copied()).collect();
+    // Where each kind has one size, the table of kinds has said it all.
+    if claims.by_triples.values().all(|shares| shares.len() < 2) {
+        return Ok(());
+    }
+    let rows = claims.by_triples.iter().map(|(kind, shares)| {
+        let cell = |size| {
+            shares.get(size).map_or("-".to_owned(), |&share| format!("{} of {}", percent(share), share.total))
+        };
+        std::iter::once(Plain(kind).to_string()).chain(sizes.iter().map(cell)).collect()
+    });
+    let sizes: Vec<String> = sizes.iter().map(u64::to_string).collect();
+    let headings: Vec<&str> =
+        std::iter::once("accuracy \\ triples").chain(sizes.iter().map(String::as_str)).collect();
+    table(f, &headings, rows.collect())
+}
+
+fn faults(f: &mut Formatter<'_>, claims: &Claims) -> fmt::Result {
+    if claims.faults.is_empty() {
+        return Ok(());
+    }
+    let classes =
+        [Fault::Syntax, Fault::Variable, Fault::Graph, Fault::Verify, Fault::Execution, Fault::Other];
+    let rows = claims.faults.iter().map(|(kind, faults)| {
+        let total = faults.values().sum();
+        let shares =
+            classes.map(|class| percent(Share { count: faults.get(&class).copied().unwrap_or(0), total }));
+        [Plain(kind).to_string(), total.to_string()].into_iter().chain(shares).collect()
+    });
+    let headings =
+        ["misses", "rows", "syntax", "variable", "logic: graph", "logic: verify", "execution", "other"];
+    table(f, &headings, rows.collect())
+}
+
+fn usage(f: &mut Formatter<'_>, usage: Usage, rows: u64) -> fmt::Result {
+    let measures = [
+        ("calls", usage.calls as f64, 2),
+        ("  from the cache", usage.cached_calls as f64, 2),
+        ("tokens in", usage.prompt_tokens as f64, 0),
+        ("tokens out", usage.completion_tokens as f64, 0),
+        ("seconds", usage.seconds, 1),
+    ];
+    let row = |(name, total, decimals): (&str, f64, usize)| {
+        vec![name.to_owned(), format!("{total:.0}"), format!("{:.decimals$}", total / rows as f64)]
+    };
+    table(f, &["model", "in all", "a row"], measures.map(row).into())
 }
 
 fn questions(f: &mut Formatter<'_>, questions: &Questions) -> fmt::Result {

@@ -1,7 +1,14 @@
 //! The `pgr` command, as a user runs it.
 
+mod benchmarks;
+mod chat;
 mod english;
 mod files;
+mod llm;
+#[path = "../../../pgr-llm/tests/it/mock.rs"]
+mod mock;
+mod paper;
+mod real_server;
 mod run;
 
 use std::path::PathBuf;
@@ -45,13 +52,39 @@ impl Folder {
             .current_dir(self.0.path())
             .env("PGR_CACHE_DIR", self.path("cache"))
             .env_remove("CLICOLOR_FORCE");
+        for name in ["PGR_LLM_URL", "PGR_LLM_MODEL", "PGR_LLM_KEY", "OPENAI_BASE_URL", "OPENAI_API_KEY"] {
+            command.env_remove(name);
+        }
         command
     }
 
     fn pgr(&self, args: &[&str], stdin: &str) -> Ran {
-        let output = Command::from_std(self.command(args)).write_stdin(stdin).output().unwrap();
+        Ran::of(self.command(args), stdin)
+    }
+
+    /// Runs a command on the example graph, with the model at `url`, for JSON.
+    fn chat(&self, url: &str, args: &[&str], stdin: &str) -> Ran {
+        self.pgr(
+            &[args, &["--graph", SPACE, "--format", "json", "--llm-url", url, "--llm-model", "m"]].concat(),
+            stdin,
+        )
+    }
+}
+
+impl Ran {
+    fn of(command: std::process::Command, stdin: &str) -> Self {
+        let output = Command::from_std(command).write_stdin(stdin).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), stdout, stderr }
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// The one object that was printed.
+    #[track_caller]
+    fn json(&self) -> Value {
+        let [value] = &records(&self.stdout)[..] else {
+            panic!("not one object: {}{}", self.stdout, self.stderr)
+        };
+        value.clone()
     }
 }
 

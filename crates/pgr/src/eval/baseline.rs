@@ -16,7 +16,7 @@ pub(super) fn connectivity(
     Ok(if is_supported { Verdict::Supported } else { Verdict::Refuted })
 }
 
-fn is_negated(claim: &str) -> bool {
+pub(super) fn is_negated(claim: &str) -> bool {
     let claim = claim.to_lowercase().replace('’', "'");
     let mut words = claim.split(|c: char| !c.is_alphanumeric() && c != '\'');
     words.any(|word| matches!(word, "not" | "never") || word.ends_with("n't"))

@@ -3,8 +3,10 @@
 //! [`judge`] each row, on any thread, then [add](Report::add) the judgements to a [`Report`].
 
 mod baseline;
+mod fault;
 mod gold;
 mod report;
+mod shape;
 mod share;
 
 use std::collections::HashSet;
@@ -12,10 +14,11 @@ use std::collections::HashSet;
 use pgr_planner::World;
 use serde_json::Value;
 
+pub use self::fault::Fault;
 use self::gold::Gold;
 pub use self::report::{ClaimScores, Claims, QuestionScores, Questions, Report};
 pub use self::share::Share;
-use crate::{Input, Record, Row, Verdict, Verifier};
+use crate::{Input, Method, Record, Row, Verdict, Verifier};
 
 /// A row's record, beside what it should have been.
 #[derive(Clone, Debug)]
@@ -26,6 +29,8 @@ pub struct Judgement {
     gold: Option<Gold>,
     /// What the connectivity baseline says, where the row has entities.
     baseline: Option<Verdict>,
+    /// Why it is a miss, where it is a claim for which a chat model was to write the program.
+    fault: Option<Fault>,
 }
 
 /// Verifies or answers a labelled row.
@@ -58,7 +63,16 @@ pub fn judge(verifier: &Verifier, mut row: Row, ignore_entities: bool) -> Judgem
             Err(error) => record = record.failed(error),
         }
     }
-    Judgement { record, row, gold: gold.ok(), baseline }
+    let mut judgement = Judgement { record, row, gold: gold.ok(), baseline, fault: None };
+    let is_claim = matches!(judgement.gold, Some(Gold::Label(_) | Gold::Verdict(_)));
+    if is_claim && judgement.is_miss() && matches!(judgement.record.method, Some(Method::Paper | Method::Llm))
+    {
+        match fault::classify(verifier.graph(), &judgement.row, &judgement.record, &entities) {
+            Ok(fault) => judgement.fault = Some(fault),
+            Err(error) => judgement.record = judgement.record.failed(error),
+        }
+    }
+    judgement
 }
 
 impl Judgement {
@@ -85,6 +99,9 @@ impl Judgement {
         let is_gold = |name: &str| !["id", "claim", "question"].contains(&name);
         let gold = self.row.fields().filter(|(name, _)| is_gold(name));
         json["gold"] = gold.map(|(name, value)| (name.clone(), value.clone())).collect();
+        if let Some(fault) = self.fault {
+            json["fault"] = serde_json::json!(fault);
+        }
         json
     }
 

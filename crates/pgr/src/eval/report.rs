@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use pgr_llm::Usage;
 use serde::Serialize;
 
 use super::gold::{Gold, kind};
-use super::{Judgement, Share};
+use super::{Fault, Judgement, Share, shape};
 use crate::Verdict;
 
 /// The scores of an evaluation. An error counts as a miss.
@@ -22,6 +23,9 @@ pub struct Report {
     /// The scores of the questions, if there were any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub questions: Option<Questions>,
+    /// The calls to the chat model over all rows, if the method has one (the paper's Table 4).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
 }
 
 /// How the claims came out.
@@ -35,6 +39,12 @@ pub struct Claims {
     pub kinds: BTreeMap<String, ClaimScores>,
     /// For each gold verdict, how often each verdict was given.
     pub confusion: BTreeMap<Verdict, BTreeMap<Verdict, u64>>,
+    /// For each `kind`, the accuracy by the claim's number of triples (the paper's Figure 3).
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_triples: BTreeMap<String, BTreeMap<u64, Share>>,
+    /// For each `kind`, why a chat model's programs missed (the paper's Table 2).
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub faults: BTreeMap<String, BTreeMap<Fault, u64>>,
 }
 
 /// The scores of a group of claims.
@@ -75,6 +85,9 @@ impl Report {
     pub fn add(&mut self, judgement: &Judgement) {
         self.rows += 1;
         self.errors += u64::from(judgement.record.error.is_some());
+        if let Some(usage) = judgement.record.usage {
+            *self.usage.get_or_insert_default() += usage;
+        }
         match &judgement.gold {
             Some(Gold::Label(gold) | Gold::Verdict(gold)) => {
                 self.claims.get_or_insert_default().add(judgement, *gold)
@@ -89,6 +102,18 @@ impl Claims {
     fn add(&mut self, judgement: &Judgement, gold: Verdict) {
         let given = judgement.record.verdict.unwrap_or(Verdict::Unknown);
         *self.confusion.entry(gold).or_default().entry(given).or_default() += 1;
+        let group = kind(&judgement.row).unwrap_or_else(|| "no kind".to_owned());
+        if let Some(triples) = shape::triples(&judgement.row) {
+            self.by_triples
+                .entry(group.clone())
+                .or_default()
+                .entry(triples)
+                .or_default()
+                .add(!judgement.is_miss());
+        }
+        if let Some(fault) = judgement.fault {
+            *self.faults.entry(group).or_default().entry(fault).or_default() += 1;
+        }
         let of_kind = kind(&judgement.row).map(|kind| self.kinds.entry(kind).or_default());
         for scores in of_kind.into_iter().chain([&mut self.all]) {
             scores.accuracy.add(!judgement.is_miss());

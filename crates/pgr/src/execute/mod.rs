@@ -31,6 +31,7 @@ use self::explain::Explainer;
 use self::formula::Bindings;
 pub(crate) use self::relations::Relations;
 use self::resolve::Resolved;
+pub(crate) use self::resolve::written_paths;
 use self::scope::Scoper;
 use self::store::Store;
 use self::truth::Truth;

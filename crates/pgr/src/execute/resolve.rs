@@ -191,7 +191,7 @@ impl Resolver<'_> {
 }
 
 /// The alternatives of a grounded predicate, as the program spells them.
-pub(super) fn written_paths(predicate: &Predicate) -> Vec<Vec<String>> {
+pub(crate) fn written_paths(predicate: &Predicate) -> Vec<Vec<String>> {
     match predicate {
         Predicate::Phrase(spelling) => vec![vec![spelling.clone()]],
         Predicate::Paths(paths) => paths.clone(),

@@ -1,10 +1,14 @@
-//! Batch input: JSON Lines, as people save it.
+//! Batch input: JSON Lines as people save it, and the files of the paper's benchmarks.
+
+mod benchmarks;
+mod pickle;
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde_json::{Map, Value};
 
+use self::pickle::Pickle;
 use crate::{Error, Input, Record, limits};
 
 /// One line of a batch. A line that cannot be read is a row too, and gives an `error` record.
@@ -80,9 +84,12 @@ pub(crate) fn texts(list: &Value) -> Option<Vec<String>> {
 
 /// The rows of a JSON Lines stream in UTF-8, or in UTF-16 with a byte order mark.
 ///
+/// FactKG's claim pickles, KG-GPT's rows and MetaQA's question files are told by their content, and read too.
 /// Blank lines are skipped. The stream ends after the first failure to read it.
 pub struct Rows<R> {
     reader: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
+    pickle: Option<Pickle>,
+    is_metaqa: bool,
     rows: u64,
     lines: u64,
 }
@@ -91,11 +98,24 @@ impl<R: Read> Rows<R> {
     /// Nothing is read until the first row is asked for.
     pub fn new(reader: R) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Self { reader: Some(BufReader::new(decoded)), rows: 0, lines: 0 }
+        Self { reader: Some(BufReader::new(decoded)), pickle: None, is_metaqa: false, rows: 0, lines: 0 }
     }
 
     fn read(&mut self) -> io::Result<Option<Row>> {
         let Some(reader) = &mut self.reader else { return Ok(None) };
+        if self.lines == 0 && reader.fill_buf()?.first() == Some(&pickle::MARK) {
+            self.pickle = Some(unpickle(&mut *reader)?);
+        }
+        if let Some(pickle) = &mut self.pickle {
+            let Some(entry) = pickle.next() else { return Ok(None) };
+            self.rows += 1;
+            self.lines += 1;
+            return Ok(Some(Row {
+                number: self.rows,
+                line: self.lines,
+                fields: entry.and_then(benchmarks::factkg),
+            }));
+        }
         loop {
             let mut line = Vec::new();
             if reader.take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
@@ -109,7 +129,10 @@ impl<R: Read> Rows<R> {
                 // Files that were joined end to end keep a byte order mark at each seam.
                 match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() {
                     [] => continue,
-                    line => fields(line),
+                    line => text(line).and_then(|line| {
+                        self.is_metaqa |= self.rows == 0 && benchmarks::is_metaqa(line);
+                        if self.is_metaqa { benchmarks::metaqa(line) } else { fields(line) }
+                    }),
                 }
             };
             self.rows += 1;
@@ -126,13 +149,23 @@ impl<R: Read> Iterator for Rows<R> {
     }
 }
 
-fn fields(line: &[u8]) -> Result<Map<String, Value>, String> {
-    let Some(text) = str::from_utf8(line).ok().filter(|text| !text.contains('\0')) else {
-        return Err("the text is not UTF-8; save the file as UTF-8".to_owned());
-    };
+fn unpickle(reader: impl Read) -> io::Result<Pickle> {
+    let mut bytes = Vec::new();
+    if reader.take(limits::PICKLE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::PICKLE_BYTES {
+        return Err(io::Error::other(Error::limit("bytes in a pickle of claims", limits::PICKLE_BYTES)));
+    }
+    Pickle::parse(&bytes).map_err(io::Error::other)
+}
+
+fn text(line: &[u8]) -> Result<&str, String> {
+    let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
+    text.ok_or_else(|| "the text is not UTF-8; save the file as UTF-8".to_owned())
+}
+
+fn fields(text: &str) -> Result<Map<String, Value>, String> {
     let advice = "write one JSON object on each line";
     match serde_json::from_str(text) {
-        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(Value::Object(fields)) => Ok(benchmarks::kg_gpt(fields)),
         Ok(_) => Err(format!("not a JSON object; {advice}")),
         Err(error) => Err(format!("not valid JSON at column {}; {advice}", error.column())),
     }

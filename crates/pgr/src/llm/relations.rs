@@ -1,0 +1,58 @@
+//! The relations that the model is shown.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use pgr_graph::{Degree, Graph, GraphError, NodeId};
+
+use super::Drafter;
+use crate::chat::one_line;
+use crate::{Error, Task};
+
+const SHOWN: usize = 8;
+/// How many of the most used are ranked, where the entities have more.
+const RANKED: usize = 256;
+
+/// The names of the relations around `nodes` that are nearest in meaning to `words`.
+///
+/// They are sorted by name and tied to no entity. A model that saw which relation joins two entities would
+/// write that one, whatever the claim says.
+pub(super) fn around(
+    drafter: &Drafter<'_>,
+    task: Task,
+    nodes: &[NodeId],
+    words: &str,
+) -> Result<Vec<String>, Error> {
+    let graph = drafter.graph;
+    let mut degrees = graph.degrees(nodes)?.concat();
+    degrees.sort_by_key(|degree| Reverse(degree.edges));
+    degrees.truncate(RANKED);
+    if task == Task::Ask {
+        degrees
+            .extend(one_hop_on(graph, nodes, &degrees[..degrees.len().min(SHOWN)])?.into_iter().take(RANKED));
+    }
+    let names =
+        degrees.iter().filter_map(|degree| graph.relations()[degree.relation.0 as usize].names.first());
+    let mut names: Vec<&str> = names.map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect();
+    if names.len() > SHOWN {
+        let vectors = drafter.planner.embed(&[&[words], &names[..]].concat())?;
+        let cosine = |vector: &Vec<f32>| vector.iter().zip(&vectors[0]).map(|(a, b)| a * b).sum::<f32>();
+        let mut ranked: Vec<(f32, &str)> = vectors[1..].iter().map(cosine).zip(names).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        names = ranked[..SHOWN].iter().map(|(_, name)| *name).collect();
+        names.sort_unstable();
+    }
+    Ok(names.into_iter().map(one_line).collect())
+}
+
+/// The relations of one neighbour along each of `degrees`. A question's later hops start there.
+fn one_hop_on(graph: &dyn Graph, nodes: &[NodeId], degrees: &[Degree]) -> Result<Vec<Degree>, GraphError> {
+    let mut neighbours = Vec::new();
+    for degree in degrees {
+        let triples = graph.edges(nodes, degree.relation, degree.direction, 1)?;
+        neighbours.extend(
+            triples.iter().flat_map(|triple| [triple.head, triple.tail]).filter(|n| !nodes.contains(n)),
+        );
+    }
+    Ok(graph.degrees(&neighbours)?.concat())
+}

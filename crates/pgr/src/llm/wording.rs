@@ -1,0 +1,259 @@
+//! The words of a text outside its mentions, and the logic that they call for.
+
+use std::ops::Range;
+
+use pgr_planner::Mention;
+
+const NEGATIONS: &[&str] =
+    &["not", "never", "cannot", "no", "neither", "nor", "none", "nobody", "nothing", "nowhere"];
+/// Words for which a program may well need `not`.
+const NEGATIVE_WORDS: &[&str] = &[
+    "without",
+    "only",
+    "sole",
+    "solely",
+    "all",
+    "every",
+    "except",
+    "false",
+    "myth",
+    "wrong",
+    "wrongly",
+    "rather",
+    "instead",
+    "other",
+    "different",
+    "else",
+    "lack",
+    "lacks",
+    "lacked",
+    "fail",
+    "fails",
+    "failed",
+    "outside",
+    "either",
+];
+const ALTERNATIVES: &[&str] = &["or", "nor", "either", "neither"];
+/// Pairs in which a negation denies nothing.
+const IDIOMS: &[[&str; 2]] =
+    &[["or", "not"], ["not", "only"], ["not", "just"], ["no", ","], ["no", "doubt"], ["no", "."]];
+const BOUNDS: &[&str] = &[
+    "than", "over", "under", "above", "below", "before", "after", "until", "between", "least", "most",
+    "more", "fewer", "less", "century",
+];
+const OPENERS: &[&str] = &["yes", "yeah", "no", "well", "sure", "okay", "right"];
+const JOINERS: &[&str] = &["and", "but", "while", "whereas", ";"];
+const GRAMMAR_WORDS: &[&str] = &[
+    "a",
+    "an",
+    "the",
+    "is",
+    "are",
+    "was",
+    "were",
+    "be",
+    "been",
+    "has",
+    "have",
+    "had",
+    "do",
+    "does",
+    "did",
+    "he",
+    "she",
+    "it",
+    "they",
+    "his",
+    "her",
+    "its",
+    "their",
+    "him",
+    "them",
+    "i",
+    "you",
+    "we",
+    "that",
+    "this",
+    "which",
+    "who",
+    "in",
+    "on",
+    "at",
+    "of",
+    "to",
+    "by",
+    "for",
+    "from",
+    "with",
+    "as",
+    "also",
+    "too",
+    "so",
+    "there",
+    "then",
+    "some",
+    "any",
+    "one",
+    "least",
+    "someone",
+    "somebody",
+    "something",
+    "somewhere",
+    "anyone",
+    "anything",
+    "anywhere",
+    "and",
+    "or",
+    "but",
+    "know",
+    "think",
+    "well",
+    "indeed",
+    "actually",
+    "really",
+    "ever",
+    "right",
+    "way",
+    "once",
+];
+/// Stands for a mention among the words.
+const MENTION: &str = "*";
+
+pub(super) struct Wording {
+    /// Lower-case words and punctuation.
+    words: Vec<String>,
+}
+
+impl Wording {
+    pub(super) fn of(text: &str, mentions: &[Mention]) -> Self {
+        let mut plain = String::new();
+        for (at, character) in text.char_indices() {
+            match character {
+                _ if mentions.iter().any(|m| !m.span.is_empty() && m.span.start == at) => plain += " * ",
+                _ if mentions.iter().any(|m| m.span.contains(&at)) => {}
+                ',' | ';' | '.' => plain.extend([' ', character, ' ']),
+                '\'' | '’' => plain.push('\''),
+                _ if character.is_alphanumeric() => plain.extend(character.to_lowercase()),
+                _ => plain.push(' '),
+            }
+        }
+        Self { words: plain.split_whitespace().map(str::to_owned).collect() }
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.words
+            .iter()
+            .filter(|word| word.contains(char::is_alphanumeric))
+            .cloned()
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// A word that a faithful program cannot do without `not` for.
+    pub(super) fn negation(&self) -> Option<&str> {
+        let word = |at: usize| self.words.get(at).map_or("", String::as_str);
+        let is_idle = |at: usize| {
+            let is_tag =
+                word(at.wrapping_sub(1)) == "," && word(at).ends_with("n't") && at + 2 >= self.words.len();
+            is_tag
+                || IDIOMS.iter().any(|idiom| {
+                    [[word(at.wrapping_sub(1)), word(at)], [word(at), word(at + 1)]].contains(idiom)
+                })
+        };
+        (0..self.words.len()).find(|&at| is_negation(word(at)) && !is_idle(at)).map(word)
+    }
+
+    pub(super) fn allows_not(&self) -> bool {
+        let is_negative = |word: &str| {
+            let is_prefixed = ["un", "non"].iter().any(|prefix| word.starts_with(prefix))
+                && !["under", "uni", "until"].iter().any(|start| word.starts_with(start));
+            NEGATIVE_WORDS.contains(&word) || is_prefixed || (word.ends_with("less") && word != "less")
+        };
+        self.negation().is_some() || self.words.iter().any(|word| is_negative(word))
+    }
+
+    pub(super) fn allows_or(&self) -> bool {
+        let is_idiom = |at: usize| self.words.get(at + 1).is_some_and(|next| next == "not");
+        self.words.iter().enumerate().any(|(at, word)| ALTERNATIVES.contains(&word.as_str()) && !is_idiom(at))
+    }
+
+    /// The content words of each later conjunct that has no mention: "... and kept bees".
+    ///
+    /// Leaving one out uses every entity all the same, so nothing else would notice it.
+    pub(super) fn bare_conjuncts(&self) -> Vec<Vec<&str>> {
+        let mut conjuncts: Vec<&[String]> =
+            self.after_first_mention().split(|word| JOINERS.contains(&word.as_str())).skip(1).collect();
+        conjuncts.retain(|words| !words.iter().any(|word| word == MENTION));
+        conjuncts.into_iter().map(content_words).filter(|words| !words.is_empty()).collect()
+    }
+
+    /// The content words after the last mention, up to the end of its clause.
+    pub(super) fn tail(&self) -> Vec<&str> {
+        let tail = self.words.rsplit(|word| word == MENTION).next().unwrap_or_default();
+        let is_end = |word: &String| JOINERS.contains(&word.as_str()) || word == "," || word == ".";
+        content_words(tail.split(is_end).next().unwrap_or_default())
+    }
+
+    fn after_first_mention(&self) -> &[String] {
+        &self.words[self.words.iter().position(|word| word == MENTION).unwrap_or(0)..]
+    }
+}
+
+/// The words that make the value at `span` a limit or a period: "more than 5", "the 1980s".
+pub(super) fn bound(text: &str, span: &Range<usize>) -> Option<String> {
+    let own = text.get(span.clone()).filter(|own| !own.is_empty())?;
+    let is_bound = |word: &&str| BOUNDS.contains(&word.to_lowercase().as_str()) || word.ends_with("0s");
+    match text[..span.start].split_whitespace().next_back().filter(is_bound) {
+        Some(before) => Some(format!("{before} {own}")),
+        None => own.split_whitespace().any(|word| is_bound(&word)).then(|| own.to_owned()),
+    }
+}
+
+/// Whether the words at `span` only open a remark. "Yes recorded it" is about a band, and "Yes it did" is not.
+pub(super) fn is_opener(text: &str, span: &Range<usize>) -> bool {
+    let Some((own, rest)) = text.split_at_checked(span.end).filter(|_| span.start == 0) else { return false };
+    let is_subject = |word: &str| GRAMMAR_WORDS.contains(&word) || word.starts_with(char::is_uppercase);
+    let is_set_off =
+        rest.starts_with([',', '.', '!']) || rest.split_whitespace().next().is_some_and(is_subject);
+    OPENERS.contains(&own.to_lowercase().as_str()) && is_set_off
+}
+
+pub(super) fn is_negation(word: &str) -> bool {
+    NEGATIONS.contains(&word) || word.ends_with("n't")
+}
+
+fn content_words(words: &[String]) -> Vec<&str> {
+    let is_content = |word: &&str| {
+        word.starts_with(char::is_alphanumeric) && !GRAMMAR_WORDS.contains(word) && !is_negation(word)
+    };
+    words.iter().map(String::as_str).filter(is_content).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wording(text: &str) -> Wording {
+        Wording { words: text.split(' ').map(str::to_owned).collect() }
+    }
+
+    #[test]
+    fn only_a_negation_that_denies_something_counts() {
+        assert_eq!(wording("* wasn't born in *").negation(), Some("wasn't"));
+        assert_eq!(wording("no , * has no moons").negation(), Some("no"));
+        for text in
+            ["no , * lives in *", "believe it or not , * flew", "* not only flew", "* flew , didn't he"]
+        {
+            let wording = wording(text);
+            assert!(!wording.allows_not() || text.contains("only"), "{text}");
+            assert!(wording.negation().is_none() && !wording.allows_or(), "{text}");
+        }
+        assert!(wording("* is childless").allows_not() && !wording("* is under a university").allows_not());
+    }
+
+    #[test]
+    fn a_conjunct_without_a_mention_is_found() {
+        let wording = wording("well and good , * was born in * and flew * but also kept bees .");
+        assert_eq!(wording.bare_conjuncts(), [["kept", "bees"]]);
+    }
+}
