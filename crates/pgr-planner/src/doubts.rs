@@ -6,7 +6,7 @@ use pgr_program::Program;
 use crate::ground::Grounded;
 use crate::link::{Basis, Linked, Text};
 use crate::logic::{Draft, Edge, Formula, IS_A, Path, RELATED, Term};
-use crate::schema::Schema;
+use crate::schema::{Role, Schema};
 use crate::{Doubt, Mention, Plan, World};
 
 /// A name with more rival nodes than this is left undecided without trying each.
@@ -94,8 +94,11 @@ impl Finisher<'_> {
         let is_used =
             |index: usize| draft.formula.edges().any(|edge| edge.link.touches(Term::Mention(index)));
         let mut mentions = Vec::new();
-        for (index, linked) in
-            self.mentions.iter().enumerate().filter(|(index, linked)| !linked.is_tentative || is_used(*index))
+        for (index, linked) in self
+            .mentions
+            .iter()
+            .enumerate()
+            .filter(|(index, linked)| !(linked.is_tentative || linked.is_echo) || is_used(*index))
         {
             let is_absent = linked.choices.is_empty() && linked.amount.is_none();
             if matches!(linked.basis, Basis::Misspelt | Basis::Partial)
@@ -115,15 +118,40 @@ impl Finisher<'_> {
     fn options(&self, index: usize, draft: &Draft) -> Result<Vec<Vec<String>>, GraphError> {
         let mention = &self.mentions[index];
         if let Some(amount) = &mention.amount {
-            return Ok(vec![vec![amount.value.to_string()]]);
+            let values = [amount.value].into_iter().chain(amount.swapped).map(|value| value.to_string());
+            return Ok(if self.world == World::Open {
+                values.map(|value| vec![value]).collect()
+            } else {
+                vec![values.collect()]
+            });
         }
         let mut suited = Vec::new();
-        for nodes in &mention.choices {
+        let firsts: Vec<_> = draft
+            .formula
+            .edges()
+            .flat_map(|edge| edge.paths_from(Term::Mention(index)))
+            .map(|path| path[0])
+            .collect();
+        for (position, nodes) in mention.choices.iter().enumerate() {
             let roles = self.schema.profile(nodes.clone())?.roles;
             let plays = |edge: &&Edge| {
                 edge.paths_from(Term::Mention(index)).iter().any(|path| roles.contains_key(&path[0]))
             };
-            suited.push((draft.formula.edges().filter(plays).count(), nodes.clone()));
+            let is_involved = |degrees: &[pgr_graph::Degree]| {
+                degrees.iter().any(|degree| {
+                    firsts.contains(&Role { relation: degree.relation, direction: degree.direction })
+                })
+            };
+            let involved = nodes
+                .iter()
+                .zip(self.schema.graph.degrees(nodes)?)
+                .filter(|(_, degrees)| is_involved(degrees));
+            let involved: Vec<NodeId> = involved.map(|(node, _)| *node).collect();
+            let is_whole_name = position + mention.fallbacks < mention.choices.len();
+            suited.push((
+                (draft.formula.edges().filter(plays).count(), is_whole_name),
+                if involved.is_empty() { nodes.clone() } else { involved },
+            ));
         }
         let most = suited.iter().map(|(count, _)| *count).max();
         let things = suited.into_iter().filter(|(count, _)| Some(*count) == most).map(|(_, nodes)| nodes);

@@ -94,9 +94,13 @@ impl Edge {
 pub(crate) struct Kind {
     pub(crate) term: Term,
     pub(crate) noun: String,
+    /// The noun with the words that narrow it.
+    pub(crate) phrase: String,
     pub(crate) span: Range<usize>,
     /// The noun only introduces or renames the term, so it may be taken on trust.
     pub(crate) may_assume: bool,
+    /// It only narrows another noun.
+    pub(crate) is_qualifier: bool,
 }
 
 /// How many bindings of `variable` satisfy `body`.

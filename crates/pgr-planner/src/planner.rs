@@ -9,9 +9,10 @@ use pgr_program::{Comparison, Program};
 
 use crate::doubts::Finisher;
 use crate::ground::{Grounded, Grounder};
+use crate::lexicon::words::is_function_word;
 use crate::link::{Basis, Linked, Linker, Text};
 use crate::logic::{Draft, Formula, Term, reversed};
-use crate::lower::{MOST_PHRASES, Setting, lower};
+use crate::lower::{MOST_PHRASES, Setting, lower, with_raised_phrases};
 use crate::model::Model;
 use crate::schema::{Profile, Schema};
 use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, sentence, written};
@@ -128,10 +129,18 @@ impl Planner {
         let sentences = &sentence::sentences(text, mentions);
         let parses = sentences
             .iter()
-            .map(|sentence| self.model.parse(&sentence.slots(), ALTERNATIVES))
+            .map(|sentence| self.model.parse(&sentence.slots(), ALTERNATIVES).map(with_raised_phrases))
             .collect::<Result<Vec<_>, _>>()?;
         let profiles = &self.profiles(mentions)?;
-        let setting = Setting { sentences, mentions, world, is_question };
+        let mut kind_words = Vec::new();
+        for word in sentences
+            .iter()
+            .flat_map(|sentence| &sentence.words)
+            .filter(|word| word.mention.is_none() && !is_function_word(&word.text))
+        {
+            kind_words.extend(self.linker().names_a_kind(&word.text)?.then(|| word.text.clone()));
+        }
+        let setting = Setting { sentences, mentions, kind_words: &kind_words, world, is_question };
         let attempt = |trees: &[&Tree]| -> Result<Grounded, PlanError> {
             let draft =
                 lower(&setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;

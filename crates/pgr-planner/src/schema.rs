@@ -8,7 +8,7 @@ use pgr_graph::{Direction, Graph, GraphError, NodeId, RelationId, Value};
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
 use crate::lexicon::units::{self, Unit};
 use crate::lexicon::wording::{Variant, Wording};
-use crate::lexicon::words::{CLASSIFYING_RELATIONS, WIDENING_RELATIONS};
+use crate::lexicon::words::{CLASSIFYING_RELATIONS, TIME_NOUNS, WIDENING_RELATIONS};
 
 /// Edges read to learn what a relation joins.
 const SAMPLE: usize = 48;
@@ -71,9 +71,12 @@ impl RelationInfo {
         let classifies = wordings.iter().any(|wording| CLASSIFYING_RELATIONS.has(&wording.text))
             || names.iter().any(|name| CLASSIFYING_RELATIONS.has(name));
         let widens = classifies
-            || wordings.iter().any(|wording| WIDENING_RELATIONS.has(&wording.text))
+            || wordings.iter().any(|wording| {
+                WIDENING_RELATIONS.has(&wording.text) || wording.text.starts_with("member of ")
+            })
             || senses.iter().any(|sense| MEANINGS[sense.meaning].is("transitive") && !sense.flipped);
-        let unit = names.iter().find_map(|name| units::trailing(name));
+        let is_dated = |name: &&String| name.rsplit(' ').next().is_some_and(|last| TIME_NOUNS.has(last));
+        let unit = names.iter().filter(|name| !is_dated(name)).find_map(|name| units::trailing(name));
         Self {
             spelling,
             wordings,

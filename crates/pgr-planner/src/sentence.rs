@@ -6,7 +6,8 @@ use pgr_english::Slot;
 use pgr_graph::Value;
 
 use crate::lexicon::words::{
-    DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HEDGE_HELPERS, HEDGE_VERBS, List, REWRITES, SPEAKERS,
+    DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HEDGE_HELPERS, HEDGE_VERBS, List, PREPOSITIONS, REWRITES,
+    SPEAKERS,
 };
 use crate::link::{Linked, Text};
 use crate::schema::could_be_time;
@@ -35,6 +36,8 @@ pub(crate) struct Sentence {
     pub(crate) words: Vec<Word>,
     /// It stood after "it is not true that".
     pub(crate) is_denied: bool,
+    /// It says that things were done together: "co-wrote".
+    pub(crate) is_joint: bool,
 }
 
 impl Sentence {
@@ -77,6 +80,11 @@ fn fold(text: &Text, mentions: &[Linked]) -> Vec<Word> {
             continue;
         };
         let mention = &mentions[index];
+        if mention.is_echo {
+            words.pop_if(|word| PREPOSITIONS.has(&word.text));
+            at = mention.tokens.end;
+            continue;
+        }
         let stand_in = match &mention.amount {
             Some(amount) if amount.unit.is_some() => "",
             Some(amount) if could_be_time(&amount.value) => A_YEAR,
@@ -115,12 +123,15 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
             break;
         }
     }
+    let is_joint = words.iter().any(|word| ["co", "together"].contains(&word.text.as_str()));
     rewrite(&mut words);
+    drop_in_it(&mut words);
     words.dedup_by(|next, previous| next.text == "," && previous.text == ",");
     trim_punctuation(&mut words);
     (!words.is_empty()).then(|| Sentence {
         words: words.into_iter().chain(ending.filter(|mark| mark.text != ",")).collect(),
         is_denied,
+        is_joint,
     })
 }
 
@@ -163,5 +174,17 @@ fn rewrite(words: &mut Vec<Word>) {
             plain.iter().map(|text| Word { text: (*text).into(), span: span.clone(), mention: None }),
         );
         at += plain.len();
+    }
+}
+
+/// "A film with Roe in it" is a film with Roe.
+fn drop_in_it(words: &mut Vec<Word>) {
+    let is_holder = |word: &Word| ["with", "has", "have", "had"].contains(&word.text.as_str());
+    let is_after_noun =
+        |at: usize| at > 0 && words[at - 1].mention.is_some() && words[..at].iter().any(is_holder);
+    if let Some(at) = (0..words.len()).find(|&at| {
+        is_after_noun(at) && ["it", "them"].iter().any(|it| starts_with(&words[at..], ["in", it]).is_some())
+    }) {
+        words.drain(at..at + 2);
     }
 }

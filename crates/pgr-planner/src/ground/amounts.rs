@@ -77,7 +77,9 @@ impl Grounder<'_> {
             return Ok(Some(amount.clone()));
         };
         let relation = self.schema.relation(role.relation);
-        let Some(stored) = relation.unit.or(self.schema.players(role)?.unit) else {
+        let Some(stored) =
+            relation.unit.or(self.schema.players(role)?.unit).filter(|unit| unit.dimension == said.dimension)
+        else {
             assumed.push(format!("{} is in the unit that the text uses", relation.spelling));
             return Ok(Some(amount.clone()));
         };

@@ -14,7 +14,7 @@ use crate::schema::Role;
 use crate::{PlanError, World};
 
 /// What a wholly unfitting end costs.
-const MISFIT: f32 = 0.25;
+const MISFIT: f32 = 0.4;
 /// The least score that beats "none of these".
 const FLOOR: f32 = 0.5;
 const CLOSED_FLOOR: f32 = 0.12;
@@ -27,6 +27,10 @@ const YIELDS_TO_POSSIBLE: f32 = 0.6;
 /// What a further hop costs, and what a relation gains by matching the noun or the unit at its end.
 const HOP: f32 = 0.08;
 const NAMED_BY_END: f32 = 0.12;
+/// What it costs to relate a thing to itself, which is seldom meant.
+const REFLEXIVE: f32 = 0.9;
+/// Paths of several hops kept for one phrase.
+const MOST_DETOURS: usize = 10;
 /// In a graph with no more relations than this, every one competes.
 const FEW_RELATIONS: usize = 100;
 
@@ -51,8 +55,21 @@ pub(super) struct Outcome {
     pub(super) is_sure: bool,
 }
 
+impl Outcome {
+    fn about(mut self, link: &Link) -> Self {
+        self.edge.link = link.clone();
+        self
+    }
+}
+
 impl Grounder<'_> {
     pub(super) fn contest(&self, link: &Link, ends: &[End; 2]) -> Result<Outcome, PlanError> {
+        if link.left == link.right && link.left != Term::Any {
+            return Ok(Outcome {
+                loss: REFLEXIVE,
+                ..self.contest(&Link { right: Term::Any, ..link.clone() }, ends)?.about(link)
+            });
+        }
         let phrase = Phrase::new(&link.phrase);
         let mut ids: BTreeSet<RelationId> =
             ends.iter().flat_map(End::roles).map(|role| role.relation).collect();
@@ -120,11 +137,20 @@ impl Grounder<'_> {
                     let hinted: f32 = (0..2)
                         .map(|side| self.hint(&ends[side], nouns[side].as_ref(), steps[side], likeness))
                         .sum();
-                    let wording = wording + hinted - HOP * f32::from(path.len() > 1);
+                    // Few relations are in kilograms, so a unit says more than most verbs.
+                    let is_measured = ends.iter().any(|end| {
+                        end.amount
+                            .and_then(|amount| amount.unit)
+                            .zip(self.schema.relation(relation).unit)
+                            .is_some()
+                    });
+                    let wording = if is_measured { wording.max(FLOOR) } else { wording };
+                    let wording = wording + if wording >= FLOOR { hinted } else { hinted / 2.0 }
+                        - HOP * f32::from(path.len() > 1);
                     let joins =
                         if path.len() == 1 { joining.contains(&role) } else { self.leads(ends, &path)? };
                     entrants.push(Entrant {
-                        score: wording - MISFIT * (2.0 - fits[0] - fits[1]),
+                        score: wording - fits.iter().map(|&fit| misfit(fit)).sum::<f32>(),
                         worst_fit: fits[0].min(fits[1]),
                         is_held: if direction == Direction::Forward {
                             ends[0].plays(steps[0])
@@ -241,17 +267,27 @@ impl Grounder<'_> {
         let is_synonym = |other: &Entrant| {
             let shares_meaning =
                 other.likeness.meanings.iter().any(|meaning| best.likeness.meanings.contains(meaning));
+            let is_detour =
+                other.path.len() > best.path.len() && !other.joins && best.worst_fit >= RESEMBLES * 0.9;
             let is_alike = shares_meaning
                 || phrase.is_class
                 || (phrase.is_vague && other.worst_fit >= RESEMBLES * 0.9)
                 || roots(other) == roots(best);
             let is_extension = other.path.len() > 1 && other.path[0] == best.path[0] && other.joins;
             let is_converse = best.likeness.is_symmetric && other.path == reversed(&best.path);
-            (is_alike && other.wording >= best.wording - TIE && other.worst_fit >= best.worst_fit.min(0.3))
+            (is_alike
+                && !is_detour
+                && other.wording >= best.wording - TIE
+                && other.worst_fit >= best.worst_fit.min(0.3))
                 || is_extension
                 || is_converse
         };
-        entrants.iter().filter(|other| other.path == best.path || is_synonym(other)).collect()
+        let mut team: Vec<_> =
+            entrants.iter().filter(|other| other.path == best.path || is_synonym(other)).collect();
+        team.sort_by_key(|entrant| entrant.path.len() > 1 && !entrant.joins);
+        let direct = team.iter().filter(|entrant| entrant.path.len() == 1).count();
+        team.truncate(direct + MOST_DETOURS);
+        team
     }
 
     fn open_outcome(&self, link: &Link, phrase: &Phrase, entrants: &[Entrant]) -> Outcome {
@@ -288,9 +324,10 @@ impl Grounder<'_> {
         let is_free = |side: usize| {
             ends[side].profile.is_none()
                 && ends[side].amount.is_none()
-                && matches!([link.left, link.right][side], Term::Variable(_))
+                && !matches!([link.left, link.right][side], Term::Mention(_))
         };
         let is_possible = |entrant: &&Entrant| match (is_free(0), is_free(1)) {
+            _ if entrant.path.len() > 1 && !entrant.joins => false,
             (true, false) => {
                 ends[1].plays(entrant.path[entrant.path.len() - 1].reversed())
                     && entrant.score >= best.score - YIELDS_TO_HELD
@@ -336,4 +373,9 @@ fn paths_of(team: &[&Entrant]) -> Vec<Path> {
 
 fn ungrounded(link: &Link, loss: f32) -> Outcome {
     Outcome { edge: Edge { link: link.clone(), paths: Vec::new(), rivals: Vec::new() }, loss, is_sure: false }
+}
+
+/// Resembling those that play a role is nearly as good as playing it.
+fn misfit(fit: f32) -> f32 {
+    if fit >= RESEMBLES { (1.0 - fit) * 0.25 } else { 0.05 + MISFIT * (1.0 - fit / RESEMBLES) }
 }

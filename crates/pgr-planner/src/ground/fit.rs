@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pgr_graph::{GraphError, Value};
 
 use crate::lexicon::meanings::MEANINGS;
+use crate::lexicon::units::RATE;
 use crate::link::Amount;
 use crate::logic::Sort;
 use crate::schema::{Profile, Role, Schema, could_be_time};
@@ -61,7 +62,7 @@ impl End<'_> {
             .amount
             .and_then(|amount| amount.unit)
             .zip(stored_unit)
-            .is_some_and(|(said, stored)| said.dimension != stored.dimension);
+            .is_some_and(|(said, stored)| said.dimension != stored.dimension && said != RATE);
         Ok(match (share, &self.profile) {
             _ if clashes => CANNOT,
             _ if self.plays(role) && share.is_none_or(|share| share > 0.1 || self.amount.is_some()) => PLAYS,

@@ -11,11 +11,15 @@ use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::nouns::{is_sortal, kinds};
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::wording::Wording;
-use crate::logic::{Draft, Edge, Formula, Kind, Link, Term};
+use crate::link::Linked;
+use crate::logic::{Draft, Edge, Formula, IS_A, Kind, Link, Term};
 use crate::{PlanError, World};
 
 /// Nodes whose names and classes are read to tell what a variable is.
 const GLANCE: usize = 8;
+
+/// The share of a relation's ends that must have a class for the class to be checked.
+const WELL_CLASSED: f32 = 0.8;
 
 impl Grounder<'_> {
     /// Replaces each kind by an edge, an unchecked step or nothing. Returns what was assumed.
@@ -25,17 +29,25 @@ impl Grounder<'_> {
         progress: &Progress,
     ) -> Result<Vec<String>, PlanError> {
         let mut assumed = Vec::new();
+        let progress = &mut progress.clone();
         let asked = draft.asked.map(|asked| Term::Variable(asked.variable));
+        let edges = progress.edges.clone();
         let leads_nowhere = |term: Term| match term {
             Term::Variable(_) => {
-                Some(term) != asked
-                    && progress.edges.iter().filter(|edge| edge.link.touches(term)).count() < 2
+                Some(term) != asked && edges.iter().filter(|edge| edge.link.touches(term)).count() < 2
             }
             other => other == Term::Any,
         };
         for leaf in draft.formula.leaves_mut() {
             *leaf = match &*leaf {
                 Formula::Kind(kind) => self.settle_kind(kind, progress, &mut assumed)?,
+                Formula::Edge(edge) if self.is_thinly_classed(edge, progress) => {
+                    assumed.extend(
+                        self.class_of(edge)
+                            .map(|class| format!("\"{}\" describes what the graph gives", class.text)),
+                    );
+                    Formula::TRUE
+                }
                 // "Kept bees" is no look-up that failed: it is words that became none.
                 Formula::Edge(Edge { link, paths, .. })
                     if paths.is_empty() && (leads_nowhere(link.left) || leads_nowhere(link.right)) =>
@@ -52,21 +64,56 @@ impl Grounder<'_> {
         Ok(assumed)
     }
 
+    fn class_of(&self, edge: &Edge) -> Option<&Linked> {
+        if let (IS_A, Term::Mention(class)) = (edge.link.phrase.as_str(), edge.link.right) {
+            Some(&self.mentions[class])
+        } else {
+            None
+        }
+    }
+
+    /// Whether "an animal that ..." asks for a class that the graph gives to too few such things to go by.
+    fn is_thinly_classed(&self, edge: &Edge, progress: &Progress) -> bool {
+        let is_plain_noun = self.class_of(edge).is_some_and(|class| is_sortal(&class.text.to_lowercase()));
+        let others: Vec<&Edge> = progress
+            .edges
+            .iter()
+            .filter(|other| other.link.touches(edge.link.left) && other.link.phrase != IS_A)
+            .collect();
+        let is_classed = |other: &&Edge| {
+            let players = other
+                .paths_from(edge.link.left)
+                .first()
+                .and_then(|path| self.schema.players(path[0]).ok().cloned());
+            players.is_some_and(|players| {
+                edge.paths
+                    .iter()
+                    .any(|path| players.roles.get(&path[0]).is_some_and(|share| *share > WELL_CLASSED))
+            })
+        };
+        is_plain_noun
+            && matches!(edge.link.left, Term::Variable(_))
+            && !others.is_empty()
+            && !others.iter().all(is_classed)
+    }
+
     fn settle_kind(
         &self,
         kind: &Kind,
-        progress: &Progress,
+        progress: &mut Progress,
         assumed: &mut Vec<String>,
     ) -> Result<Formula, PlanError> {
-        let is_named = matches!(kind.term, Term::Mention(_));
-        let is_asserted = is_named && !kind.may_assume;
+        let is_asserted = matches!(kind.term, Term::Mention(_)) && !kind.may_assume && !kind.is_qualifier;
         if !is_asserted && self.is_accounted_for(kind, progress)? {
             return Ok(Formula::TRUE);
         }
-        if !kind.may_assume || (self.world == World::Open && !is_sortal(&kind.noun)) {
-            if let Some(edge) = self.as_role(kind, progress)? {
-                return Ok(Formula::Edge(edge));
-            }
+        let is_role = self.world == World::Open && !is_sortal(&kind.noun);
+        if !kind.is_qualifier
+            && (is_asserted || is_role)
+            && let Some(edge) = self.as_role(kind, progress)?
+        {
+            progress.edges.push(edge.clone());
+            return Ok(Formula::Edge(edge));
         }
         if self.is_accounted_for(kind, progress)?
             && progress.edges.iter().any(|edge| edge.link.touches(kind.term))
@@ -86,15 +133,26 @@ impl Grounder<'_> {
 
     /// "Is a laureate" holds of whoever is something's laureate, and "is married" of whoever is married to someone.
     fn as_role(&self, kind: &Kind, progress: &Progress) -> Result<Option<Edge>, PlanError> {
-        let as_noun = Link { left: Term::Any, phrase: format!("has {}", kind.noun), right: kind.term };
-        let as_state = Link { left: kind.term, phrase: format!("is {}", kind.noun), right: Term::Any };
-        let outcome = self.contest(&as_noun, &self.ends(&as_noun, progress))?;
-        let outcome =
-            if outcome.is_sure { outcome } else { self.contest(&as_state, &self.ends(&as_state, progress))? };
-        let is_good = outcome.is_sure
-            && (self.world == World::Closed
-                || (outcome.loss < 1.0 - SAME_ROOTS * RESEMBLES && !is_sortal(&kind.noun)));
-        Ok(is_good.then_some(outcome.edge))
+        let roles = [&kind.phrase, &kind.noun].map(|noun| Link {
+            left: Term::Any,
+            phrase: format!("has {noun}"),
+            right: kind.term,
+        });
+        let states = ["", " in", " to"].map(|ending| Link {
+            left: kind.term,
+            phrase: format!("is {}{ending}", kind.noun),
+            right: Term::Any,
+        });
+        for link in roles.iter().chain(&states) {
+            let outcome = self.contest(link, &self.ends(link, progress))?;
+            if outcome.is_sure
+                && (self.world == World::Closed
+                    || (outcome.loss < 1.0 - SAME_ROOTS * RESEMBLES && !is_sortal(&kind.noun)))
+            {
+                return Ok(Some(outcome.edge));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether a relation of the term, or the names of the nodes that it can be, already say the noun.
@@ -115,7 +173,7 @@ impl Grounder<'_> {
             return Ok(true);
         }
         let mut profiles: Vec<_> = self.end(kind.term, progress).profile.into_iter().collect();
-        for role in roles.iter().take(2) {
+        for role in roles.iter().take(2).filter(|_| kind.is_qualifier) {
             profiles.push(self.schema.players(role.reversed())?.clone());
         }
         for profile in profiles {
@@ -130,7 +188,7 @@ impl Grounder<'_> {
     }
 
     /// Whether the graph shows the term to be another kind of thing: "the city Marie Curie".
-    fn clashes(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
+    pub(super) fn clashes(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
         let (said, Some(profile)) = (kinds(&kind.noun), self.end(kind.term, progress).profile) else {
             return Ok(false);
         };

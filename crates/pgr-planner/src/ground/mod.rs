@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use self::fit::End;
 use crate::link::{Linked, Text};
-use crate::logic::{Draft, Edge, Formula, Link, RELATED, Sort, Term, Variable};
+use crate::logic::{Draft, Edge, Formula, IS_A, Link, RELATED, Sort, Term, Variable};
 use crate::model::Model;
 use crate::schema::{Profile, Schema};
 use crate::{PlanError, World};
@@ -95,8 +95,8 @@ impl<'a> Grounder<'a> {
             .iter()
             .filter(|end| end.profile.is_some() && end.amount.is_none())
             .count();
-        let is_vague =
-            link.phrase == RELATED || crate::lexicon::wording::Wording::phrase(&link.phrase).is_vague();
+        let is_vague = [RELATED, IS_A].contains(&link.phrase.as_str())
+            || crate::lexicon::wording::Wording::phrase(&link.phrase).is_vague();
         (known > 0, !is_vague, known)
     }
 
@@ -132,6 +132,7 @@ impl<'a> Grounder<'a> {
                 Formula::Kind(kind) if !kind.may_assume && !self.is_accounted_for(kind, progress)? => {
                     UNCHECKED_WORDS
                 }
+                Formula::Kind(kind) if self.clashes(kind, progress)? => UNCHECKED_MENTION,
                 _ => 0.0,
             };
         }

@@ -5,7 +5,7 @@ use pgr_graph::{Direction, GraphError, NodeId};
 use crate::logic::Path;
 use crate::schema::{Role, Schema};
 
-const LONGEST_PATH: usize = 4;
+const LONGEST_PATH: usize = 6;
 /// Paths kept at each length.
 const MOST_PATHS: usize = 12;
 /// Edges read at each hop. Grounding only samples; the executor reads them all.

@@ -80,3 +80,9 @@ pub(crate) fn senses(variants: &[Variant]) -> Vec<Sense> {
 pub(crate) fn is_ordinary(word: &str) -> bool {
     STEMS.contains(stem(word).as_str()) || nouns::is_sortal(word)
 }
+
+/// Whether the phrase, in most of its senses, holds both ways.
+pub(crate) fn is_symmetric(phrase: &str) -> bool {
+    let senses = senses(&Wording::phrase(phrase).variants[..1]);
+    senses.iter().filter(|sense| MEANINGS[sense.meaning].is("symmetric")).count() * 2 > senses.len()
+}

@@ -31,7 +31,7 @@ pub(crate) fn kinds(noun: &str) -> &'static [&'static str] {
 
 /// Whether the noun says only what kind of thing something is.
 pub(crate) fn is_sortal(noun: &str) -> bool {
-    !kinds(noun).is_empty()
+    !kinds(noun).is_empty() || super::words::TIME_NOUNS.has_form(noun)
 }
 
 pub(crate) fn synonyms(word: &str) -> &'static [&'static str] {

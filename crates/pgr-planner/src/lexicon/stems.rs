@@ -50,7 +50,13 @@ pub(crate) fn is_agent_noun(word: &str) -> bool {
 
 /// Whether the word looks like a past tense or a past participle.
 pub(crate) fn is_past(word: &str) -> bool {
-    (word.ends_with("ed") && !word.ends_with("eed")) || IRREGULAR.contains_key(word) || word == "born"
+    let is_plural = ["dren", "men", "ople", "s", "ice", "eet", "eeth", "eese", "a", "i"]
+        .iter()
+        .any(|end| word.ends_with(end));
+    let is_unchanging = ["born", "set", "put", "cut", "shut", "split", "spread", "broadcast"].contains(&word);
+    (word.ends_with("ed") && !word.ends_with("eed"))
+        || (IRREGULAR.contains_key(word) && !is_plural)
+        || is_unchanging
 }
 
 /// The word's possible singulars, if it looks plural.

@@ -13,6 +13,9 @@ pub(crate) struct Unit {
     pub(crate) factor: f64,
 }
 
+/// So much of one thing for each of another.
+pub(crate) const RATE: Unit = Unit { dimension: "rate", factor: 1.0 };
+
 static UNITS: LazyLock<HashMap<String, Unit>> = LazyLock::new(|| {
     let units = lines(include_str!("../../data/units.txt")).filter_map(|line| {
         let (unit, spellings) = line.split_once(':')?;

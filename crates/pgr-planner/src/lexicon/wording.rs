@@ -2,8 +2,9 @@
 
 use pgr_graph::name_key;
 
+use super::nouns::kinds;
 use super::stems::{is_agent_noun, is_past, root, stem};
-use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS};
+use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS, TIME_NOUNS};
 
 /// The grammar of "A ... B".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +54,32 @@ impl Wording {
 
     /// Reads a name, in which a noun may stand without "has" and a participle without "is".
     pub(crate) fn name(text: &str) -> Self {
-        Self::read(text, true)
+        let mut wording = Self::read(text, true);
+        // A last noun may say only what B is: "founded city" is "founded in", and "member of family" is "member of".
+        let Some((rest, last)) = wording.text.rsplit_once(' ') else { return wording };
+        let is_place = kinds(last).contains(&"place");
+        let shorter = match rest.rsplit(' ').next() {
+            Some(before) if PREPOSITIONS.has(before) => (before != "of"
+                || !TIME_NOUNS.has(rest.split(' ').next().unwrap_or_default()))
+            .then(|| vec![rest.into()]),
+            _ if is_place || TIME_NOUNS.has(last) => Some(vec![
+                format!("{rest} in"),
+                format!("has {rest} {}", if is_place { "place" } else { "date" }),
+            ]),
+            _ => None,
+        };
+        let is_listed = !super::meanings::senses(&wording.variants).is_empty();
+        let shorter = shorter
+            .into_iter()
+            .flatten()
+            .filter(|_| !is_listed)
+            .flat_map(|text: String| Self::read(&text, true).variants);
+        let shorter: Vec<_> = shorter
+            .filter(|variant| variant.strength == 1.0)
+            .map(|variant| Variant { strength: 0.99, ..variant })
+            .collect();
+        wording.variants.extend(shorter);
+        wording
     }
 
     fn read(text: &str, is_name: bool) -> Self {
@@ -62,9 +88,11 @@ impl Wording {
         let is_copular = words.first().is_some_and(|first| BE.has(first));
         let is_possessed = words.len() > 1 && HAVE.has(words[0]);
         words.drain(..usize::from(is_copular || is_possessed));
-        let ending = words.last().copied().filter(|last| PREPOSITIONS.has(last)).unwrap_or_default();
+        // In "take over" and "taken over by", the particle is part of the verb.
+        let is_preposition = |word: &str| PREPOSITIONS.has(word) && !(word == "over" && words.len() > 1);
+        let ending = words.last().copied().filter(|last| is_preposition(last)).unwrap_or_default();
         let content: Vec<String> =
-            words.iter().filter(|word| !PREPOSITIONS.has(word)).map(|w| (*w).into()).collect();
+            words.iter().filter(|word| !is_preposition(word)).map(|w| (*w).into()).collect();
         let mut stems: Vec<_> =
             content.iter().map(|word| if HAVE.has(word) { "have".into() } else { stem(word) }).collect();
         stems.sort();
@@ -140,12 +168,17 @@ impl Wording {
         let parts = runs.flat_map(|run| {
             let mut stems: Vec<_> = run.iter().map(|word| stem(word)).collect();
             stems.sort();
-            let mut variants = self.variants.clone();
+            let mut variants: Vec<_> = self
+                .variants
+                .iter()
+                .filter(|variant| variant.key.stems.len() == self.content.len())
+                .cloned()
+                .collect();
             // "Located in city" is "located in", with a noun for what B is.
             let next =
                 self.text.split(' ').skip_while(|word| Some(*word) != run.last().map(String::as_str)).nth(1);
             if let Some(preposition) = next.filter(|word| PREPOSITIONS.has(word)) {
-                variants.extend(Self::name(&format!("{} {preposition}", run.join(" "))).variants);
+                variants.extend(Self::read(&format!("{} {preposition}", run.join(" ")), true).variants);
             }
             variants
                 .into_iter()

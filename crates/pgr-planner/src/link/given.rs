@@ -5,6 +5,7 @@ use std::ops::Range;
 use pgr_graph::{GraphError, Value, name_key};
 
 use super::{Basis, Linked, Linker, Text, base_name};
+use crate::lexicon::meanings::is_ordinary;
 use crate::lexicon::places;
 use crate::lexicon::stems::stem;
 use crate::lexicon::words::is_function_word;
@@ -98,7 +99,9 @@ fn says(mention: &Linked, value: &Value) -> bool {
             let scales = [1.0, amount.unit.map_or(1.0, |unit| unit.factor)];
             scales.iter().any(|scale| (said * scale - stored).abs() <= amount.tolerance * scale + 1e-9)
         }
-        (said, stored) => said.matches(&stored) == Some(true),
+        (said, stored) => {
+            [said].iter().chain(&amount.swapped).any(|said| said.matches(&stored) == Some(true))
+        }
     }
 }
 
@@ -154,8 +157,10 @@ fn stretches(text: &Text, name: &str) -> Vec<(f32, Range<usize>)> {
             }
             let likeness = 0.99 * matched / total - strays;
             let is_grammar = |at: usize| is_function_word(text.lower(at)) && !text.is_capitalised(at);
-            let is_marked =
-                likeness > 0.6 || !text.is_cased || tokens.clone().any(|at| text.is_capitalised(at));
+            let is_marked = likeness > 0.6
+                || !text.is_cased
+                || (likeness > 0.45 && !is_ordinary(text.lower(start)))
+                || tokens.clone().any(|at| text.is_capitalised(at));
             if is_hit && likeness >= LEAST_LIKENESS && is_marked && !is_grammar(start) && !is_grammar(end - 1)
             {
                 found.push((likeness, tokens));
@@ -179,5 +184,29 @@ fn word_likeness(word: &str, wanted: &str) -> f32 {
         0.7
     } else {
         0.0
+    }
+}
+
+/// Where the entities are all given, another name in the text is a piece of one of them, or the one not yet found.
+pub(super) fn claim_strays(mentions: &mut [Linked], unnamed: &mut Vec<Linked>, entities: &[String]) {
+    let keys: Vec<String> = entities.iter().map(|entity| name_key(entity)).collect();
+    for mention in mentions.iter_mut().filter(|mention| mention.basis != Basis::Given) {
+        let key = name_key(&mention.text);
+        let is_piece = |entity: &str| key.split(' ').all(|word| entity.split(' ').any(|own| own == word));
+        let missing = unnamed.iter().position(|entity| is_piece(&name_key(&entity.text))).or_else(|| {
+            unnamed
+                .iter()
+                .position(|entity| mention.basis == Basis::Absent && Value::parse(&entity.text).is_none())
+        });
+        match missing {
+            Some(at) => {
+                *mention = Linked {
+                    text: mention.text.clone(),
+                    tokens: mention.tokens.clone(),
+                    ..unnamed.remove(at)
+                }
+            }
+            None => mention.is_echo = keys.iter().any(|entity| is_piece(entity)),
+        }
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Amount {
     pub(crate) bound: Comparison,
     /// The end of a range that starts at `value`: "the 1980s".
     pub(crate) until: Option<Value>,
+    /// The other date that "3/10/1983" may be.
+    pub(crate) swapped: Option<Value>,
     /// How far off a rounded number may be.
     pub(crate) tolerance: f64,
     pub(crate) unit: Option<Unit>,
@@ -32,7 +34,7 @@ pub(crate) struct Amount {
 
 impl Amount {
     pub(crate) fn exactly(value: Value) -> Self {
-        Self { value, bound: Comparison::Equal, until: None, tolerance: 0.0, unit: None }
+        Self { value, bound: Comparison::Equal, until: None, swapped: None, tolerance: 0.0, unit: None }
     }
 }
 
@@ -63,11 +65,22 @@ pub(crate) struct Linked {
     /// It may be an ordinary word, so it is parsed as one and counts only if it turns out to be a noun.
     pub(crate) is_tentative: bool,
     pub(crate) is_class: bool,
+    /// It only repeats a part of a given entity, and says nothing more.
+    pub(crate) is_echo: bool,
+    /// It is a date or a number, by the text or by its node.
+    pub(crate) is_value: bool,
+    /// How many of the last `choices` only have these words in a longer name.
+    pub(crate) fallbacks: usize,
 }
 
 impl Linked {
     pub(crate) fn nodes(&self) -> Vec<NodeId> {
         self.choices.concat()
+    }
+
+    /// Whether it is a given entity that a pronoun or a description may stand for.
+    pub(crate) fn is_unnamed_thing(&self) -> bool {
+        self.tokens.is_empty() && !self.choices.is_empty() && !self.is_value
     }
 
     fn overlaps(&self, tokens: &Range<usize>) -> bool {
@@ -149,11 +162,16 @@ impl Linker<'_> {
                 ..text.mention(start..end)
             })
             .collect();
-        let (mut mentions, unnamed) = self.align(text, entities, &amounts)?;
+        let (mut mentions, mut unnamed) = self.align(text, entities, &amounts)?;
         let mut found = self.bracketed(text)?;
         let mut names = self.names(text, &mentions)?;
         // Where the entities are all given, an ordinary word that happens to be a node is not one of them.
-        names.retain(|name| entities.is_empty() || world == World::Open || !name.is_tentative);
+        if !entities.is_empty() && world == World::Closed {
+            names.retain(|name| {
+                !name.is_tentative
+                    && name.tokens.clone().any(|at| text.is_capitalised(at) && self.is_rare(text.lower(at)))
+            });
+        }
         names.extend(amounts);
         names.sort_by_key(|name| (std::cmp::Reverse(name.tokens.len()), name.basis, name.tokens.start));
         found.extend(names);
@@ -170,9 +188,14 @@ impl Linker<'_> {
         }
         self.settle_runs(text, &mut mentions, world)?;
         mentions.sort_by_key(|mention| mention.tokens.start);
+        if world == World::Closed {
+            given::claim_strays(&mut mentions, &mut unnamed, entities);
+        }
         mentions.extend(unnamed);
-        for mention in mentions.iter_mut().filter(|mention| mention.amount.is_none()) {
-            mention.is_class = self.schema.is_class(&self.schema.profile(mention.nodes())?);
+        for mention in &mut mentions {
+            let profile = self.schema.profile(mention.nodes())?;
+            mention.is_value = mention.amount.is_some() || profile.times.max(profile.numbers) > 0.9;
+            mention.is_class = !mention.is_value && self.schema.is_class(&profile);
         }
         Ok(mentions)
     }

@@ -7,7 +7,7 @@ use pgr_graph::{Direction, GraphError, NodeId, name_key};
 use super::{Basis, Linked, Linker, Text, base_name};
 use crate::lexicon::meanings::is_ordinary;
 use crate::lexicon::stems::{root, singulars};
-use crate::lexicon::words::{ARTICLES, HARMLESS, is_function_word};
+use crate::lexicon::words::{ARTICLES, FILLERS, HARMLESS, is_function_word};
 use crate::lexicon::{nouns, places};
 
 /// Tokens in the longest name that is looked up, and in the longest that may be inexact.
@@ -15,6 +15,8 @@ const LONGEST_NAME: usize = 20;
 const LONGEST_INEXACT_NAME: usize = 6;
 /// A word in more names than this says what kind of thing they are, and picks none out.
 pub(super) const MOST_NAMESAKES: usize = 24;
+
+const MOST_IN_CLASS: usize = 200;
 
 impl Linker<'_> {
     /// Every candidate that does not overlap `taken`. They may overlap each other.
@@ -52,12 +54,10 @@ impl Linker<'_> {
                 });
             }
         }
+        let settled: Vec<_> =
+            names.iter().filter(|name| !name.is_tentative).map(|name| name.tokens.clone()).collect();
         for span in spans.iter().filter(|span| span.len() <= LONGEST_INEXACT_NAME) {
-            let is_settled = |at| {
-                names.iter().any(|name| {
-                    name.basis <= Basis::Variant && !name.is_tentative && name.tokens.contains(&at)
-                })
-            };
+            let is_settled = |at| settled.iter().any(|name| name.contains(&at));
             let is_distinctive = |at: usize| {
                 text.tokens[at].is_word()
                     && (self.is_rare(text.lower(at))
@@ -67,6 +67,32 @@ impl Linker<'_> {
                 [span.start, span.end - 1].iter().all(|&at| !is_function_word(text.lower(at)));
             if has_content_at_ends && span.clone().any(|at| !is_settled(at) && is_distinctive(at)) {
                 names.extend(self.inexact(text, span)?);
+            } else if span.len() == 1 && !is_function_word(text.lower(span.start)) {
+                // A surname may be a title or a tag too, and an everyday word may be part of a class's name.
+                match names.iter_mut().find(|name| name.tokens == *span) {
+                    Some(name)
+                        if is_distinctive(span.start)
+                            && name.basis == Basis::Exact
+                            && text.is_capitalised(span.start)
+                            && places::names(&name.text, &name_key(&name.text)).is_empty() =>
+                    {
+                        let others = self
+                            .shortened(text, span, false)?
+                            .into_iter()
+                            .filter(|node| !name.nodes().contains(node));
+                        let others = self.things(others.collect())?;
+                        name.fallbacks = others.len();
+                        name.choices.extend(others);
+                    }
+                    None if !is_settled(span.start) => {
+                        let nodes =
+                            self.schema.graph.find_words(&name_key(text.lower(span.start)), MOST_IN_CLASS)?;
+                        let classes =
+                            if nodes.len() > MOST_NAMESAKES { self.classes(&nodes)? } else { Vec::new() };
+                        names.extend(self.candidate(text, span, classes, Basis::Partial)?);
+                    }
+                    _ => {}
+                }
             }
         }
         Ok(names)
@@ -76,36 +102,80 @@ impl Linker<'_> {
     pub(super) fn is_rare(&self, word: &str) -> bool {
         !(is_function_word(word)
             || HARMLESS.has(word)
+            || FILLERS.has(word)
             || is_ordinary(word)
             || !self.schema.with_root(&root(word)).is_empty())
     }
 
     fn inexact(&self, text: &Text, span: &Range<usize>) -> Result<Option<Linked>, GraphError> {
-        let graph = &self.schema.graph;
         let key = name_key(text.slice(span));
+        let is_place = !places::names(text.slice(span), &key).is_empty();
         if !key.contains(char::is_alphabetic) {
             return Ok(None);
         }
-        let is_place = !places::names(text.slice(span), &key).is_empty();
-        for key in [key.clone()].into_iter().chain(singulars(&key)) {
-            let nodes = graph.find_words(&key, MOST_NAMESAKES + 1)?;
-            if nodes.len() > MOST_NAMESAKES {
-                return Ok(None);
-            }
-            let mut short = self.named(&nodes, |name| name_key(base_name(name)) == key)?;
-            if short.is_empty() && !is_place && !text.slice(span).contains(',') {
-                short = self.named(&nodes, |name| is_short_for(&key, &name_key(base_name(name))))?;
-            }
-            if let Some(name) = self.candidate(text, span, short, Basis::Partial)? {
-                return Ok(Some(name));
-            }
+        let short = self.shortened(text, span, is_place)?;
+        if !short.is_empty() {
+            return self.candidate(text, span, short, Basis::Partial);
         }
         if is_place || key.len() < 5 || (span.len() == 1 && !text.is_capitalised(span.start)) {
             return Ok(None);
         }
-        let nodes =
-            self.named(&graph.find_misspelt(&key, MOST_NAMESAKES)?, |name| is_typo(&key, &name_key(name)))?;
-        self.candidate(text, span, nodes, Basis::Misspelt)
+        let nodes = self.schema.graph.find_misspelt(&key, MOST_NAMESAKES)?;
+        self.candidate(
+            text,
+            span,
+            self.named(&nodes, |name| is_typo(&key, &name_key(name)))?,
+            Basis::Misspelt,
+        )
+    }
+
+    /// The nodes whose names the span is short for.
+    fn shortened(&self, text: &Text, span: &Range<usize>, is_place: bool) -> Result<Vec<NodeId>, GraphError> {
+        let written = name_key(text.slice(span));
+        let is_plain =
+            !is_place && !span.clone().any(|at| text.lower(at) == "," || is_function_word(text.lower(at)));
+        for key in [written.clone()].into_iter().chain(singulars(&written)) {
+            let nodes = self.schema.graph.find_words(&key, MOST_IN_CLASS)?;
+            if nodes.len() > MOST_NAMESAKES {
+                return self.classes(&nodes);
+            }
+            // Only common nouns and products have plurals.
+            let is_inflectable = |name: &str| {
+                key == written
+                    || !text.is_capitalised(span.start)
+                    || !name.contains(char::is_uppercase)
+                    || span.len() > 1
+            };
+            let mut short =
+                self.named(&nodes, |name| name_key(base_name(name)) == key && is_inflectable(name))?;
+            if short.is_empty() && is_plain {
+                short = self.named(&nodes, |name| {
+                    is_short_for(&key, &name_key(base_name(name))) && is_inflectable(name)
+                })?;
+            }
+            if !short.is_empty() {
+                return Ok(short);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// A word in many names may be the name of their class: "medicine" for "Physiology or Medicine".
+    fn classes(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>, GraphError> {
+        let degrees = self.schema.graph.degrees(nodes)?;
+        let is_class = |degrees: &[pgr_graph::Degree]| {
+            degrees.iter().any(|degree| {
+                degree.direction == Direction::Backward
+                    && self.schema.relation(degree.relation).classifies
+                    && degree.edges * 2 >= nodes.len() as u64
+            })
+        };
+        Ok(nodes
+            .iter()
+            .zip(&degrees)
+            .filter(|(_, degrees)| is_class(degrees))
+            .map(|(node, _)| *node)
+            .collect())
     }
 
     fn named(&self, nodes: &[NodeId], accepts: impl Fn(&str) -> bool) -> Result<Vec<NodeId>, GraphError> {
@@ -148,6 +218,17 @@ impl Linker<'_> {
         let lacks_capitals =
             text.is_cased && !is_common_noun && !words.iter().any(|&at| text.is_capitalised(at));
 
+        let is_only_opener =
+            words.len() == 1 && text.starts_sentence(span.start) && FILLERS.has(text.lower(span.start));
+        let is_only_synonym = basis == Basis::Variant
+            && words.len() == 1
+            && !is_rare
+            && !self.schema.is_class(&profile)
+            && !has_facts
+            && !text.lower(span.start).ends_with('s');
+        if is_only_opener || is_only_synonym {
+            return Ok(None);
+        }
         let is_tentative = match content.len() {
             _ if is_marked && basis != Basis::Partial && !has_grammar_at_end => false,
             0 => return Ok(None),
@@ -161,7 +242,8 @@ impl Linker<'_> {
             _ if is_marked => false,
             _ if has_grammar_at_end && content.len() < 2 && (!is_rare || text.is_cased) => return Ok(None),
             _ if lacks_capitals
-                && (basis >= Basis::Misspelt || (has_facts && (content.len() < 2 || !is_rare))) =>
+                && ((basis >= Basis::Misspelt && !self.schema.is_class(&profile))
+                    || (has_facts && (content.len() < 2 || !is_rare))) =>
             {
                 return Ok(None);
             }

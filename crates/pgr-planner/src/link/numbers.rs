@@ -92,6 +92,11 @@ fn bare(text: &Text, start: usize) -> Option<(Amount, usize)> {
     {
         (unit, end) = (Some(found), end + usize::from(text.lower(end) == "-") + length);
     }
+    // A rate such as "people per square mile" is a unit too, though not one that can be converted.
+    if let Some(per) = (end..end + 2).find(|&at| text.lower(at) == "per") {
+        let length = units::leading(&text.lowers(per + 1)).map_or(1, |(_, length)| length);
+        (unit, end) = (Some(units::RATE), (per + 1 + length).min(text.tokens.len()));
+    }
     let tolerance = if is_rounded || unit.is_some() { (step / 2.0).min(number * 0.05) } else { 0.0 };
     let value = Value::Number(if is_negative { -number } else { number });
     number.is_finite().then_some((Amount { tolerance, unit, ..Amount::exactly(value) }, end))

@@ -8,6 +8,7 @@ use super::names::MOST_NAMESAKES;
 use super::{Basis, Linked, Linker, Text};
 use crate::World;
 use crate::lexicon::nouns::is_sortal;
+use crate::lexicon::places;
 use crate::lexicon::stems::{root, singulars};
 use crate::lexicon::words::is_function_word;
 
@@ -20,13 +21,14 @@ impl Linker<'_> {
         world: World,
     ) -> Result<(), GraphError> {
         for run in runs(text) {
-            let inside: Vec<&Linked> = mentions.iter().filter(|mention| mention.overlaps(&run)).collect();
+            let mut inside: Vec<&Linked> = mentions.iter().filter(|mention| mention.overlaps(&run)).collect();
+            inside.sort_by_key(|mention| mention.tokens.start);
             let first_linked = inside.iter().map(|mention| mention.tokens.start).min();
             let mut loose = Vec::new();
-            for at in run
-                .clone()
-                .filter(|at| text.tokens[*at].is_word() && !inside.iter().any(|m| m.tokens.contains(at)))
-            {
+            for at in run.clone().filter(|at| {
+                (text.is_capitalised(*at) || text.lower(*at).starts_with(char::is_numeric))
+                    && !inside.iter().any(|m| m.tokens.contains(at))
+            }) {
                 let word = text.lower(at);
                 // Before a name, an ordinary word is a title or starts the sentence: "President Roe".
                 let is_title = !self.is_rare(word) && first_linked.is_some_and(|first| at < first);
@@ -38,10 +40,16 @@ impl Linker<'_> {
                     loose.push(at);
                 }
             }
-            let is_pieced = inside.len() > 1
-                && inside
-                    .iter()
-                    .any(|mention| mention.basis == Basis::Partial && mention.tokens.start >= run.start);
+            // A first name and a surname that are each some other node make a third name.
+            let is_fragment = |mention: &Linked| {
+                mention.tokens.len() == 1
+                    && mention.amount.is_none()
+                    && mention.basis >= Basis::Exact
+                    && places::names(&mention.text, &name_key(&mention.text)).is_empty()
+            };
+            let is_pieced = inside.windows(2).any(|pair| {
+                pair[0].tokens.end == pair[1].tokens.start && pair.iter().all(|mention| is_fragment(mention))
+            });
             if loose.is_empty() && !is_pieced {
                 continue;
             }
@@ -64,13 +72,11 @@ impl Linker<'_> {
     }
 
     /// Whether so many names hold the word that it is a word for their kind.
-    fn names_a_kind(&self, word: &str) -> Result<bool, GraphError> {
+    pub(crate) fn names_a_kind(&self, word: &str) -> Result<bool, GraphError> {
         let key = name_key(word);
         for key in singulars(&key).iter().chain([&key]) {
             let nodes = self.schema.graph.find_words(key, 4 * MOST_NAMESAKES)?;
-            if nodes.len() > MOST_NAMESAKES
-                && self.schema.profile(nodes.clone())?.nodes.len() > MOST_NAMESAKES
-            {
+            if nodes.len() > MOST_NAMESAKES {
                 let names = self.schema.graph.nodes(&nodes)?;
                 let pairs = |name: &str| name.split(' ').take(2).collect::<Vec<_>>().join(" ");
                 let mut openings: Vec<String> = names
@@ -106,27 +112,34 @@ fn absorb(text: &Text, mentions: &mut [Linked], run: &Range<usize>, loose: &[usi
     }
 }
 
-/// Stretches of capitalised words, with the hyphens inside them and a number that is part of the name.
+/// Stretches of capitalised words, with the hyphens and particles inside them and a number that is part of the name.
 fn runs(text: &Text) -> Vec<Range<usize>> {
     let is_proper = |at: usize| text.is_capitalised(at) && !is_function_word(text.lower(at));
     let is_number = |at: usize| text.lower(at).starts_with(|c: char| c.is_ascii_digit());
+    let next_part = |end: usize| {
+        let bridge = [&["-"][..], &["of", "the"], &["of"], &["de"], &["van"], &["von"], &[]]
+            .into_iter()
+            .find(|bridge| text.lowers(end).starts_with(bridge))?;
+        let next = end + bridge.len();
+        let is_part = match bridge {
+            [] => {
+                (text.is_capitalised(next) && text.lower(next) != "i")
+                    || (is_number(next) && text.lower(next).len() < 4 && !text.starts_sentence(end - 1))
+            }
+            ["-"] => is_proper(next) || is_number(next),
+            _ => is_proper(next),
+        };
+        is_part.then_some(next + 1)
+    };
     let mut runs = Vec::new();
     let mut start = 0;
     while start < text.tokens.len() {
-        let mut end = start + 1;
-        if is_proper(start) {
-            loop {
-                let next = end + usize::from(text.lower(end) == "-");
-                let is_part = is_proper(next)
-                    || (is_number(next) && !text.starts_sentence(end - 1) && text.lower(next).len() < 4)
-                    || (is_number(next) && next > end);
-                if !is_part {
-                    break;
-                }
-                end = next + 1;
-            }
-            runs.push(start..end);
-        }
+        let end = if is_proper(start) {
+            std::iter::successors(Some(start + 1), |&end| next_part(end)).last().unwrap_or(start + 1)
+        } else {
+            start + 1
+        };
+        runs.extend(is_proper(start).then_some(start..end));
         start = end;
     }
     runs

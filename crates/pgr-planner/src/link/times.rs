@@ -10,7 +10,7 @@ const MONTHS: &str = "january february march april may june july august septembe
 /// The date or period that starts at token `start`, and the token after it.
 pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
     let words = text.lowers(start);
-    let (amount, length) = period(&words).or_else(|| {
+    let (amount, length) = period(&words).or_else(|| either_way(&words)).or_else(|| {
         let (date, length) = in_figures(&words).or_else(|| in_words(&words))?;
         let is_real = date.month.is_some_and(|m| (1..=12).contains(&m))
             && date.day.is_none_or(|d| (1..=31).contains(&d));
@@ -44,6 +44,16 @@ fn in_figures(words: &[&str]) -> Option<(Date, usize)> {
         _ => return None,
     };
     Some((Date { year, month: Some(month), day: Some(day) }, 5))
+}
+
+/// "3/10/1983" is in October or in March.
+fn either_way(words: &[&str]) -> Option<(Amount, usize)> {
+    let [first, "-" | "/", second, "-" | "/", third, ..] = *words else { return None };
+    let (year, first, second) = (year(third)?, ordinal(first)?, ordinal(second)?);
+    let date = |month, day| Value::Date(Date { year, month: Some(month), day: Some(day) });
+    let is_unclear = first != second && [first, second].iter().all(|part| (1..=12).contains(part));
+    is_unclear
+        .then(|| (Amount { swapped: Some(date(first, second)), ..Amount::exactly(date(second, first)) }, 5))
 }
 
 fn in_words(words: &[&str]) -> Option<(Date, usize)> {
@@ -95,13 +105,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn reads_dates_and_refuses_ambiguous_ones() {
+    fn reads_dates_and_keeps_both_readings_of_ambiguous_ones() {
         let date = |source| read(&Text::new(source), 0).map(|(amount, _)| amount.value.to_string());
         for source in ["14th of March, 1879", "Mar. 14, 1879 at noon", "1879-03-14", "14/03/1879"] {
             assert_eq!(date(source).as_deref(), Some("1879-03-14"), "{source}");
         }
         assert_eq!(date("March 1879").as_deref(), Some("1879-03"));
-        assert_eq!(date("04/03/1879"), None);
+        assert!(read(&Text::new("04/03/1879"), 0).unwrap().0.swapped.is_some());
         assert_eq!(read(&Text::new("eighties"), 0).unwrap().0.until.unwrap().to_string(), "1989");
     }
 }

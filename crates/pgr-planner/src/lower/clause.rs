@@ -1,6 +1,7 @@
 //! Clauses: a subject, its predicates, and the clauses beside and under them.
 
 use super::Lowering;
+use crate::lexicon::meanings::is_symmetric;
 use crate::lexicon::words::{ASSERTING_AUXILIARIES, BE, HAVE, RELATIVES};
 use crate::logic::{Formula, Term};
 
@@ -8,8 +9,12 @@ impl Lowering<'_> {
     /// "Ada wrote the notes." A clause with no subject of its own is about `outer`.
     pub(super) fn clause(&mut self, head: usize, outer: Option<Term>) -> Formula {
         let syntax = self.syntax;
-        if let Some(formula) =
-            self.existential(head).or_else(|| self.cleft(head)).or_else(|| self.report(head))
+        if let Some(formula) = self
+            .existential(head)
+            .or_else(|| self.cleft(head))
+            .or_else(|| self.report(head))
+            .or_else(|| self.inversion(head))
+            .or_else(|| self.reciprocal(head))
         {
             return formula;
         }
@@ -18,6 +23,9 @@ impl Lowering<'_> {
                 let shared = self.share_objects(head, subject);
                 Formula::and([shared, self.noun_phrase(subject, &|this, term| this.predicates(head, term))])
             }),
+            (None, Some(outer)) if syntax.value_of(head).is_some() && !syntax.is_clause(head) => {
+                self.owned(head, outer)
+            }
             (None, Some(outer)) => self.predicates(head, outer),
             (None, None) if syntax.is_clause(head) => {
                 self.refer_back(head, &|this, term| this.predicates(head, term))
@@ -30,6 +38,7 @@ impl Lowering<'_> {
     pub(super) fn predicates(&mut self, head: usize, subject: Term) -> Formula {
         let syntax = self.syntax;
         let conjuncts: Vec<usize> = [head].into_iter().chain(syntax.children(head, &["conj"])).collect();
+        self.bound.extend(self.compared(head).map(|other| (other, Term::Any)));
         let is_negated = self.take_negation(head);
         // In "did not write or direct", the negation reaches every verb.
         let is_elliptical = |&word: &usize| syntax.children(word, &["aux", "cop", "nsubj"]).next().is_none();
@@ -46,7 +55,21 @@ impl Lowering<'_> {
             vec![self.predicate(head, subject).negated_if(is_negated && !reaches_all && !has_nor)];
         parts.extend(conjuncts[1..].iter().map(|&conjunct| self.clause(conjunct, Some(subject))));
         let main = self.coordinate(&conjuncts, parts).negated_if(is_negated && reaches_all);
-        Formula::and([main, self.side_clauses(head, subject, false)])
+        Formula::and([main, self.likeness(head, is_negated), self.side_clauses(head, subject, false)])
+    }
+
+    fn compared(&self, head: usize) -> Option<usize> {
+        self.syntax
+            .children(head, &["obl"])
+            .find(|&word| word < head && ["like", "unlike"].contains(&self.syntax.preposition(word).as_str()))
+    }
+
+    /// "Unlike Ada, Bo was born in Oslo" says of Ada that she was not.
+    fn likeness(&mut self, head: usize, is_negated: bool) -> Formula {
+        let Some(other) = self.compared(head) else { return Formula::TRUE };
+        self.read(self.syntax.child(other, "case"));
+        let is_unlike = self.syntax.preposition(other) == "unlike";
+        self.noun_phrase(other, &|this, term| this.predicate(head, term).negated_if(is_negated != is_unlike))
     }
 
     pub(super) fn predicate(&mut self, head: usize, subject: Term) -> Formula {
@@ -68,16 +91,15 @@ impl Lowering<'_> {
         let mut parts = Vec::new();
         for side in syntax.dependents(head) {
             let is_conjunct = with_conjuncts && syntax.is(side, "conj") && syntax.is_clause(side);
-            let is_side = ["advcl", "parataxis"].iter().any(|relation| syntax.is(side, relation));
+            let is_side = ["advcl", "parataxis"].iter().any(|relation| syntax.is(side, relation))
+                && !syntax.is(side, "advcl:relcl");
             let is_concession = syntax
                 .children(side, &["mark"])
                 .all(|mark| syntax.says(mark, &["although", "though", "while", "whereas", "with"]));
-            if !self.is_read[side] || self.has_asides.contains(&side) {
-                if is_conjunct || (is_side && syntax.is_specific(side) && (is_concession || self.is_closed()))
-                {
-                    self.has_asides.insert(side);
-                    parts.push(self.clause(side, Some(subject)));
-                }
+            let is_asserted =
+                is_conjunct || (is_side && syntax.is_specific(side) && (is_concession || self.is_closed()));
+            if is_asserted && !self.bound.contains_key(&side) && !syntax.says(head, &["where", "when"]) {
+                parts.push(self.clause(side, Some(subject)));
             }
         }
         Formula::and(parts)
@@ -104,7 +126,76 @@ impl Lowering<'_> {
             }
             None => {}
         }
-        self.clause(head, Some(antecedent))
+        let has_where = syntax.child_saying(head, &["where"]).is_some();
+        let former = self.place;
+        self.place = has_where.then_some(antecedent).or(former);
+        let formula = self.clause(head, Some(antecedent));
+        self.place = former;
+        formula
+    }
+
+    /// "Among its moons is Io", "Inside the case is a battery."
+    fn inversion(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let copula = syntax.child(head, "cop").filter(|_| syntax.preposition(head).is_empty())?;
+        let fronted = syntax.children(head, &["nsubj", "obl"]).filter(|&word| word < copula).last()?;
+        let preposition = Some(syntax.preposition(fronted)).filter(|preposition| !preposition.is_empty())?;
+        syntax.subject(head).is_none_or(|subject| subject == fronted).then_some(())?;
+        self.bound.insert(fronted, Term::Any);
+        Some(self.noun_phrase(head, &|this, term| match preposition.as_str() {
+            "among" => this.describe(fronted, term, true),
+            _ => this.prepositional(fronted, term),
+        }))
+    }
+
+    /// "A and B are rivals" and "A and B supply each other" relate the subjects.
+    fn reciprocal(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let subject = syntax.subject(head)?;
+        let first =
+            syntax.child(subject, "appos").filter(|_| syntax[subject].mention.is_none()).unwrap_or(subject);
+        let others: Vec<usize> = syntax
+            .children(subject, &["conj"])
+            .chain(syntax.children(first, &["conj"]).filter(|_| first != subject))
+            .collect();
+        let own = self.own_words(head);
+        let each_other = own.iter().copied().find(|&word| syntax.says(word, &["themselves"]));
+        let mutual = own.iter().copied().filter(|&word| !syntax.is_referring(word)).find_map(|word| {
+            let text = &syntax[word].text;
+            [format!("has {text}"), format!("is {text} to"), format!("{text} with"), text.clone()]
+                .into_iter()
+                .find(|phrase| is_symmetric(phrase))
+        });
+        let is_bare = !own.iter().any(|&word| syntax.is_referring(word) && Some(word) != each_other)
+            && syntax.child(head, "conj").is_none();
+        if others.is_empty() || !(each_other.is_some() || (mutual.is_some() && is_bare)) {
+            return None;
+        }
+        let is_negated = self.take_negation(head);
+        let relate = |this: &mut Self, left: Term, right: Term| match (&mutual, each_other) {
+            (Some(phrase), _) if is_bare => {
+                let is_mutual = |word: &usize| {
+                    phrase.split(' ').any(|own| own == syntax[*word].text)
+                        || Some(*word) == each_other
+                        || this.is_closed()
+                };
+                this.read(own.iter().copied().filter(is_mutual).collect::<Vec<_>>());
+                Formula::link(left, phrase, right)
+            }
+            (_, each_other) => Formula::and([(left, right), (right, left)].map(|(one, other)| {
+                this.bound.extend(each_other.map(|word| (word, other)));
+                this.predicate(head, one)
+            })),
+        };
+        let pairs = self.single(subject, &|this, left| {
+            Formula::and(
+                others
+                    .iter()
+                    .map(|&other| this.single(other, &|this, right| relate(this, left, right)))
+                    .collect::<Vec<_>>(),
+            )
+        });
+        Some(pairs.negated_if(is_negated))
     }
 
     /// "There is a river that ..."
@@ -136,7 +227,7 @@ impl Lowering<'_> {
             rest > focus && syntax[syntax.subtree(rest)[0]].tag != "PUNCT" || syntax.is(it, "expl")
         })?;
         self.read([it]);
-        self.has_asides.insert(rest);
+
         self.bound.insert(rest, Term::Any);
         let preposition = match syntax.preposition(focus) {
             none if none.is_empty() && syntax.child_saying(rest, &["when", "where"]).is_some() => "in".into(),

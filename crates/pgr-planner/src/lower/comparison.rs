@@ -115,7 +115,7 @@ impl Lowering<'_> {
     }
 
     /// The words of a predicate, without its subject and the clauses under it.
-    fn own_words(&self, head: usize) -> Vec<usize> {
+    pub(super) fn own_words(&self, head: usize) -> Vec<usize> {
         let syntax = self.syntax;
         let is_apart = |word: usize| {
             ["nsubj", "acl", "conj", "parataxis"].iter().any(|relation| syntax.is(word, relation))
@@ -134,7 +134,7 @@ impl Lowering<'_> {
     fn more_than(&mut self, head: usize, noun: usize, comparison: Comparison, things: [Term; 2]) -> Formula {
         let syntax = self.syntax;
         let counts = things.map(|thing| {
-            let variable = self.variable(Some(&syntax[noun].text), self.sort_of(noun));
+            let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
             self.shared.insert(noun, variable);
             Count { variable, body: self.plain_predicate(head, thing) }
         });
@@ -157,14 +157,18 @@ impl Lowering<'_> {
         )
     }
 
-    /// The noun that a predicate says is shared: "the same city", "shares a border".
+    /// The noun that a predicate says is shared: "the same city", "shares a border", "in a film together".
     fn shared_noun(&self, head: usize, own: &[usize]) -> Option<usize> {
         let syntax = self.syntax;
         let same = own.iter().find(|&&word| syntax.says(word, &["same"])).and_then(|&same| syntax[same].head);
-        let is_together =
-            SHARING_VERBS.has_form(&syntax[head].text) || syntax.child_saying(head, &["together"]).is_some();
+        let is_shared = own.iter().any(|&word| SHARING_VERBS.has_form(&syntax[word].text))
+            || self.setting.sentences[syntax[head].sentence].is_joint;
+        let nouns =
+            syntax.children(head, &["obj", "obl"]).chain(Some(head).filter(|&head| !syntax.is_verb(head)));
         same.or_else(|| {
-            syntax.children(head, &["obj", "obl"]).find(|&word| is_together && !self.is_proper(word))
+            nouns.into_iter().find(|&word| {
+                is_shared && !syntax.is_referring(word) && !syntax.preposition(word).contains("with")
+            })
         })
     }
 
@@ -172,43 +176,40 @@ impl Lowering<'_> {
     fn sameness(&mut self, head: usize, subject: Term, own: &[usize]) -> Option<Formula> {
         let syntax = self.syntax;
         let noun = self.shared_noun(head, own).filter(|noun| !self.shared.contains_key(noun))?;
-        let partner = own.iter().copied().find(|&word| {
+        let is_partner = |word: usize| {
             word > noun
                 && syntax.is_specific(word)
                 && ["as", "with", "of"].contains(&syntax.preposition(word).as_str())
-        })?;
+        };
+        let partner = own.iter().copied().find(|&word| is_partner(word))?;
         self.bound.insert(partner, Term::Any);
-        Some(self.noun_phrase(partner, &|this, other| {
-            let variable = this.variable(
-                Some(syntax[noun].text.as_str()).filter(|text| !text.is_empty()),
-                this.sort_of(noun),
-            );
-            this.shared.insert(noun, variable);
-            let mut parts = vec![
-                Formula::Exists(variable),
-                this.plain_predicate(head, other),
-                this.plain_predicate(head, subject),
-            ];
-            parts.extend(
-                matches!(subject, Term::Variable(_)).then_some(Formula::Compare(subject, NotEqual, other)),
-            );
-            this.shared.remove(&noun);
-            Formula::and(parts)
-        }))
+        // "... in common with", "... shared with"
+        let shared = syntax[partner].head.filter(|&word| word != head && syntax.says(word, &["shared"]));
+        self.read(shared);
+        self.bound.extend(shared.map(|word| (word, Term::Any)));
+        let declared = self.share(noun);
+        let others = self.noun_phrase(partner, &|this, other| {
+            let is_other =
+                matches!(subject, Term::Variable(_)).then_some(Formula::Compare(subject, NotEqual, other));
+            Formula::and([this.plain_predicate(head, other)].into_iter().chain(is_other))
+        });
+        let formula = Formula::and([declared, others, self.plain_predicate(head, subject)]);
+        self.shared.remove(&noun);
+        Some(formula)
+    }
+
+    fn share(&mut self, noun: usize) -> Formula {
+        let text = self.syntax[noun].text.as_str();
+        let variable = self.variable(Some(text).filter(|text| !text.is_empty()), self.sort_of(noun));
+        self.shared.insert(noun, variable);
+        Formula::Exists(variable)
     }
 
     /// In "A and B have the same owner", one owner serves both.
     pub(super) fn share_objects(&mut self, head: usize, subject: usize) -> Formula {
-        let syntax = self.syntax;
-        let noun = self.shared_noun(head, &self.own_words(head));
-        let Some(noun) =
-            noun.filter(|_| syntax.child(subject, "conj").is_some() || self.count_of(subject).is_some())
-        else {
-            return Formula::TRUE;
-        };
-        let variable = self
-            .variable(Some(syntax[noun].text.as_str()).filter(|text| !text.is_empty()), self.sort_of(noun));
-        self.shared.insert(noun, variable);
-        Formula::Exists(variable)
+        let is_plural = self.syntax.child(subject, "conj").is_some() || self.count_of(subject).is_some();
+        self.shared_noun(head, &self.own_words(head))
+            .filter(|_| is_plural)
+            .map_or(Formula::TRUE, |noun| self.share(noun))
     }
 }

@@ -12,7 +12,9 @@ impl Lowering<'_> {
         let syntax = self.syntax;
         let preposition = syntax.preposition(head);
         let is_among = ["among", "as"].contains(&preposition.as_str());
-        let main = if !preposition.is_empty() && !is_among {
+        let main = if let Some(measure) = self.measure(head, subject) {
+            measure
+        } else if !preposition.is_empty() && !is_among {
             self.single(head, &|this, term| this.related(subject, &format!("is {preposition}"), term))
         } else if syntax.says(head, &["where", "when"])
             && syntax.child(head, "advcl").or(syntax.child(head, "acl")).is_some()
@@ -29,17 +31,73 @@ impl Lowering<'_> {
         } else if self.names_one_thing(head) {
             self.single(head, &|this, term| this.same_or_related(subject, term))
         } else {
-            return self.describe(head, subject, false);
+            return self.role_here(head, subject);
         };
         let others = syntax.children(head, &["obl"]).filter(|&word| syntax.is_specific(word));
         let others: Vec<Formula> = others.map(|word| self.prepositional(word, subject)).collect();
         Formula::and([main].into_iter().chain(others))
     }
 
+    /// "... is 42 m high", "... is 45 m in length", "... is 88 m above sea level."
+    fn measure(&mut self, head: usize, subject: Term) -> Option<Formula> {
+        let syntax = self.syntax;
+        let is_before = |&word: &usize| {
+            word < head
+                && syntax[word].is_value
+                && syntax.preposition(word).is_empty()
+                && !syntax.is(word, "nsubj")
+                && syntax.child(head, "det").is_none()
+        };
+        let (value, words) = match syntax.dependents(head).find(is_before) {
+            Some(value) if syntax[head].mention.is_none() => {
+                (value, syntax.children(head, &["case"]).chain(self.qualified(head)).collect())
+            }
+            _ => (
+                head,
+                syntax
+                    .children(head, &["obl", "nmod", "amod", "advmod"])
+                    .filter(|&word| word > head && !syntax.is_specific(word))
+                    .flat_map(|word| syntax.subtree(word))
+                    .collect::<Vec<_>>(),
+            ),
+        };
+        if !syntax[value].is_value || words.is_empty() {
+            return None;
+        }
+        self.read(words.iter().copied());
+        self.has_asides.insert(value);
+        let phrases = [
+            format!("is {}", syntax.text(&words)),
+            format!("has {}", syntax.text(&words).trim_start_matches("in ")),
+        ];
+        Some(self.single(value, &|_, term| {
+            Formula::Choice(
+                phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
+            )
+        }))
+    }
+
+    /// "..., where Lima is the capital" makes it the capital of that place.
+    fn role_here(&mut self, noun: usize, subject: Term) -> Formula {
+        let syntax = self.syntax;
+        let is_bare = syntax[noun].mention.is_none()
+            && !syntax
+                .children(noun, &["nmod", "obl", "compound"])
+                .any(|word| syntax.is_specific(word) || syntax.is(word, "nmod:poss"));
+        let gap = self.gaps.get(&noun).map(|(_, term)| *term);
+        self.owners.extend(
+            self.place
+                .or(gap)
+                .filter(|_| is_bare && !self.owners.contains_key(&noun))
+                .map(|place| (noun, place)),
+        );
+        self.describe(noun, subject, false)
+    }
+
     /// Whether the word is a name, a pronoun or "who", and so describes nothing.
     fn names_one_thing(&self, word: usize) -> bool {
         let is_kind = self.linked(word).is_some_and(|mention| mention.is_class);
-        self.syntax.is_referring(word)
+        (self.syntax.is_referring(word) || QUESTION_WORDS.has(self.syntax.determiner(word)))
             && !is_kind
             && !self.syntax.says(word, &["someone", "something", "somebody"])
     }
@@ -72,6 +130,19 @@ impl Lowering<'_> {
             let phrase = format!("is {adjective} {}", syntax.preposition(word));
             parts.push(self.noun_phrase(word, &|this, term| this.related(subject, phrase.trim(), term)));
         }
+        for asked in syntax
+            .child_saying(head, &["where", "when"])
+            .into_iter()
+            .filter(|_| self.setting.is_question && parts.is_empty())
+            .collect::<Vec<_>>()
+        {
+            let phrases = ["in", "to"].map(|preposition| format!("is {adjective} {preposition}"));
+            parts.push(self.single(asked, &|_, term| {
+                Formula::Choice(
+                    phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
+                )
+            }));
+        }
         if let Some((preposition, term)) = self.gaps.get(&head).cloned() {
             parts.push(self.related(subject, &format!("is {adjective} {preposition}"), term));
         }
@@ -95,7 +166,9 @@ impl Lowering<'_> {
                 self.bound.insert(role, Term::Any);
                 self.noun_phrase(word, &|this, filler| this.describe(role, filler, false))
             }
-            _ if preposition == "with" => self.owned(word, term),
+            _ if preposition == "with" || (preposition == "at" && syntax.value_of(word).is_some()) => {
+                self.owned(word, term)
+            }
             _ if preposition == "without" => {
                 self.read(syntax.child(word, "case"));
                 self.owned(word, term).negated_if(true)
@@ -116,8 +189,7 @@ impl Lowering<'_> {
         if !is_description || is_question {
             return None;
         }
-        let is_role = syntax.child(subject, "nmod").is_some()
-            || !crate::lexicon::nouns::is_sortal(&syntax[subject].text);
+        let is_role = syntax.child(subject, "nmod").is_some() || !syntax[subject].is_sortal;
         let verb = &syntax[head].text;
         let name = if !syntax.is_verb(head) {
             let is_name = self.names_one_thing(head)
@@ -157,7 +229,9 @@ impl Lowering<'_> {
             );
             Formula::and(parts)
         });
-        let term = self.referents.get(&subject).copied().unwrap_or(Term::Any);
+        // In "Its length is 5 m and has ...", what follows is about the owner.
+        let owner = syntax.child(noun, "nmod:poss").or(syntax.of(noun)).filter(|_| syntax[name].is_value);
+        let term = self.referents.get(&owner.unwrap_or(subject)).copied().unwrap_or(Term::Any);
         Some(Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]))
     }
 

@@ -1,9 +1,6 @@
 //! What a noun and its modifiers say about a thing.
 
-use pgr_program::Comparison;
-
 use super::Lowering;
-use crate::lexicon::nouns::is_sortal;
 use crate::lexicon::words::{HARMLESS, TRANSPARENT_NOUNS, is_function_word};
 use crate::logic::{Formula, IS_A, RELATED, Term};
 
@@ -27,7 +24,7 @@ impl Lowering<'_> {
         let is_restricted = syntax
             .dependents(noun)
             .any(|word| !syntax.is(word, "nsubj") && !syntax.is(word, "conj") && syntax.is_specific(word));
-        let may_assume = may_assume || (is_restricted && is_sortal(text));
+        let may_assume = may_assume || (is_restricted && syntax[noun].is_sortal);
         let owner = self.owners.get(&noun).copied();
 
         let mut parts = Vec::new();
@@ -102,7 +99,7 @@ impl Lowering<'_> {
                         term,
                         syntax[word].tag.ends_with('N')
                             && syntax[word].tag != "VBN"
-                            && (is_label || is_sortal(&syntax[word].text)),
+                            && (is_label || syntax[word].is_sortal),
                     )
                 })
                 .collect::<Vec<_>>(),
@@ -135,18 +132,29 @@ impl Lowering<'_> {
             _ if syntax.is(word, "nmod:poss") => "of".into(),
             preposition => preposition,
         };
-        if preposition.starts_with("with") && syntax[word].mention.is_none() || self.is_hyphenated(word) {
+        if (preposition.starts_with("with") && syntax[word].mention.is_none() && syntax[noun].is_sortal)
+            || self.is_hyphenated(word)
+        {
             return Formula::and([self.kinds(noun, term, may_assume), self.modifier(word, term)]);
         }
-        let differs = syntax.child_saying(noun, &["co"]).is_some();
-        self.noun_phrase(word, &|this, other| {
-            let role = this.role(noun, term, &preposition, other, may_assume);
-            Formula::and([role].into_iter().chain(differs.then_some(Formula::Compare(
-                term,
-                Comparison::NotEqual,
-                other,
-            ))))
-        })
+        let nested =
+            self.noun_phrase(word, &|this, other| this.role(noun, term, &preposition, other, may_assume));
+        // "The year of Ada's death" is Ada's death year.
+        let owner = syntax
+            .child(word, "nmod:poss")
+            .or(syntax.of(word))
+            .filter(|_| preposition == "of" && syntax[word].mention.is_none() && !syntax[word].is_sortal);
+        let Some(owner) =
+            owner.filter(|_| syntax.dependents(word).filter(|&other| syntax.is_specific(other)).count() <= 1)
+        else {
+            return nested;
+        };
+        let phrase =
+            format!("has {} {}", syntax.text(&self.qualified(word)), syntax.text(&self.qualified(noun)));
+        Formula::Choice(vec![
+            (0.0, nested),
+            (AS_KIND, self.noun_phrase(owner, &|this, owner| this.related(owner, &phrase, term))),
+        ])
     }
 
     /// "a supplier of Acme" is a role. "A plant of Acme" is a plant, and related to Acme somehow.
@@ -162,16 +170,17 @@ impl Lowering<'_> {
         if words.len() > 1 {
             readings.push((0.0, Formula::and([link(self, &syntax[noun].text), self.qualifiers(noun, term)])));
         }
-        let is_kind = is_sortal(&syntax[noun].text) || self.linked(noun).is_some();
+        let is_kind = syntax[noun].is_sortal || self.linked(noun).is_some();
         let needs_role = ["has", "of"].contains(&preposition);
-        if is_kind || !needs_role || self.is_closed() || syntax[noun].tag == "PROPN" {
+        if is_kind || !needs_role || self.is_closed() {
             let related = match preposition {
                 "has" => self.related(other, "has", term),
                 "of" | "" => self.related(term, RELATED, other),
                 _ => self.related(term, &format!("is {preposition}"), other),
             };
             let kinds = self.kinds(noun, term, if is_kind { true } else { may_assume && !needs_role });
-            readings.push((if is_kind { AS_KIND } else { ROLE_AS_KIND }, Formula::and([related, kinds])));
+            let (rank, cost) = if is_kind { (0, AS_KIND) } else { (readings.len(), ROLE_AS_KIND) };
+            readings.insert(rank, (cost, Formula::and([related, kinds])));
         }
         Formula::choice(readings)
     }
@@ -191,7 +200,7 @@ impl Lowering<'_> {
                 continue;
             } else if complements.contains(&word)
                 && !is_name
-                && !is_sortal(&syntax[noun].text)
+                && !syntax[noun].is_sortal
                 && !is_function_word(&syntax[noun].text)
                 && !self.owners.contains_key(&noun)
             {

@@ -11,6 +11,7 @@ mod description;
 mod leftover;
 mod nominal;
 mod reference;
+mod repair;
 mod syntax;
 mod verb;
 
@@ -18,6 +19,7 @@ use std::collections::{HashMap, HashSet};
 
 use pgr_english::Tree;
 
+pub(crate) use self::repair::with_raised_phrases;
 use self::syntax::Syntax;
 use crate::World;
 use crate::link::Linked;
@@ -33,6 +35,8 @@ type Body<'b, 'a> = &'b dyn Fn(&mut Lowering<'a>, Term) -> Formula;
 pub(crate) struct Setting<'a> {
     pub(crate) sentences: &'a [Sentence],
     pub(crate) mentions: &'a [Linked],
+    /// Words that are in so many of the graph's names that they name a kind.
+    pub(crate) kind_words: &'a [String],
     pub(crate) world: World,
     pub(crate) is_question: bool,
 }
@@ -56,12 +60,14 @@ struct Lowering<'a> {
     owners: HashMap<usize, Term>,
     /// Verbs of relative clauses, and the argument that they leave out, with its preposition.
     gaps: HashMap<usize, (String, Term)>,
+    /// The place that a clause after "where" is about.
+    place: Option<Term>,
     phrases: usize,
 }
 
 /// Lowers one tree for each sentence. None if the text asks for too many phrases.
 pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
-    let syntax = Syntax::new(setting.sentences, trees, setting.mentions);
+    let syntax = Syntax::new(setting, trees);
     let mut lowering = Lowering {
         syntax: &syntax,
         setting,
@@ -75,6 +81,7 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
         shared: HashMap::new(),
         owners: HashMap::new(),
         gaps: HashMap::new(),
+        place: None,
         phrases: 0,
     };
     let roots = (0..syntax.nodes.len()).filter(|&word| syntax[word].head.is_none());
@@ -108,7 +115,18 @@ impl Lowering<'_> {
     fn kind(&mut self, word: usize, term: Term, may_assume: bool) -> Formula {
         self.read([word]);
         let node = &self.syntax[word];
-        Formula::Kind(Kind { term, noun: node.text.clone(), span: node.span.clone(), may_assume })
+        let is_qualifier =
+            ["amod", "compound", "nmod", "nummod"].iter().any(|relation| self.syntax.is(word, relation))
+                && !self.referents.contains_key(&word);
+        let phrase = self.syntax.text(&self.qualified(word));
+        Formula::Kind(Kind {
+            term,
+            noun: node.text.clone(),
+            phrase,
+            span: node.span.clone(),
+            may_assume,
+            is_qualifier,
+        })
     }
 
     fn unchecked(&mut self, words: &[usize]) -> Formula {

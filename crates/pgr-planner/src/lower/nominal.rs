@@ -4,12 +4,14 @@ use pgr_graph::Value;
 use pgr_program::Comparison;
 
 use super::{Body, Lowering, MOST_PHRASES};
-use crate::lexicon::nouns::is_sortal;
 use crate::lexicon::words::{
     EMPTY_INDEFINITES, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS, TRANSPARENT_NOUNS,
 };
 use crate::logic::{Asked, Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
+
+/// What it costs to take a noun after a name as a mere label.
+const LABEL: f32 = 0.05;
 
 impl<'a> Lowering<'a> {
     /// "Ada, Bo or Cy", "Ada and not Bo": `body` is said of each.
@@ -53,9 +55,43 @@ impl<'a> Lowering<'a> {
         }) {
             return self.partitive(word, whole, body);
         }
-        self.named_description(word, body)
-            .or_else(|| self.definite(word, body))
-            .unwrap_or_else(|| self.quantified(word, body))
+        if let Some(formula) = self.named_description(word, body).or_else(|| self.definite(word, body)) {
+            return formula;
+        }
+        let described = self.quantified(word, body);
+        match self.labelled(word, body) {
+            Some(name) => Formula::Choice(vec![(0.0, described), (LABEL, name)]),
+            None => described,
+        }
+    }
+
+    /// "The Apollo 11 mission" may be Apollo 11 itself.
+    fn labelled(&mut self, noun: usize, body: Body<'_, 'a>) -> Option<Formula> {
+        let syntax = self.syntax;
+        let name = syntax
+            .children(noun, &["compound", "amod", "flat"])
+            .filter(|&word| syntax[word].mention.is_some())
+            .last()?;
+        let is_plain = !self.shared.contains_key(&noun)
+            && self.count_of(noun).is_none()
+            && syntax.child_saying(noun, &["no", "which", "what", "all", "every"]).is_none();
+        let may_be_itself =
+            self.is_closed() || !(self.is_indefinite(noun) || syntax[noun].text.ends_with('s'));
+        if !is_plain || !may_be_itself || syntax[name].is_value || self.owners.contains_key(&noun) {
+            return None;
+        }
+        let former = self.bound.insert(name, Term::Any);
+        let formula = self.noun_phrase(name, &|this, term| {
+            this.referents.insert(noun, term);
+            Formula::and([
+                body(this, term),
+                this.describe(noun, term, syntax[noun].is_sortal || this.is_closed()),
+            ])
+        });
+        if former.is_none() {
+            self.bound.remove(&name);
+        }
+        Some(formula)
     }
 
     /// "Oslo", "Oslo, which ...", "only Oslo".
@@ -119,19 +155,15 @@ impl<'a> Lowering<'a> {
         let is_place = self.sort_of(noun) == Sort::Place
             && syntax.determiner(noun) == "the"
             && syntax.dependents(noun).all(|word| !syntax.is(word, "compound"));
-        let is_measure = |word: usize| {
-            self.linked(word)
-                .and_then(|mention| mention.amount.as_ref())
-                .is_some_and(|amount| amount.unit.is_some())
-        };
+
         let name = (syntax.children(noun, &["appos", "flat"]).find(|&word| self.is_proper(word)))
             .or_else(|| syntax.of(noun).filter(|&word| self.is_proper(word) && (is_owned || is_place)))
             .or_else(|| {
                 syntax.children(noun, &["compound", "nummod", "amod"]).find(|&word| {
                     is_owned
-                        && (is_measure(word)
+                        && (syntax.value_of(noun) == Some(word)
                             || (self.is_proper(word)
-                                && !is_sortal(&syntax[noun].text)
+                                && !syntax[noun].is_sortal
                                 && self.count_of(noun).is_none()))
                 })
             })
@@ -173,12 +205,13 @@ impl<'a> Lowering<'a> {
         let may_assume = is_asked
             || is_restricted
             || known.is_some()
-            || (is_sortal(text) && (self.is_quantified(noun) || self.setting.is_question));
+            || (syntax[noun].is_sortal && (self.is_quantified(noun) || self.setting.is_question));
         let description = self.describe(noun, term, may_assume);
         let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
         let declared = if known.is_some() || is_asked { Formula::TRUE } else { Formula::Exists(variable) };
 
         if let Some(number) = self.count_of(noun) {
+            self.variables[variable].sort = Sort::Entity;
             let count = Count { variable, body: Formula::and([description, said]) };
             return self.counted(noun, number, count, body);
         }
@@ -240,11 +273,13 @@ impl<'a> Lowering<'a> {
         let partitive = syntax[noun]
             .head
             .filter(|&head| syntax.is(noun, "nmod") && syntax.says(head, &["all", "each", "both"]));
-        let is_plural = syntax[noun].text.ends_with('s')
-            && !syntax[noun].text.ends_with("ies")
-            && is_sortal(&syntax[noun].text);
+        let is_plural =
+            syntax[noun].text.ends_with('s') && !syntax[noun].text.ends_with("ies") && syntax[noun].is_sortal;
         let is_definite = syntax.determiner(noun) == "the" || syntax.child(noun, "nmod:poss").is_some();
-        let word = syntax.child_saying(noun, &["all", "every", "each"]).or(partitive);
+        let word = syntax
+            .children(noun, &["det"])
+            .find(|&word| syntax.says(word, &["all", "every", "each"]))
+            .or(partitive);
         (word.is_some()
             || (is_plural && is_definite && syntax.is(noun, "nsubj") && !self.shared.contains_key(&noun)))
         .then_some(word)
@@ -282,11 +317,12 @@ impl<'a> Lowering<'a> {
     /// Whether a noun speaks of some of its kind, and not of the kind itself.
     pub(super) fn is_quantified(&self, noun: usize) -> bool {
         let syntax = self.syntax;
-        let is_restricted = syntax.child(noun, "acl").is_some()
+        let is_restricted = !syntax[noun].is_proper
+            && syntax.child(noun, "acl").is_some()
             && syntax.child_saying(syntax.child(noun, "acl").unwrap_or(noun), &[","]).is_none();
         self.is_indefinite(noun)
             || self.count_of(noun).is_some()
             || is_restricted
-            || syntax.child_saying(noun, &["many", "more", "fewer", "same", "every", "all", "one"]).is_some()
+            || syntax.child_saying(noun, &["many", "more", "fewer", "same", "every", "all"]).is_some()
     }
 }

@@ -1,7 +1,8 @@
 //! Pronouns, and descriptions that point back: "she", "the company".
 
 use super::{Body, Lowering};
-use crate::lexicon::nouns::is_sortal;
+use crate::lexicon::words::PRONOUNS;
+use crate::link::Linked;
 use crate::logic::{Formula, Sort, Term};
 
 /// What it costs to pass over a likelier antecedent, and how many are tried.
@@ -18,7 +19,9 @@ impl<'a> Lowering<'a> {
                 let clause = self.syntax[word].head.unwrap_or(word);
                 return self.unchecked(&self.syntax.subtree(clause));
             }
-            let variable = self.variable(None, Sort::Entity);
+            let known = self.shared.get(&word).copied();
+            let variable = known.unwrap_or_else(|| self.variable(None, Sort::Entity));
+            self.shared.insert(word, variable);
             self.referents.insert(word, Term::Variable(variable));
             return Formula::and([Formula::Exists(variable), body(self, Term::Variable(variable))]);
         }
@@ -36,7 +39,7 @@ impl<'a> Lowering<'a> {
         let syntax = self.syntax;
         let is_subject = |word: usize| syntax.is(word, "nsubj");
         let term = |at: usize| self.referents.get(&at).copied().or(syntax[at].mention.map(Term::Mention));
-        let is_thing = |at: usize| self.linked(at).is_none_or(|mention| mention.amount.is_none());
+        let is_thing = |at: usize| !matches!(term(at), Some(Term::Mention(index)) if self.setting.mentions[index].is_value);
         let wants_subject = is_subject(word)
             || syntax.is(word, "nmod:poss")
             || syntax.is_clause(word)
@@ -53,8 +56,8 @@ impl<'a> Lowering<'a> {
             )
         });
         let has_subject = earlier.first().is_some_and(|&at| is_subject(at));
-        let unnamed = (self.setting.mentions.iter().enumerate())
-            .filter(|(_, mention)| mention.tokens.is_empty() && !mention.choices.is_empty());
+        let unnamed =
+            (self.setting.mentions.iter().enumerate()).filter(|(_, mention)| mention.is_unnamed_thing());
         let unnamed = unnamed.map(|(index, _)| Term::Mention(index));
         // "Although he ..., Roe ..."
         let is_fronted = syntax[word].head.is_some_and(|head| syntax.is(head, "advcl"));
@@ -62,7 +65,8 @@ impl<'a> Lowering<'a> {
             (word + 1..syntax.nodes.len()).filter(|&at| is_fronted && is_subject(at)).filter_map(term);
         let earlier =
             earlier.into_iter().filter(|_| has_subject || !wants_subject || !is_fronted).filter_map(term);
-        let mut terms: Vec<Term> = Vec::new();
+        let mut terms: Vec<Term> =
+            self.place.filter(|_| !PRONOUNS.has(&syntax[word].text)).into_iter().collect();
         let ranked: Vec<Term> = if has_subject {
             earlier.chain(unnamed).collect()
         } else {
@@ -82,6 +86,7 @@ impl<'a> Lowering<'a> {
         let is_definite =
             ["the", "this", "that", ""].contains(&syntax.determiner(noun)) && !self.is_quantified(noun);
         is_definite
+            && !syntax.says(noun, &["one"])
             && !syntax.is_referring(noun)
             && !syntax.dependents(noun).any(|word| is_anchor(word) && !syntax.is(word, "conj"))
             && !self.owners.contains_key(&noun)
@@ -96,16 +101,12 @@ impl<'a> Lowering<'a> {
         if !self.is_unanchored(noun) || (self.setting.is_question && syntax.determiner(noun).is_empty()) {
             return None;
         }
-        let has_unnamed = self
-            .setting
-            .mentions
-            .iter()
-            .any(|mention| mention.tokens.is_empty() && !mention.choices.is_empty());
+        let has_unnamed = self.setting.mentions.iter().any(Linked::is_unnamed_thing);
         let has_antecedent = !self.antecedents(noun).is_empty();
         if !(is_topic || has_unnamed) || (!has_antecedent && (self.is_closed() || self.setting.is_question)) {
             return None;
         }
-        let is_kind = is_sortal(&syntax[noun].text) || !has_antecedent;
+        let is_kind = syntax[noun].is_sortal || !has_antecedent;
         let is_unnamed = |this: &Self, term| matches!(term, Term::Mention(index) if this.setting.mentions[index].tokens.is_empty());
         Some(self.refer_back(noun, &|this, earlier| {
             if is_kind || is_unnamed(this, earlier) {

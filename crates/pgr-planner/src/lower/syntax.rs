@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use pgr_english::Tree;
 
+use super::Setting;
 use crate::lexicon::meanings::is_ordinary;
+use crate::lexicon::nouns::is_sortal;
 use crate::lexicon::words::{
     EMPTY_INDEFINITES, INDEFINITES, NEGATIONS, PREPOSITIONS, PRONOUNS, QUESTION_WORDS, RELATIVES,
 };
@@ -19,6 +21,12 @@ pub(super) struct Node {
     pub(super) relation: String,
     pub(super) head: Option<usize>,
     pub(super) sentence: usize,
+    /// It is a date or a number.
+    pub(super) is_value: bool,
+    /// It is a name with a capital, or one that is no class.
+    pub(super) is_proper: bool,
+    /// It is a noun that says only what kind of thing something is.
+    pub(super) is_sortal: bool,
     children: Vec<usize>,
 }
 
@@ -36,7 +44,8 @@ impl std::ops::Index<usize> for Syntax {
 }
 
 impl Syntax {
-    pub(super) fn new(sentences: &[Sentence], trees: &[&Tree], mentions: &[Linked]) -> Self {
+    pub(super) fn new(setting: &Setting, trees: &[&Tree]) -> Self {
+        let Setting { sentences, mentions, .. } = setting;
         let mut nodes: Vec<Node> = Vec::new();
         for (sentence, (Sentence { words, .. }, tree)) in sentences.iter().zip(trees).enumerate() {
             let offset = nodes.len();
@@ -48,6 +57,11 @@ impl Syntax {
                 relation: arc.relation.clone(),
                 head: arc.head.map(|head| head + offset),
                 sentence,
+                is_value: word.mention.is_some_and(|mention| mentions[mention].is_value),
+                is_proper: word.mention.is_some_and(|mention| {
+                    !mentions[mention].is_class || mentions[mention].text.starts_with(char::is_uppercase)
+                }),
+                is_sortal: is_sortal(&word.text) || setting.kind_words.contains(&word.text),
                 children: Vec::new(),
             }));
         }
@@ -59,10 +73,34 @@ impl Syntax {
         let mut syntax = Self { nodes };
         for word in 0..syntax.nodes.len() {
             if syntax[word].mention.is_some_and(|mention| !syntax.bears_out(word, &mentions[mention])) {
-                syntax.nodes[word].mention = None;
+                (syntax.nodes[word].mention, syntax.nodes[word].is_proper) = (None, false);
             }
         }
+        syntax.repair();
         syntax
+    }
+
+    /// Moves a word, with all under it.
+    pub(super) fn attach(&mut self, word: usize, head: usize, relation: String) {
+        if let Some(former) = self.nodes[word].head.replace(head) {
+            self.nodes[former].children.retain(|&child| child != word);
+        }
+        self.nodes[word].relation = relation;
+        self.nodes[head].children.push(word);
+        self.nodes[head].children.sort_unstable();
+    }
+
+    /// The value of a noun that names a measure: "a length of 5 m", "a 5 m length", "the code 404".
+    pub(super) fn value_of(&self, noun: usize) -> Option<usize> {
+        let is_measure = |word: usize| word > noun || self[word].text.is_empty();
+        let candidates = self
+            .of(noun)
+            .into_iter()
+            .chain(self.children(noun, &["appos", "flat", "nummod", "compound", "amod", "nmod:unmarked"]));
+        candidates
+            .into_iter()
+            .find(|&word| self[word].is_value && is_measure(word))
+            .filter(|_| self[noun].mention.is_none() && !self.is_verb(noun))
     }
 
     /// Whether a word that may be a name is used as one.
@@ -74,8 +112,27 @@ impl Syntax {
             _ if !mention.is_tentative => true,
             Basis::Absent => node.tag == "PROPN",
             _ if !["NOUN", "PROPN", "ADJ"].contains(&node.tag.as_str()) => false,
-            Basis::Partial => !is_qualified && node.tag != "ADJ",
-            _ => mention.is_class || !(has_owner && is_ordinary(&node.text)),
+            Basis::Partial => (!is_qualified || mention.is_class) && node.tag != "ADJ",
+            _ if mention.is_class || !is_ordinary(&node.text) => true,
+            // "A film" and "the film Heat" use the everyday noun, whatever the graph has under that name.
+            _ => {
+                let is_counted =
+                    self.children(word, &["det", "nummod"]).any(|word| !self.says(word, &["the"]));
+                let is_modified = self
+                    .children(word, &["acl", "appos", "amod", "compound", "nmod", "flat"])
+                    .next()
+                    .is_some();
+                let is_label = self.is(word, "compound")
+                    && self[word].head.is_some_and(|head| {
+                        self[head].mention.is_some() || is_sortal(&node.text) == is_sortal(&self[head].text)
+                    });
+                !(has_owner
+                    || is_counted
+                    || is_modified
+                    || is_label
+                    || self.is(word, "nsubj")
+                    || self.is(word, "nsubj:pass"))
+            }
         }
     }
 
@@ -202,7 +259,13 @@ impl Syntax {
         let is_participle = self[verb].tag == "VBN";
         match self[verb].head {
             _ if has("aux:pass") || has("obl:agent") => true,
-            _ if has("aux") || has("obj") => false,
+            _ if has("aux")
+                || has("obj")
+                || (self.is(verb, "acl")
+                    && self.children(verb, &["nsubj"]).any(|subject| self[subject].mention.is_some())) =>
+            {
+                false
+            }
             Some(first) if self.is(verb, "conj") && !has("nsubj") && self.is_verb(first) => {
                 is_participle && (self.is_passive(first) || self.child(first, "aux").is_none())
             }

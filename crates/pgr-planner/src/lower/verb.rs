@@ -1,10 +1,10 @@
 //! Verbs and their arguments.
 
 use super::Lowering;
-use crate::lexicon::nouns::is_sortal;
+
 use crate::lexicon::words::{
-    BE, HARMLESS, HAVE, LIGHT_OBJECTS, LINKING_VERBS, LINKING_VERBS_WITH_AS, NEGATIONS, RAISING_VERBS,
-    SHARING_VERBS, is_function_word,
+    BE, HARMLESS, HAVE, INCLUDING_VERBS, LIGHT_OBJECTS, LINKING_VERBS, LINKING_VERBS_WITH_AS, NEGATIONS,
+    RAISING_VERBS, SHARING_VERBS, is_function_word,
 };
 use crate::logic::{Formula, Sort, Term};
 
@@ -52,7 +52,15 @@ impl Lowering<'_> {
             verb if syntax.is_passive(head) => format!("is {verb}"),
             verb => verb,
         };
-        let (mut arguments, mut extras) = self.arguments(head);
+        let (mut arguments, extras) = self.arguments(head);
+        // "Has no stake in Acme" denies the whole.
+        let denial = extras
+            .iter()
+            .filter(|_| !arguments.is_empty())
+            .flat_map(|&word| syntax.subtree(word))
+            .find(|&word| syntax.says(word, &["no"]));
+        self.read(denial);
+        let mut extras = extras;
         // With nothing more particular to hold on to, a plain noun says that there is such a thing.
         let noun = extras
             .iter()
@@ -65,11 +73,22 @@ impl Lowering<'_> {
         );
         let event = Event { subject, verb, extras };
 
-        let Some(first) = arguments.first() else { return self.edge(&event, "", Term::Any, None) };
+        let Some(first) = arguments.first() else {
+            return Formula::Choice(
+                ["", "in"].map(|preposition| (0.0, self.edge(&event, preposition, Term::Any, None))).into(),
+            );
+        };
         let has_object = first.preposition.is_empty();
         let main = self.argument(first, &|this, term| {
             let mut parts = vec![this.edge(&event, &first.preposition, term, None)];
             for other in &arguments[1..] {
+                if let Filler::Word(word) = other.filler
+                    && other.preposition == "with"
+                    && syntax.value_of(word).is_some()
+                {
+                    parts.push(this.owned(word, subject));
+                    continue;
+                }
                 parts.push(this.argument(other, &|this, filler| {
                     this.edge(&event, &other.preposition, filler, has_object.then_some(term))
                 }));
@@ -81,7 +100,7 @@ impl Lowering<'_> {
                 (0.0, main),
                 (ON_THE_OBJECT, Formula::link(subject, self.phrase(&idiom, ""), Term::Any)),
             ]),
-            None => main,
+            None => main.negated_if(denial.is_some()),
         }
     }
 
@@ -102,8 +121,14 @@ impl Lowering<'_> {
             let text = syntax[word].text.as_str();
             let is_nominal = ["obj", "iobj", "obl", "nmod"].iter().any(|relation| syntax.is(word, relation))
                 || (syntax.is(word, "xcomp") && !syntax.is_verb(word) && syntax.is_specific(word));
-            if Some(word) == stranded || self.bound.get(&word) == Some(&Term::Any) {
+            // A question given as a claim is checked for what it takes for granted, which is not the time or the place.
+            let is_only_asked = !self.setting.is_question
+                && ["where", "when"].contains(&text)
+                && !self.bound.contains_key(&word);
+            if Some(word) == stranded || is_only_asked || self.bound.get(&word) == Some(&Term::Any) {
                 continue;
+            } else if word + 2 == head && syntax.says(word + 1, &["-"]) && syntax[word].mention.is_some() {
+                arguments.push(Argument { preposition: "in".into(), filler: Filler::Word(word) });
             } else if ["where", "when", "there", "somewhere", "anywhere", "nowhere"].contains(&text)
                 && !syntax.is(word, "expl")
             {
@@ -161,7 +186,14 @@ impl Lowering<'_> {
     }
 
     fn phrase(&self, event: &Event, preposition: &str) -> String {
-        let extras = event.extras.iter().map(|&word| self.syntax.text(&self.syntax.subtree(word)));
+        let said = |word| {
+            self.syntax
+                .subtree(word)
+                .into_iter()
+                .filter(|&word| !self.syntax.says(word, &["no"]))
+                .collect::<Vec<_>>()
+        };
+        let extras = event.extras.iter().map(|&word| self.syntax.text(&said(word)));
         [event.verb.clone()]
             .into_iter()
             .chain(extras)
@@ -175,9 +207,7 @@ impl Lowering<'_> {
     /// The readings of one argument. It may speak of the subject or, as in "made it in Oslo", of the `object`.
     fn edge(&mut self, event: &Event, preposition: &str, filler: Term, object: Option<Term>) -> Formula {
         let syntax = self.syntax;
-        if filler == event.subject && !preposition.is_empty() {
-            return Formula::TRUE;
-        }
+
         let bare = Event { subject: event.subject, verb: event.verb.clone(), extras: Vec::new() };
         let mut readings = vec![(0.0, self.related(event.subject, &self.phrase(event, preposition), filler))];
         let unchecked = |this: &mut Self, except: Option<usize>| -> Vec<Formula> {
@@ -209,6 +239,9 @@ impl Lowering<'_> {
                 ));
             }
         }
+        if preposition == "with" && event.extras.is_empty() {
+            readings.push((ON_THE_OBJECT, self.companion(event, filler, object)));
+        }
         if let Some(object) = object {
             let passive = if preposition.is_empty() {
                 event.verb.clone()
@@ -221,6 +254,27 @@ impl Lowering<'_> {
             }
         }
         Formula::choice(readings)
+    }
+
+    /// "Acted with Roe" is to act in something that Roe acts in.
+    fn companion(&mut self, event: &Event, other: Term, object: Option<Term>) -> Formula {
+        let both = |phrase: &str, thing: Term| {
+            Formula::and([Formula::link(other, phrase, thing), Formula::link(event.subject, phrase, thing)])
+        };
+        let together = match object {
+            Some(object) => Formula::link(other, &event.verb, object),
+            None => self.some(Sort::Entity, |_, thing| {
+                Formula::Choice(
+                    [" in", ""].map(|ending| (0.0, both(&format!("{}{ending}", event.verb), thing))).into(),
+                )
+            }),
+        };
+        let is_other = [event.subject, other].iter().any(|term| matches!(term, Term::Variable(_)));
+        Formula::and([together].into_iter().chain(is_other.then_some(Formula::Compare(
+            event.subject,
+            pgr_program::Comparison::NotEqual,
+            other,
+        ))))
     }
 
     /// "... went on to direct Heat."
@@ -270,28 +324,39 @@ impl Lowering<'_> {
     fn possession(&mut self, head: usize, subject: Term) -> Option<Formula> {
         let syntax = self.syntax;
         let object = syntax.child(head, "obj")?;
-        let has = HAVE.has(&syntax[head].text) || SHARING_VERBS.has_form(&syntax[head].text);
+        let holds_measure = INCLUDING_VERBS.has_form(&syntax[head].text) && syntax.value_of(object).is_some();
+        let has = HAVE.has(&syntax[head].text) || SHARING_VERBS.has_form(&syntax[head].text) || holds_measure;
         let is_role = |word: usize| {
-            syntax[word].mention.is_none() && ["as", "among"].contains(&syntax.preposition(word).as_str())
+            syntax[word].mention.is_none()
+                && (["as", "among"].contains(&syntax.preposition(word).as_str())
+                    || (syntax.preposition(word) == "for" && syntax.child(word, "nmod:poss").is_some()))
         };
-        let role = syntax
-            .children(head, &["obl"])
-            .chain(syntax.children(object, &["nmod"]))
-            .find(|&word| is_role(word) && (has || syntax.child(word, "nmod:poss").is_some()));
+        let role = syntax.children(head, &["obl"]).chain(syntax.children(object, &["nmod"])).find(|&word| {
+            is_role(word)
+                && (has
+                    || INCLUDING_VERBS.has_form(&syntax[head].text)
+                    || syntax.subtree(word).iter().any(|&at| syntax.is(at, "nmod:poss")))
+        });
         let is_free =
-            |word: usize| self.bound.get(&word) != Some(&Term::Any) && !syntax.says(word, &["it", "them"]);
+            |word: usize| self.bound.get(&word) != Some(&Term::Any) && syntax.value_of(word).is_none();
         let others = syntax
             .children(head, &["obl"])
             .filter(|&word| Some(word) != role && syntax.is_specific(word) && is_free(word));
         if (!has && role.is_none()) || (others.count() > 0 && role.is_none()) {
             return None;
         }
-        self.read(
-            [head]
-                .into_iter()
-                .chain(syntax.children(head, &["obl"]).filter(|&word| syntax.says(word, &["it", "them"]))),
-        );
-        let Some(role) = role else { return Some(self.owned(object, subject)) };
+        self.read([head]);
+        let Some(role) = role else {
+            let measures = syntax.children(head, &["obl"]).filter(|&word| syntax.value_of(word).is_some());
+            return Some(Formula::and(
+                [object]
+                    .into_iter()
+                    .chain(measures)
+                    .map(|word| self.owned(word, subject))
+                    .collect::<Vec<_>>(),
+            ));
+        };
+        let role = syntax.of(role).filter(|_| syntax.says(role, &["one"])).unwrap_or(role);
         self.owners.insert(role, subject);
         self.bound.insert(role, Term::Any);
         Some(self.noun_phrase(object, &|this, term| this.describe(role, term, false)))
@@ -315,7 +380,7 @@ impl Lowering<'_> {
             }
             _ if crate::lexicon::words::TIME_NOUNS.has_form(text) => Sort::Time,
             _ if crate::lexicon::nouns::kinds(text) == ["place"] => Sort::Place,
-            _ if is_sortal(text) => Sort::Entity,
+            _ if self.syntax[noun].is_sortal => Sort::Entity,
             _ => Sort::Unknown,
         }
     }
