@@ -15,8 +15,8 @@ from head import Head, export
 from trees import fold_names, read_conllu
 
 WORDS_PER_BATCH = 500
-GENERATED = 24_000
-GENERATED_PER_EPOCH = 6_000
+GENERATED = 36_000
+GENERATED_PER_EPOCH = 7_000
 
 
 def batches(examples: list[Example]) -> list[list[Example]]:

@@ -23,7 +23,7 @@ const MOST_ENTITIES: usize = 64;
 const MOST_VALUES: usize = 400;
 /// Further trees tried for a sentence whose best tree grounds worse than `GOOD_ENOUGH` a link.
 const ALTERNATIVES: usize = 5;
-const GOOD_ENOUGH: f32 = 0.2;
+const GOOD_ENOUGH: f32 = 0.1;
 /// What a less likely tree costs: at all, and for each unit of log-probability.
 const OTHER_TREE: f32 = 0.08;
 const UNLIKELY_TREE: f32 = 0.03;
@@ -140,10 +140,17 @@ impl Planner {
         {
             kind_words.extend(self.linker().names_a_kind(&word.text)?.then(|| word.text.clone()));
         }
-        let setting = Setting { sentences, mentions, kind_words: &kind_words, world, is_question };
-        let attempt = |trees: &[&Tree]| -> Result<Grounded, PlanError> {
+        let mut setting = Setting {
+            sentences,
+            mentions,
+            kind_words: &kind_words,
+            world,
+            is_question,
+            shuns_ordinary: false,
+        };
+        let attempt = |setting: &Setting, trees: &[&Tree]| -> Result<Grounded, PlanError> {
             let draft =
-                lower(&setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;
+                lower(setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;
             let grounder = Grounder {
                 schema: &self.schema,
                 model: &self.model,
@@ -166,16 +173,26 @@ impl Planner {
         };
 
         let mut trees: Vec<&Tree> = parses.iter().map(|trees| &trees[0]).collect();
-        let mut best = attempt(&trees)?;
+        let mut best = attempt(&setting, &trees)?;
+        if mentions.iter().any(Linked::is_ordinary) {
+            let plainer = Setting { shuns_ordinary: true, ..setting };
+            let other = attempt(&plainer, &trees)?;
+            if other.loss + OTHER_TREE < best.loss {
+                (best, setting) = (other, plainer);
+            }
+        }
         for (sentence, alternatives) in parses.iter().enumerate() {
             for tree in &alternatives[1..] {
                 let is_whole =
                     !best.draft.formula.atoms().iter().any(|atom| matches!(atom, Formula::Unchecked(_)));
-                if is_whole && best.loss <= GOOD_ENOUGH * best.draft.formula.edges().count() as f32 {
+                if is_whole
+                    && tree.cost > f32::EPSILON
+                    && best.loss <= GOOD_ENOUGH * best.draft.formula.edges().count() as f32
+                {
                     break;
                 }
                 let former = std::mem::replace(&mut trees[sentence], tree);
-                match attempt(&trees)? {
+                match attempt(&setting, &trees)? {
                     other if other.loss < best.loss => best = other,
                     _ => trees[sentence] = former,
                 }

@@ -44,7 +44,13 @@ impl Sentence {
     pub(crate) fn slots(&self) -> Vec<Slot<'_>> {
         self.words
             .iter()
-            .map(|word| if word.text.is_empty() { Slot::Name } else { Slot::Word(&word.text) })
+            .map(|word| {
+                if word.text.is_empty() {
+                    Slot::Name
+                } else {
+                    Slot::Word(word.text.trim_start_matches("co-"))
+                }
+            })
             .collect()
     }
 }
@@ -124,6 +130,14 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
         }
     }
     let is_joint = words.iter().any(|word| ["co", "together"].contains(&word.text.as_str()));
+    while let Some(at) = (0..words.len()).find(|&at| {
+        starts_with(&words[at..], ["co", "-"]).is_some()
+            && words.get(at + 2).is_some_and(|word| word.mention.is_none())
+    }) {
+        (words[at + 2].text, words[at + 2].span.start) =
+            (format!("co-{}", words[at + 2].text), words[at].span.start);
+        words.drain(at..at + 2);
+    }
     rewrite(&mut words);
     drop_in_it(&mut words);
     words.dedup_by(|next, previous| next.text == "," && previous.text == ",");

@@ -9,6 +9,7 @@ use super::fit::{End, RESEMBLES};
 use super::likeness::{Likeness, Phrase, SAME_MEANING, SAME_ROOTS};
 use super::paths::{follow, widenings};
 use crate::lexicon::meanings::MEANINGS;
+use crate::lexicon::words::is_function_word;
 use crate::logic::{Edge, Link, Path, Sort, Term, reversed};
 use crate::schema::Role;
 use crate::{PlanError, World};
@@ -117,6 +118,13 @@ impl Grounder<'_> {
             Term::Variable(variable) => {
                 self.variables[variable].noun.as_ref().map(|noun| Phrase::new(&format!("has {noun}")))
             }
+            // "15 credits"
+            Term::Mention(index) if self.mentions[index].is_value => {
+                let next =
+                    self.text.tokens.get(self.mentions[index].tokens.end).map(|token| token.lower.as_str());
+                next.filter(|word| word.ends_with('s') && !is_function_word(word))
+                    .map(|noun| Phrase::new(&format!("has {noun}")))
+            }
             _ => None,
         });
         let mut entrants = Vec::new();
@@ -124,7 +132,7 @@ impl Grounder<'_> {
             for direction in [Direction::Forward, Direction::Backward] {
                 let role = Role { relation, direction };
                 let wording = likeness.score(direction);
-                if wording <= 0.0 && !joining.contains(&role) {
+                if wording <= 0.0 && !joining.contains(&role) && ends.iter().all(|end| end.amount.is_none()) {
                     continue;
                 }
                 let mut paths = vec![vec![role]];
@@ -138,13 +146,12 @@ impl Grounder<'_> {
                         .map(|side| self.hint(&ends[side], nouns[side].as_ref(), steps[side], likeness))
                         .sum();
                     // Few relations are in kilograms, so a unit says more than most verbs.
-                    let is_measured = ends.iter().any(|end| {
-                        end.amount
-                            .and_then(|amount| amount.unit)
-                            .zip(self.schema.relation(relation).unit)
-                            .is_some()
-                    });
-                    let wording = if is_measured { wording.max(FLOOR) } else { wording };
+                    let is_named = hinted >= NAMED_BY_END;
+                    let wording = match phrase.is_vague {
+                        true if is_named => wording.max(SAME_MEANING),
+                        _ if is_named && ends.iter().any(|end| end.amount.is_some()) => wording.max(FLOOR),
+                        _ => wording,
+                    };
                     let wording = wording + if wording >= FLOOR { hinted } else { hinted / 2.0 }
                         - HOP * f32::from(path.len() > 1);
                     let joins =
@@ -179,7 +186,11 @@ impl Grounder<'_> {
                 || noun.by_words(relation, World::Open).score(role.direction.reversed())
                     >= SAME_MEANING * 0.85
         });
-        let has_unit = end.amount.and_then(|amount| amount.unit).zip(relation.unit).is_some();
+        let has_unit = end
+            .amount
+            .and_then(|amount| amount.unit)
+            .zip(relation.unit)
+            .is_some_and(|(said, stored)| said.dimension == stored.dimension);
         let is_place =
             end.sort == Sort::Place && likeness.meanings.iter().any(|&meaning| MEANINGS[meaning].is("place"));
         NAMED_BY_END * f32::from(is_named || has_unit)

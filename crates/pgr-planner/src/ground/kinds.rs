@@ -202,7 +202,12 @@ impl Grounder<'_> {
                 && relation.senses.iter().all(|sense| MEANINGS[sense.meaning].is("place") && !sense.flipped);
             if role.direction == Direction::Backward && is_place {
                 known.extend(["place", "building", "organisation"]);
-            } else if role.direction == Direction::Forward && relation.classifies {
+            } else if role.direction == Direction::Forward
+                && relation
+                    .wordings
+                    .iter()
+                    .any(|name| ["type", "instance of", "class"].contains(&name.text.as_str()))
+            {
                 let classes = super::paths::follow(
                     self.schema,
                     &profile.nodes[..profile.nodes.len().min(GLANCE)],

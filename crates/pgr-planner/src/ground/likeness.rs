@@ -3,6 +3,7 @@
 use pgr_graph::{Direction, RelationId};
 
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
+use crate::lexicon::stems::stem;
 use crate::lexicon::wording::{Form, Variant, Wording};
 use crate::logic::{IS_A, RELATED};
 use crate::model::{Model, cosine};
@@ -67,9 +68,15 @@ impl Phrase {
                 })
                 .collect()
         };
-        let is_placed = wording.plain().key.preposition == "in" && !wording.is_vague();
-        let loose_senses =
-            if senses.is_empty() && is_placed { meanings::senses(&with("")) } else { Vec::new() };
+        let loose_senses = match wording.plain().key.preposition.as_str() {
+            _ if wording.is_vague() => Vec::new(),
+            "in" if senses.is_empty() => meanings::senses(&with("")),
+            // "A film starred by Roe" is one that Roe stars in.
+            "" if wording.plain().flipped && wording.plain().key.form == Form::Verb => {
+                meanings::senses(&with("in")[..1])
+            }
+            _ => Vec::new(),
+        };
         Self {
             is_vague: wording.is_vague() && text != IS_A,
             is_class: text == IS_A,
@@ -96,6 +103,12 @@ impl Phrase {
         }
         if self.is_vague {
             likeness.note(SOME_RELATION, false, 0.0);
+        }
+        if relation.classifies
+            && self.wording.plain().key.form == Form::Noun
+            && ["type", "kind", "sort"].iter().any(|noun| self.wording.plain().key.stems == [stem(noun)])
+        {
+            likeness.note(SAME_MEANING + 0.05, self.wording.plain().flipped, SAME_WORDS);
         }
         let names =
             relation.wordings.iter().flat_map(|wording| &wording.variants).map(|name| (name, SAME_WORDS));

@@ -41,24 +41,23 @@ pub(crate) fn synonyms(word: &str) -> &'static [&'static str] {
 /// A measure that an adjective speaks of.
 pub(crate) struct Scale {
     pub(crate) comparative: &'static str,
+    pub(crate) superlative: &'static str,
     pub(crate) plain: &'static str,
     /// Whether the comparative means the greater value.
     pub(crate) rises: bool,
     pub(crate) phrase: &'static str,
 }
 
-pub(crate) static SCALES: LazyLock<Vec<Scale>> = LazyLock::new(|| {
-    let adjectives =
-        lines(include_str!("../../data/comparatives.txt")).filter_map(|line| line.split_once(':'));
-    let scales =
-        adjectives.filter_map(|(forms, phrases)| match entries(forms, ' ').collect::<Vec<_>>()[..] {
-            [comparative, _, plain, sign] => Some(entries(phrases, '|').map(move |phrase| Scale {
-                comparative,
-                plain,
-                rises: sign == "+",
-                phrase,
-            })),
-            _ => None,
-        });
-    scales.flatten().collect()
-});
+pub(crate) static SCALES: LazyLock<Vec<Scale>> =
+    LazyLock::new(|| {
+        let adjectives =
+            lines(include_str!("../../data/comparatives.txt")).filter_map(|line| line.split_once(':'));
+        let scales =
+            adjectives.filter_map(|(forms, phrases)| match entries(forms, ' ').collect::<Vec<_>>()[..] {
+                [comparative, superlative, plain, sign] => Some(entries(phrases, '|').map(move |phrase| {
+                    Scale { comparative, superlative, plain, rises: sign == "+", phrase }
+                })),
+                _ => None,
+            });
+        scales.flatten().collect()
+    });

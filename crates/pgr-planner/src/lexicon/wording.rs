@@ -49,7 +49,19 @@ pub(crate) struct Wording {
 impl Wording {
     /// Reads a predicate: "died in", "is owned by", "has director", "is parent of".
     pub(crate) fn phrase(text: &str) -> Self {
-        Self::read(text, false)
+        let mut wording = Self::read(text, false);
+        // To co-write is to write.
+        if text.contains("co-") {
+            let plain = Self::read(&text.replace("co-", ""), false);
+            wording.variants.extend(
+                plain
+                    .variants
+                    .into_iter()
+                    .map(|variant| Variant { strength: variant.strength * 0.95, ..variant }),
+            );
+            wording.roots = plain.roots;
+        }
+        wording
     }
 
     /// Reads a name, in which a noun may stand without "has" and a participle without "is".

@@ -71,6 +71,7 @@ lists! {
     LINKING_VERBS = "linking verbs",
     LINKING_VERBS_WITH_AS = "linking verbs with as",
     OCCURRING_VERBS = "occurring verbs",
+    ASKING_VERBS = "asking verbs",
     SHARING_VERBS = "sharing verbs",
     INCLUDING_VERBS = "including verbs",
     TRANSPARENT_NOUNS = "transparent nouns",

@@ -83,6 +83,14 @@ impl Linked {
         self.tokens.is_empty() && !self.choices.is_empty() && !self.is_value
     }
 
+    /// Whether it is an everyday noun that happens to be a node.
+    pub(crate) fn is_ordinary(&self) -> bool {
+        self.is_tentative
+            && !self.is_class
+            && !self.choices.is_empty()
+            && crate::lexicon::meanings::is_ordinary(&self.text.to_lowercase())
+    }
+
     fn overlaps(&self, tokens: &Range<usize>) -> bool {
         self.tokens.start < tokens.end && tokens.start < self.tokens.end
     }

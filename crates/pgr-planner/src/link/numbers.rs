@@ -120,6 +120,12 @@ fn digits(word: &str) -> Option<(f64, f64, &str)> {
 
 /// A number below a hundred in words, and how many tokens it takes.
 fn spelt(words: &[&str]) -> Option<(f64, usize)> {
+    // "A million", "half a million".
+    match *words {
+        ["a", scale, ..] if SCALES.iter().any(|(name, _)| *name == scale) => return Some((1.0, 1)),
+        ["half", "a", ..] => return spelt(&words[1..]).map(|_| (0.5, 2)),
+        _ => {}
+    }
     let position =
         |list: &str, at: usize| list.split_whitespace().position(|word| Some(&word) == words.get(at));
     if let Some(small) = position(SMALL, 0) {

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::lexicon::meanings::is_symmetric;
-use crate::lexicon::words::{ASSERTING_AUXILIARIES, BE, HAVE, RELATIVES};
+use crate::lexicon::words::{ASKING_VERBS, ASSERTING_AUXILIARIES, BE, HAVE, PRONOUNS, RELATIVES};
 use crate::logic::{Formula, Term};
 
 impl Lowering<'_> {
@@ -17,6 +17,32 @@ impl Lowering<'_> {
             .or_else(|| self.reciprocal(head))
         {
             return formula;
+        }
+        // "Heat, when was it made?"
+        let topics: Vec<usize> = syntax
+            .children(head, &["nsubj", "dislocated"])
+            .filter(|&word| {
+                syntax
+                    .subject(head)
+                    .is_some_and(|subject| word < subject && PRONOUNS.has(&syntax[subject].text))
+            })
+            .collect();
+        for topic in topics {
+            let aside = self.noun_phrase(topic, &|_, _| Formula::TRUE);
+            self.asides.push(aside);
+        }
+        let is_request = self.setting.is_question
+            && syntax.subject(head).is_none()
+            && outer.is_none()
+            && ASKING_VERBS.has(&syntax[head].text);
+        let unfinished = syntax.subject(head).filter(|_| {
+            self.setting.is_question
+                && BE.has(&syntax[head].text)
+                && syntax.dependents(head).all(|word| word < head || syntax[word].tag == "PUNCT")
+        });
+        if let Some(wanted) = syntax.child(head, "obj").filter(|_| is_request).or(unfinished) {
+            self.read([head]);
+            return self.noun_phrase(wanted, &|_, _| Formula::TRUE);
         }
         match (syntax.subject(head), outer) {
             (Some(subject), _) => self.identity(head, subject).unwrap_or_else(|| {
@@ -137,6 +163,11 @@ impl Lowering<'_> {
     /// "Among its moons is Io", "Inside the case is a battery."
     fn inversion(&mut self, head: usize) -> Option<Formula> {
         let syntax = self.syntax;
+        if syntax.preposition(head) == "among"
+            && let Some(subject) = syntax.subject(head).filter(|&subject| subject > head)
+        {
+            return Some(self.noun_phrase(subject, &|this, term| this.describe(head, term, true)));
+        }
         let copula = syntax.child(head, "cop").filter(|_| syntax.preposition(head).is_empty())?;
         let fronted = syntax.children(head, &["nsubj", "obl"]).filter(|&word| word < copula).last()?;
         let preposition = Some(syntax.preposition(fronted)).filter(|preposition| !preposition.is_empty())?;

@@ -8,6 +8,9 @@ use crate::lexicon::words::SHARING_VERBS;
 use crate::logic::{Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
 
+/// What it costs to take a superlative as part of a relation's name. The other reading has more links to pay for.
+const UNRANKED: f32 = 0.4;
+
 impl Lowering<'_> {
     /// A link, unless its preposition compares times: "died before 1900", "was founded after Acme".
     pub(super) fn related(&mut self, left: Term, phrase: &str, right: Term) -> Formula {
@@ -112,6 +115,51 @@ impl Lowering<'_> {
             });
             Formula::choice(readings.collect())
         }))
+    }
+
+    /// "The only moon of Earth" has no fellow, and "the largest moon of Mars" has none that is larger.
+    pub(super) fn foremost(&mut self, noun: usize, term: Term, may_assume: bool) -> Option<Formula> {
+        let syntax = self.syntax;
+        let is_degree = |&word: &usize| {
+            syntax.says(word, &["only", "sole"])
+                || SCALES.iter().any(|scale| syntax.says(word, &[scale.superlative]))
+        };
+        let degree = syntax.children(noun, &["amod"]).find(is_degree).filter(|_| !self.is_closed())?;
+        // The graph may have "largest city" as it stands.
+        let stored = self.describe_plainly(noun, term, may_assume);
+        self.read([degree]);
+        self.bound.insert(degree, Term::Any);
+        let own = self.describe_plainly(noun, term, true);
+        let rival = self.some(self.sort_of(noun), |this, rival| {
+            let scales = SCALES.iter().filter(|scale| syntax.says(degree, &[scale.superlative]));
+            let beats: Vec<_> = scales
+                .map(|scale| {
+                    (
+                        0.0,
+                        this.measures(
+                            rival,
+                            scale.phrase,
+                            Sort::Value,
+                            if scale.rises { Greater } else { Less },
+                            term,
+                        ),
+                    )
+                })
+                .collect();
+            let differs = if beats.is_empty() {
+                Formula::Compare(rival, NotEqual, term)
+            } else {
+                Formula::choice(beats)
+            };
+            Formula::and([this.describe_plainly(noun, rival, true), differs])
+        });
+        self.bound.remove(&degree);
+        let derived = Formula::and([own, rival.negated_if(true)]);
+        Some(if syntax.says(degree, &["only", "sole"]) {
+            derived
+        } else {
+            Formula::Choice(vec![(UNRANKED, stored), (0.0, derived)])
+        })
     }
 
     /// The words of a predicate, without its subject and the clauses under it.

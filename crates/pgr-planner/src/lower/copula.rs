@@ -3,7 +3,9 @@
 use pgr_program::Comparison;
 
 use super::Lowering;
+use crate::lexicon::nouns::kinds;
 use crate::lexicon::words::{INCLUDING_VERBS, OCCURRING_VERBS, QUESTION_WORDS, TRANSPARENT_NOUNS};
+use crate::link::Basis;
 use crate::logic::{Formula, IS_A, RELATED, Term};
 
 impl Lowering<'_> {
@@ -107,12 +109,17 @@ impl Lowering<'_> {
         let nodes = |term| {
             if let Term::Mention(index) = term { Some(self.setting.mentions[index].nodes()) } else { None }
         };
+        let is_adjective =
+            matches!(term, Term::Mention(index) if self.setting.mentions[index].basis == Basis::Variant);
         let same = Formula::Compare(subject, Comparison::Equal, term);
         match (nodes(subject), nodes(term)) {
             (Some(left), Some(right)) if left != right => Formula::choice(vec![
                 (0.0, Formula::link(subject, IS_A, term)),
                 (0.1, Formula::link(subject, RELATED, term)),
             ]),
+            (None, Some(_)) if is_adjective => {
+                Formula::Choice(vec![(0.0, Formula::link(subject, RELATED, term)), (0.5, same)])
+            }
             _ => same,
         }
     }
@@ -184,9 +191,13 @@ impl Lowering<'_> {
         let is_description = !syntax.is_referring(subject)
             && !self.is_indefinite(subject)
             && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
-        let is_question =
-            syntax.child(subject, "det").is_some_and(|word| QUESTION_WORDS.has(&syntax[word].text));
-        if !is_description || is_question {
+        if let Some(formula) = self.asked_property(head, subject) {
+            return Some(formula);
+        }
+        let is_question = QUESTION_WORDS.has(syntax.determiner(subject));
+        if !(is_description || (QUESTION_WORDS.has(&syntax[head].text) && !syntax.is_referring(subject)))
+            || is_question
+        {
             return None;
         }
         let is_role = syntax.child(subject, "nmod").is_some() || !syntax[subject].is_sortal;
@@ -232,7 +243,45 @@ impl Lowering<'_> {
         // In "Its length is 5 m and has ...", what follows is about the owner.
         let owner = syntax.child(noun, "nmod:poss").or(syntax.of(noun)).filter(|_| syntax[name].is_value);
         let term = self.referents.get(&owner.unwrap_or(subject)).copied().unwrap_or(Term::Any);
-        Some(Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]))
+        let identity = Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]);
+        // "The head of Physics is Norwegian" does not make Norway the head.
+        if name == head
+            && self.linked(name).is_some_and(|mention| mention.basis == Basis::Variant || mention.is_class)
+        {
+            return Some(Formula::Choice(vec![
+                (0.0, identity),
+                (0.0, self.noun_phrase(subject, &|this, term| this.predicates(head, term))),
+            ]));
+        }
+        Some(identity)
+    }
+
+    /// "What colour is Mars?" asks for the colour of Mars.
+    fn asked_property(&mut self, head: usize, subject: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let is_asked =
+            |word: usize| QUESTION_WORDS.has(syntax.determiner(word)) && syntax[word].mention.is_none();
+        let (noun, thing) =
+            [(head, subject), (subject, head)].into_iter().find(|&(noun, _)| is_asked(noun))?;
+        let is_definite = self.is_proper(thing) || syntax.determiner(thing) == "the";
+        let is_property =
+            !syntax[noun].is_sortal || kinds(&syntax[noun].text).contains(&"thing") || self.is_proper(thing);
+        if syntax.is_verb(head) || !syntax.preposition(head).is_empty() || !is_definite || !is_property {
+            return None;
+        }
+        let stranded = syntax.dependents(head).find(|&word| syntax.is_stranded(word));
+        self.read(stranded);
+        Some(self.noun_phrase(thing, &|this, owner| {
+            this.owners.insert(noun, owner);
+            this.bound.extend(
+                syntax
+                    .of(noun)
+                    .filter(|&kind| !syntax[kind].is_proper || syntax[kind].is_sortal)
+                    .map(|kind| (kind, Term::Any)),
+            );
+            this.read(syntax.of(noun).filter(|&kind| syntax[kind].is_sortal));
+            this.single(noun, &|_, _| Formula::TRUE)
+        }))
     }
 
     /// "Its launch came in 1969" gives the launch's date, and "Its seat is in Oslo" gives the seat or where that is.

@@ -1,8 +1,10 @@
 //! What a noun and its modifiers say about a thing.
 
+use pgr_program::Comparison;
+
 use super::Lowering;
 use crate::lexicon::words::{HARMLESS, TRANSPARENT_NOUNS, is_function_word};
-use crate::logic::{Formula, IS_A, RELATED, Term};
+use crate::logic::{Formula, IS_A, RELATED, Sort, Term};
 
 /// What it costs to read a noun as a kind and not as a role, where it usually is one and where it usually is not.
 const AS_KIND: f32 = 0.02;
@@ -11,6 +13,10 @@ const ROLE_AS_KIND: f32 = 0.3;
 impl Lowering<'_> {
     /// Says that `term` is what `noun` describes: "the capital of Peru", "a port that ...".
     pub(super) fn describe(&mut self, noun: usize, term: Term, may_assume: bool) -> Formula {
+        self.foremost(noun, term, may_assume).unwrap_or_else(|| self.describe_plainly(noun, term, may_assume))
+    }
+
+    pub(super) fn describe_plainly(&mut self, noun: usize, term: Term, may_assume: bool) -> Formula {
         let syntax = self.syntax;
         self.read([noun]);
         let text = syntax[noun].text.as_str();
@@ -67,6 +73,7 @@ impl Lowering<'_> {
                 || is_function_word(&syntax[word].text)
                 || syntax.says(word, &["many", "fewer"]);
             !syntax.is_specific(word)
+                && self.bound.get(&word) != Some(&Term::Any)
                 && !is_empty
                 && !syntax.is(word, "nmod:poss")
                 && (!syntax.is(word, "nmod") || syntax.preposition(word) == "of")
@@ -169,6 +176,22 @@ impl Lowering<'_> {
         let mut readings = vec![(0.0, link(self, &syntax.text(&words)))];
         if words.len() > 1 {
             readings.push((0.0, Formula::and([link(self, &syntax[noun].text), self.qualifiers(noun, term)])));
+        }
+        // "Roe's co-stars" are the other stars of what Roe stars in. A question may ask across such a bridge without saying so.
+        let plain = syntax[noun].text.strip_prefix("co-");
+        if plain.is_some()
+            || (self.setting.is_question && !syntax[noun].is_sortal && ["of", "for"].contains(&preposition))
+        {
+            let role = format!("has {}", plain.unwrap_or(&syntax[noun].text));
+            let bridged = self.some(Sort::Entity, |_, bridge| {
+                let known = Formula::link(bridge, if plain.is_some() { &role } else { RELATED }, other);
+                Formula::and([
+                    known,
+                    Formula::link(bridge, &role, term),
+                    Formula::Compare(term, Comparison::NotEqual, other),
+                ])
+            });
+            readings.push((if plain.is_some() { 0.0 } else { AS_KIND }, bridged));
         }
         let is_kind = syntax[noun].is_sortal || self.linked(noun).is_some();
         let needs_role = ["has", "of"].contains(&preposition);

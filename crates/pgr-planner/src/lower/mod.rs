@@ -32,6 +32,7 @@ pub(crate) const MOST_PHRASES: usize = 600;
 /// What is said of a noun phrase.
 type Body<'b, 'a> = &'b dyn Fn(&mut Lowering<'a>, Term) -> Formula;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Setting<'a> {
     pub(crate) sentences: &'a [Sentence],
     pub(crate) mentions: &'a [Linked],
@@ -39,6 +40,8 @@ pub(crate) struct Setting<'a> {
     pub(crate) kind_words: &'a [String],
     pub(crate) world: World,
     pub(crate) is_question: bool,
+    /// Whether to read everyday nouns as nouns, even where they are nodes.
+    pub(crate) shuns_ordinary: bool,
 }
 
 struct Lowering<'a> {
@@ -90,6 +93,7 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
             lowering.clause(root, None).negated_if(setting.sentences[syntax[root].sentence].is_denied)
         })
         .collect();
+    lowering.ask_last();
     let leftovers = lowering.leftovers();
     parts.extend(lowering.asides.into_iter().chain(leftovers));
     let draft = Draft { formula: Formula::and(parts), variables: lowering.variables, asked: lowering.asked };

@@ -5,7 +5,8 @@ use pgr_program::Comparison;
 
 use super::{Body, Lowering, MOST_PHRASES};
 use crate::lexicon::words::{
-    EMPTY_INDEFINITES, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS, TRANSPARENT_NOUNS,
+    BE, EMPTY_INDEFINITES, HAVE, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS,
+    TRANSPARENT_NOUNS,
 };
 use crate::logic::{Asked, Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
@@ -65,18 +66,23 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// "The Apollo 11 mission" may be Apollo 11 itself.
+    /// "The Apollo 11 mission" may be Apollo 11 itself, and "the city of Lima" Lima.
     fn labelled(&mut self, noun: usize, body: Body<'_, 'a>) -> Option<Formula> {
         let syntax = self.syntax;
+        let after_of = syntax.of(noun).filter(|&word| {
+            syntax[noun].is_sortal && syntax.determiner(noun) == "the" && self.is_proper(word)
+        });
         let name = syntax
             .children(noun, &["compound", "amod", "flat"])
             .filter(|&word| syntax[word].mention.is_some())
-            .last()?;
+            .last()
+            .or(after_of)?;
         let is_plain = !self.shared.contains_key(&noun)
             && self.count_of(noun).is_none()
             && syntax.child_saying(noun, &["no", "which", "what", "all", "every"]).is_none();
-        let may_be_itself =
-            self.is_closed() || !(self.is_indefinite(noun) || syntax[noun].text.ends_with('s'));
+        let may_be_itself = self.is_closed()
+            || !(self.is_indefinite(noun)
+                || (syntax[noun].text.ends_with('s') && !syntax[noun].text.ends_with("ies")));
         if !is_plain || !may_be_itself || syntax[name].is_value || self.owners.contains_key(&noun) {
             return None;
         }
@@ -148,16 +154,13 @@ impl<'a> Lowering<'a> {
         formula.negated_if(syntax.says(word, &["none"]))
     }
 
-    /// "the river Thames", "its capital, Lima", "a length of 30 m", "the city of Lima".
+    /// "the river Thames", "its capital, Lima", "a length of 30 m".
     fn named_description(&mut self, noun: usize, body: Body<'_, 'a>) -> Option<Formula> {
         let syntax = self.syntax;
         let is_owned = self.owners.contains_key(&noun);
-        let is_place = self.sort_of(noun) == Sort::Place
-            && syntax.determiner(noun) == "the"
-            && syntax.dependents(noun).all(|word| !syntax.is(word, "compound"));
 
         let name = (syntax.children(noun, &["appos", "flat"]).find(|&word| self.is_proper(word)))
-            .or_else(|| syntax.of(noun).filter(|&word| self.is_proper(word) && (is_owned || is_place)))
+            .or_else(|| syntax.of(noun).filter(|&word| self.is_proper(word) && is_owned))
             .or_else(|| {
                 syntax.children(noun, &["compound", "nummod", "amod"]).find(|&word| {
                     is_owned
@@ -302,6 +305,37 @@ impl<'a> Lowering<'a> {
             self.asked = Some(Asked { variable, is_count: many.is_some() });
         }
         is_asked
+    }
+
+    /// A question with no question word, unless it asks for yes or no, asks for the last thing that it describes.
+    pub(super) fn ask_last(&mut self) {
+        let is_polar = self
+            .syntax
+            .nodes
+            .first()
+            .is_none_or(|first| first.tag == "AUX" || BE.has(&first.text) || HAVE.has(&first.text));
+        let described = (0..self.syntax.nodes.len())
+            .rev()
+            .filter(|&word| self.syntax[word].tag == "NOUN")
+            .filter_map(|word| Some((word, self.referents.get(&word)?)));
+        let mut variables = described.filter_map(|(word, term)| {
+            if let Term::Variable(variable) = term { Some((word, *variable)) } else { None }
+        });
+        let is_open = |word: usize| {
+            self.syntax.determiner(word) == "this"
+                || self.syntax[word].head.is_none_or(|head| {
+                    self.syntax[head].head.is_none()
+                        && self
+                            .syntax
+                            .dependents(head)
+                            .all(|other| other == word || !self.syntax.is_specific(other))
+                })
+        };
+        if self.setting.is_question && self.asked.is_none() && !is_polar {
+            self.asked = variables
+                .find(|(word, _)| is_open(*word))
+                .map(|(_, variable)| Asked { variable, is_count: false });
+        }
     }
 
     fn take_no(&mut self, noun: usize) -> bool {

@@ -9,6 +9,7 @@ impl Syntax {
     pub(super) fn repair(&mut self) {
         for word in 0..self.nodes.len() {
             let Some(head) = self[word].head else { continue };
+            self.drop_pro_verb(word, head);
             let mended = self
                 .list_item(word, head)
                 .or_else(|| self.next_attribute(word, head))
@@ -17,6 +18,19 @@ impl Syntax {
             if let Some((head, relation)) = mended {
                 self.attach(word, head, relation);
             }
+        }
+    }
+
+    /// "... before Bo did" is "... before Bo".
+    fn drop_pro_verb(&mut self, verb: usize, head: usize) {
+        let is_pro_verb =
+            self.is(verb, "advcl") && self.says(verb, &["did", "does", "do", "was", "were", "is"]);
+        if let (true, Some(mark), Some(subject)) =
+            (is_pro_verb, self.child_saying(verb, &["before", "after"]), self.subject(verb))
+        {
+            self.attach(subject, head, "obl".into());
+            self.attach(mark, subject, "case".into());
+            self.attach(verb, head, "aux".into());
         }
     }
 

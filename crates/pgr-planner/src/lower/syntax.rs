@@ -72,7 +72,10 @@ impl Syntax {
         }
         let mut syntax = Self { nodes };
         for word in 0..syntax.nodes.len() {
-            if syntax[word].mention.is_some_and(|mention| !syntax.bears_out(word, &mentions[mention])) {
+            if syntax[word].mention.is_some_and(|mention| {
+                !syntax.bears_out(word, &mentions[mention])
+                    || (setting.shuns_ordinary && mentions[mention].is_ordinary())
+            }) {
                 (syntax.nodes[word].mention, syntax.nodes[word].is_proper) = (None, false);
             }
         }

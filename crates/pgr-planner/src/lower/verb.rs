@@ -240,7 +240,7 @@ impl Lowering<'_> {
             }
         }
         if preposition == "with" && event.extras.is_empty() {
-            readings.push((ON_THE_OBJECT, self.companion(event, filler, object)));
+            readings.push((0.0, self.companion(event, filler, object)));
         }
         if let Some(object) = object {
             let passive = if preposition.is_empty() {
@@ -258,6 +258,7 @@ impl Lowering<'_> {
 
     /// "Acted with Roe" is to act in something that Roe acts in.
     fn companion(&mut self, event: &Event, other: Term, object: Option<Term>) -> Formula {
+        let verb = event.verb.replace("co-", "");
         let both = |phrase: &str, thing: Term| {
             Formula::and([Formula::link(other, phrase, thing), Formula::link(event.subject, phrase, thing)])
         };
@@ -265,7 +266,7 @@ impl Lowering<'_> {
             Some(object) => Formula::link(other, &event.verb, object),
             None => self.some(Sort::Entity, |_, thing| {
                 Formula::Choice(
-                    [" in", ""].map(|ending| (0.0, both(&format!("{}{ending}", event.verb), thing))).into(),
+                    [" in", ""].map(|ending| (0.0, both(&format!("{verb}{ending}"), thing))).into(),
                 )
             }),
         };
