@@ -107,6 +107,9 @@ impl Finisher<'_> {
             {
                 assumed.push(format!("\"{}\" is {}", linked.text, spellings[index][0]));
             }
+            if linked.tokens.is_empty() && is_used(index) {
+                assumed.push(format!("the text speaks of {} without naming it", spellings[index][0]));
+            }
             let nodes = if is_absent { Vec::new() } else { spellings[index].clone() };
             mentions.push(Mention { text: linked.text.clone(), span: self.text.span(&linked.tokens), nodes });
         }

@@ -6,6 +6,7 @@
 //!
 //! The planner never decides a verdict. It reads the graph only to learn names and types.
 
+mod chain;
 mod doubts;
 mod emit;
 mod error;
@@ -17,6 +18,7 @@ mod lower;
 mod model;
 mod plan;
 mod planner;
+mod readings;
 mod schema;
 mod sentence;
 mod trace; // TRACE

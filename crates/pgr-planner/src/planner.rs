@@ -3,30 +3,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pgr_english::{EncoderSource, Tree};
+use pgr_english::EncoderSource;
 use pgr_graph::{Graph, NodeId, Value, name_key};
 use pgr_program::{Comparison, Program};
 
 use crate::doubts::Finisher;
-use crate::ground::{Grounded, Grounder};
+use crate::ground::Grounder;
 use crate::lexicon::words::is_function_word;
 use crate::link::{Basis, Linked, Linker, Text};
-use crate::logic::{Draft, Formula, Term, reversed};
-use crate::lower::{MOST_PHRASES, Setting, lower, with_raised_phrases};
+use crate::lower::Setting;
 use crate::model::Model;
 use crate::schema::{Profile, Schema};
-use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, sentence, written};
+use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
 
 const MOST_TOKENS: usize = 400;
 const MOST_ENTITIES: usize = 64;
 /// Nodes looked up for a date or a number, to learn which relations have it.
 const MOST_VALUES: usize = 400;
-/// Further trees tried for a sentence whose best tree grounds worse than `GOOD_ENOUGH` a link.
-const ALTERNATIVES: usize = 5;
-const GOOD_ENOUGH: f32 = 0.1;
-/// What a less likely tree costs: at all, and for each unit of log-probability.
-const OTHER_TREE: f32 = 0.08;
-const UNLIKELY_TREE: f32 = 0.03;
 
 /// Compiles English into programs for one graph.
 pub struct Planner {
@@ -72,12 +65,19 @@ impl Planner {
 
     /// Plans a claim. `entities` are things that it is known to be about.
     pub fn claim(&self, text: &str, entities: &[String], world: World) -> Result<Plan, PlanError> {
-        self.compile(text, entities, world, false)
+        self.compile(text, entities, &[], world, false)
+    }
+
+    /// Plans one sentence of a document. Its pronouns and short names may point to the `earlier`
+    /// entities, which come with the most salient first.
+    pub fn sentence(&self, text: &str, earlier: &[String], world: World) -> Result<Plan, PlanError> {
+        let earlier = earlier.iter().take(MOST_ENTITIES).map(|spelling| self.linker().resolve(spelling));
+        self.compile(text, &[], &earlier.collect::<Result<Vec<_>, _>>()?.concat(), world, false)
     }
 
     /// Plans a question. The program ends in ANSWER, or in VERIFY if the answer is yes or no.
     pub fn question(&self, text: &str, entities: &[String]) -> Result<Plan, PlanError> {
-        self.compile(text, entities, World::Open, true)
+        self.compile(text, entities, &[], World::Open, true)
     }
 
     /// Grounds the phrases of a user's program. A relation's exact spelling stays that relation.
@@ -114,33 +114,28 @@ impl Planner {
     }
 
     fn linker(&self) -> Linker<'_> {
-        Linker { schema: &self.schema, aliases: &self.aliases }
+        Linker { schema: &self.schema, aliases: &self.aliases, earlier: &[] }
     }
 
     fn compile(
         &self,
         source: &str,
         entities: &[String],
+        earlier: &[NodeId],
         world: World,
         is_question: bool,
     ) -> Result<Plan, PlanError> {
         let text = &read(source, entities)?;
-        let mentions = &self.linker().link(text, entities, world)?;
+        let linker = Linker { earlier, ..self.linker() };
+        let mentions = &linker.link(text, entities, world)?;
         let sentences = &sentence::sentences(text, mentions);
-        let parses = sentences
-            .iter()
-            .map(|sentence| self.model.parse(&sentence.slots(), ALTERNATIVES).map(with_raised_phrases))
-            .collect::<Result<Vec<_>, _>>()?;
-        let profiles = &self.profiles(mentions)?;
         let mut kind_words = Vec::new();
-        for word in sentences
-            .iter()
-            .flat_map(|sentence| &sentence.words)
-            .filter(|word| word.mention.is_none() && !is_function_word(&word.text))
-        {
-            kind_words.extend(self.linker().names_a_kind(&word.text)?.then(|| word.text.clone()));
+        for word in sentences.iter().flat_map(|sentence| &sentence.words) {
+            let is_kind =
+                word.mention.is_none() && !is_function_word(&word.text) && linker.names_a_kind(&word.text)?;
+            kind_words.extend(is_kind.then(|| word.text.clone()));
         }
-        let mut setting = Setting {
+        let setting = Setting {
             sentences,
             mentions,
             kind_words: &kind_words,
@@ -148,63 +143,24 @@ impl Planner {
             is_question,
             shuns_ordinary: false,
         };
-        let attempt = |setting: &Setting, trees: &[&Tree]| -> Result<Grounded, PlanError> {
-            let draft =
-                lower(setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;
-            let grounder = Grounder {
-                schema: &self.schema,
-                model: &self.model,
-                text,
-                mentions,
-                profiles,
-                variables: &draft.variables,
-                world,
-            };
-            let mut grounded = grounder.ground(&draft)?;
-            grounded.loss += trees
-                .iter()
-                .filter(|tree| tree.cost > 0.0)
-                .map(|tree| OTHER_TREE + UNLIKELY_TREE * tree.cost)
-                .sum::<f32>();
-            if std::env::var_os("PGR_TRACE").is_some() {
-                crate::trace::show(sentences, trees, &draft, &grounded);
-            } // TRACE
-            Ok(grounded)
+        let profiles = &self.profiles(mentions)?;
+        let grounder = Grounder {
+            schema: &self.schema,
+            model: &self.model,
+            text,
+            mentions,
+            profiles,
+            variables: &[],
+            world,
         };
-
-        let mut trees: Vec<&Tree> = parses.iter().map(|trees| &trees[0]).collect();
-        let mut best = attempt(&setting, &trees)?;
-        if mentions.iter().any(Linked::is_ordinary) {
-            let plainer = Setting { shuns_ordinary: true, ..setting };
-            let other = attempt(&plainer, &trees)?;
-            if other.loss + OTHER_TREE < best.loss {
-                (best, setting) = (other, plainer);
-            }
-        }
-        for (sentence, alternatives) in parses.iter().enumerate() {
-            for tree in &alternatives[1..] {
-                let is_whole =
-                    !best.draft.formula.atoms().iter().any(|atom| matches!(atom, Formula::Unchecked(_)));
-                if is_whole
-                    && tree.cost > f32::EPSILON
-                    && best.loss <= GOOD_ENOUGH * best.draft.formula.edges().count() as f32
-                {
-                    break;
-                }
-                let former = std::mem::replace(&mut trees[sentence], tree);
-                match attempt(&setting, &trees)? {
-                    other if other.loss < best.loss => best = other,
-                    _ => trees[sentence] = former,
-                }
-            }
-        }
+        let mut best = readings::best(&grounder, setting)?;
         if is_question
             || text
                 .tokens
                 .iter()
                 .any(|token| ["other", "another", "else", "co"].contains(&token.lower.as_str()))
         {
-            exclude_returns(&mut best.draft);
+            readings::exclude_returns(&mut best.draft);
         }
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
         Ok(finisher.plan(best, |draft, spellings| emit::emit(draft, &self.schema, spellings, source))?)
@@ -282,27 +238,5 @@ fn read<'a>(source: &'a str, entities: &[String]) -> Result<Text<'a>, PlanError>
             Err(PlanError::TooLarge { what: "words and marks", limit: MOST_TOKENS })
         }
         _ => Ok(text),
-    }
-}
-
-/// "Films by the director of Heat" are other films: a path that goes out and back must not end where it began.
-fn exclude_returns(draft: &mut Draft) {
-    let edges: Vec<_> = draft.formula.edges().cloned().collect();
-    for leaf in draft.formula.leaves_mut() {
-        let Formula::Edge(back) = &*leaf else { continue };
-        for (middle, end) in [(back.link.left, back.link.right), (back.link.right, back.link.left)] {
-            let is_retraced = |out: &&crate::logic::Edge| {
-                out.paths_from(middle).iter().any(|path| back.paths_from(end).contains(&reversed(path)))
-            };
-            let start = edges
-                .iter()
-                .filter(is_retraced)
-                .map(|out| out.other_end(middle))
-                .find(|term| matches!(term, Term::Mention(_)));
-            if let (Term::Variable(_), Term::Variable(_), Some(start)) = (middle, end, start) {
-                *leaf = Formula::And(vec![leaf.clone(), Formula::Compare(end, Comparison::NotEqual, start)]);
-                break;
-            }
-        }
     }
 }

@@ -6,8 +6,8 @@ use pgr_english::Slot;
 use pgr_graph::Value;
 
 use crate::lexicon::words::{
-    DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HEDGE_HELPERS, HEDGE_VERBS, List, PREPOSITIONS, REWRITES,
-    SPEAKERS,
+    ASSERTING_AUXILIARIES, BE, DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HAVE, HEDGE_HELPERS,
+    HEDGE_VERBS, List, PREPOSITIONS, REWRITES, SPEAKERS,
 };
 use crate::link::{Linked, Text};
 use crate::schema::could_be_time;
@@ -41,6 +41,13 @@ pub(crate) struct Sentence {
 }
 
 impl Sentence {
+    /// Whether, as a question, it asks for yes or no.
+    pub(crate) fn is_polar(&self) -> bool {
+        self.words
+            .first()
+            .is_none_or(|first| [&BE, &HAVE, &ASSERTING_AUXILIARIES].iter().any(|list| list.has(&first.text)))
+    }
+
     pub(crate) fn slots(&self) -> Vec<Slot<'_>> {
         self.words
             .iter()

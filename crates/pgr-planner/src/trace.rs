@@ -4,6 +4,9 @@ pub(crate) fn show(
     draft: &crate::logic::Draft,
     grounded: &crate::ground::Grounded,
 ) {
+    if std::env::var("PGR_TRACE").is_err() {
+        return;
+    }
     if std::env::var("PGR_TRACE").unwrap() == "1" && trees.iter().any(|t| t.cost > 0.0) {
         return;
     }

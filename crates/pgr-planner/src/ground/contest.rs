@@ -72,6 +72,15 @@ impl Grounder<'_> {
             });
         }
         let phrase = Phrase::new(&link.phrase);
+        // Only types can tell what "of" means, and a name that the graph lacks has none.
+        let is_absent = |side: usize| {
+            matches!([link.left, link.right][side], Term::Mention(_))
+                && ends[side].profile.is_none()
+                && ends[side].amount.is_none()
+        };
+        if (phrase.is_vague || phrase.is_class) && (is_absent(0) || is_absent(1)) {
+            return Ok(ungrounded(link, 1.0 - FLOOR));
+        }
         let mut ids: BTreeSet<RelationId> =
             ends.iter().flat_map(End::roles).map(|role| role.relation).collect();
         ids.extend(phrase.suggestions(self.schema));
@@ -184,7 +193,7 @@ impl Grounder<'_> {
                 && noun.wording.roots.iter().all(|root| relation.has_root(root));
             is_in_name
                 || noun.by_words(relation, World::Open).score(role.direction.reversed())
-                    >= SAME_MEANING * 0.85
+                    >= SAME_MEANING * 0.89
         });
         let has_unit = end
             .amount

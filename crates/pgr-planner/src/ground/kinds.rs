@@ -6,6 +6,7 @@ use pgr_graph::{Direction, name_key};
 
 use super::fit::RESEMBLES;
 use super::likeness::{Phrase, SAME_ROOTS};
+use super::paths::follow;
 use super::{Grounder, Progress};
 use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::nouns::{is_sortal, kinds};
@@ -17,9 +18,6 @@ use crate::{PlanError, World};
 
 /// Nodes whose names and classes are read to tell what a variable is.
 const GLANCE: usize = 8;
-
-/// The share of a relation's ends that must have a class for the class to be checked.
-const WELL_CLASSED: f32 = 0.8;
 
 impl Grounder<'_> {
     /// Replaces each kind by an edge, an unchecked step or nothing. Returns what was assumed.
@@ -41,7 +39,7 @@ impl Grounder<'_> {
         for leaf in draft.formula.leaves_mut() {
             *leaf = match &*leaf {
                 Formula::Kind(kind) => self.settle_kind(kind, progress, &mut assumed)?,
-                Formula::Edge(edge) if self.is_thinly_classed(edge, progress) => {
+                Formula::Edge(edge) if self.goes_without_saying(edge, progress)? => {
                     assumed.extend(
                         self.class_of(edge)
                             .map(|class| format!("\"{}\" describes what the graph gives", class.text)),
@@ -72,29 +70,34 @@ impl Grounder<'_> {
         }
     }
 
-    /// Whether "an animal that ..." asks for a class that the graph gives to too few such things to go by.
-    fn is_thinly_classed(&self, edge: &Edge, progress: &Progress) -> bool {
-        let is_plain_noun = self.class_of(edge).is_some_and(|class| is_sortal(&class.text.to_lowercase()));
-        let others: Vec<&Edge> = progress
+    /// In "an animal that ...", the class adds nothing if the graph classes only some such things, and nearly all of those so.
+    fn goes_without_saying(&self, edge: &Edge, progress: &Progress) -> Result<bool, PlanError> {
+        let term = edge.link.left;
+        let Some(class) = self
+            .class_of(edge)
+            .filter(|class| is_sortal(&class.text.to_lowercase()) && matches!(term, Term::Variable(_)))
+        else {
+            return Ok(false);
+        };
+        let mut others = progress
             .edges
             .iter()
-            .filter(|other| other.link.touches(edge.link.left) && other.link.phrase != IS_A)
-            .collect();
-        let is_classed = |other: &&Edge| {
-            let players = other
-                .paths_from(edge.link.left)
-                .first()
-                .and_then(|path| self.schema.players(path[0]).ok().cloned());
-            players.is_some_and(|players| {
-                edge.paths
-                    .iter()
-                    .any(|path| players.roles.get(&path[0]).is_some_and(|share| *share > WELL_CLASSED))
-            })
-        };
-        is_plain_noun
-            && matches!(edge.link.left, Term::Variable(_))
-            && !others.is_empty()
-            && !others.iter().all(is_classed)
+            .filter(|other| other.link.phrase != IS_A)
+            .flat_map(|other| other.paths_from(term));
+        let Some(path) = others.next() else { return Ok(false) };
+        let (mut classed, mut members) = (0, 0);
+        let players = &self.schema.players(path[0])?.nodes;
+        for node in players {
+            let reached = edge
+                .paths
+                .iter()
+                .map(|path| follow(self.schema, &[*node], path))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat();
+            classed += usize::from(!reached.is_empty());
+            members += usize::from(class.nodes().iter().any(|class| reached.contains(class)));
+        }
+        Ok(self.world == World::Closed || (classed * 5 < players.len() * 4 && members * 4 >= classed * 3))
     }
 
     fn settle_kind(
@@ -208,11 +211,8 @@ impl Grounder<'_> {
                     .iter()
                     .any(|name| ["type", "instance of", "class"].contains(&name.text.as_str()))
             {
-                let classes = super::paths::follow(
-                    self.schema,
-                    &profile.nodes[..profile.nodes.len().min(GLANCE)],
-                    &vec![*role],
-                )?;
+                let classes =
+                    follow(self.schema, &profile.nodes[..profile.nodes.len().min(GLANCE)], &vec![*role])?;
                 let names = self.schema.graph.nodes(&classes)?.into_iter().flat_map(|node| node.names);
                 known.extend(names.flat_map(|name| kinds(&name_key(&name))).filter(|&&kind| kind != "thing"));
             }

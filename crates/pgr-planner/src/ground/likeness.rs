@@ -135,10 +135,10 @@ impl Phrase {
                 likeness.note(
                     score * own.strength * sense.strength,
                     own.flipped != sense.flipped,
-                    if is_symmetric { 0.0 } else { against },
+                    if is_symmetric && sense.strength > 0.94 { 0.0 } else { against },
                 );
                 likeness.meanings.push(sense.meaning);
-                likeness.is_symmetric |= is_symmetric;
+                likeness.is_symmetric |= is_symmetric && own.strength * sense.strength > 0.94;
             }
         }
         for name in relation
@@ -247,4 +247,23 @@ fn against(relation: &RelationInfo, world: World) -> f32 {
         }
         World::Open => 0.6,
     }
+}
+
+/// The relations that the words name best, by the lexicon alone and in either direction.
+pub(crate) fn relations_named(schema: &Schema, words: &str) -> Vec<RelationId> {
+    let phrases =
+        [words.into(), format!("has {words}"), format!("{words} in")].map(|text| Phrase::new(&text));
+    let mut scored: Vec<(RelationId, f32)> = Vec::new();
+    for phrase in &phrases {
+        let ids = phrase
+            .suggestions(schema)
+            .chain(schema.relation_ids().filter(|&id| schema.relation(id).classifies));
+        scored.extend(ids.map(|id| (id, phrase.by_words(schema.relation(id), World::Open).best())));
+    }
+    let best = scored.iter().map(|(_, score)| *score).fold(SAME_ROOTS - 0.05, f32::max);
+    let mut named: Vec<_> =
+        scored.into_iter().filter(|(_, score)| *score > best - 0.03).map(|(id, _)| id).collect();
+    named.sort_unstable();
+    named.dedup();
+    named
 }

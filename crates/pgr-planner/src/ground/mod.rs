@@ -10,6 +10,7 @@ mod paths;
 use std::sync::Arc;
 
 use self::fit::End;
+pub(crate) use self::likeness::relations_named;
 use crate::link::{Linked, Text};
 use crate::logic::{Draft, Edge, Formula, IS_A, Link, RELATED, Sort, Term, Variable};
 use crate::model::Model;
@@ -26,6 +27,8 @@ pub(crate) struct Grounded {
     pub(crate) assumed: Vec<String>,
     /// How badly the reading suits the graph. Nothing in it says whether the claim is true.
     pub(crate) loss: f32,
+    /// The loss of its worst link.
+    pub(crate) worst: f32,
 }
 
 pub(crate) struct Grounder<'a> {
@@ -46,13 +49,14 @@ struct Progress {
     bindings: Vec<Option<(Arc<Profile>, bool)>>,
     edges: Vec<Edge>,
     loss: f32,
+    worst: f32,
 }
 
 impl<'a> Grounder<'a> {
     pub(crate) fn ground(&self, draft: &Draft) -> Result<Grounded, PlanError> {
         let mut draft = draft.clone();
         let mut progress =
-            Progress { bindings: vec![None; self.variables.len()], edges: Vec::new(), loss: 0.0 };
+            Progress { bindings: vec![None; self.variables.len()], edges: Vec::new(), loss: 0.0, worst: 0.0 };
         let known: Vec<Edge> = draft.formula.edges().cloned().collect();
         for edge in known {
             self.bind(edge, &mut progress)?;
@@ -61,7 +65,13 @@ impl<'a> Grounder<'a> {
         let loss = progress.loss + self.unread(&draft.formula, &progress)?;
         let mut assumed = self.settle_kinds(&mut draft, &progress)?;
         assumed.extend(self.settle_amounts(&mut draft, &progress)?);
-        Ok(Grounded { draft, assumed, loss })
+        // "How many staff does Acme have?" asks for a stored number, if there is one.
+        if let Some(asked) = &mut draft.asked {
+            asked.is_count &= progress.bindings[asked.variable]
+                .as_ref()
+                .is_none_or(|(profile, _)| profile.numbers < 0.9 || profile.times > 0.9);
+        }
+        Ok(Grounded { draft, assumed, loss, worst: progress.worst })
     }
 
     /// Grounds links and makes choices, starting where most is known, so that each variable gets its type from a neighbour.
@@ -79,6 +89,7 @@ impl<'a> Grounder<'a> {
                 Formula::Link(link) => {
                     let outcome = self.contest(&link, &self.ends(&link, progress))?;
                     progress.loss += outcome.loss;
+                    progress.worst = progress.worst.max(outcome.loss);
                     self.bind(outcome.edge.clone(), progress)?;
                     Formula::Edge(outcome.edge)
                 }

@@ -42,19 +42,31 @@ pub(crate) static MEANINGS: LazyLock<Vec<Meaning>> = LazyLock::new(|| {
         .collect()
 });
 
+/// A wording that stands this much later in one line than in another has that line as a secondary sense.
+const PLAIN_RANKS: usize = 12;
+const SECONDARY: f32 = 0.92;
+
 static SENSES: LazyLock<HashMap<Key, Vec<Sense>>> = LazyLock::new(|| {
     let mut senses: HashMap<_, Vec<_>> = HashMap::new();
     for (meaning, line) in MEANINGS.iter().enumerate() {
-        for (text, reversed) in line.wordings() {
+        for (rank, (text, reversed)) in line.wordings().enumerate() {
             let Variant { key, flipped, .. } = Wording::phrase(text).variants.swap_remove(0);
-            senses.entry(key).or_default().push(Sense {
-                meaning,
-                flipped: flipped != reversed,
-                strength: 1.0,
-            });
+            senses
+                .entry(key)
+                .or_default()
+                .push((rank, Sense { meaning, flipped: flipped != reversed, strength: 1.0 }));
         }
     }
-    senses
+    let weigh = |mut ranked: Vec<(usize, Sense)>| {
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let first = ranked[0].0;
+        let weighed = ranked.into_iter().map(|(rank, sense)| Sense {
+            strength: if rank > first + PLAIN_RANKS { SECONDARY } else { 1.0 },
+            ..sense
+        });
+        weighed.collect()
+    };
+    senses.into_iter().map(|(key, ranked)| (key, weigh(ranked))).collect()
 });
 
 static STEMS: LazyLock<HashSet<&str>> =
@@ -62,18 +74,18 @@ static STEMS: LazyLock<HashSet<&str>> =
 
 /// The senses of the strongest variants that have any: a loose reading counts only for want of a plain one.
 pub(crate) fn senses(variants: &[Variant]) -> Vec<Sense> {
-    let mut found: Vec<Sense> = Vec::new();
-    for variant in variants {
-        let known = SENSES.get(&variant.key).into_iter().flatten();
-        found.extend(known.map(|sense| Sense {
-            flipped: sense.flipped != variant.flipped,
-            strength: variant.strength,
-            ..*sense
-        }));
-    }
-    let strongest = found.iter().map(|sense| sense.strength).fold(0.0, f32::max);
-    found.retain(|sense| sense.strength > strongest - 0.04);
-    found
+    let known = || variants.iter().filter_map(|variant| Some((variant, SENSES.get(&variant.key)?)));
+    let strongest = known().map(|(variant, _)| variant.strength).fold(0.0, f32::max);
+    let plain = known().filter(|(variant, _)| variant.strength > strongest - 0.04);
+    plain
+        .flat_map(|(variant, senses)| {
+            senses.iter().map(|sense| Sense {
+                flipped: sense.flipped != variant.flipped,
+                strength: sense.strength * variant.strength,
+                ..*sense
+            })
+        })
+        .collect()
 }
 
 /// Whether the word is everyday English for a relation or a kind, and so unlikely to be a name.

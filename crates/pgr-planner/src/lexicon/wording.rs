@@ -80,6 +80,11 @@ impl Wording {
             ]),
             _ => None,
         };
+        if ["member of", "part of"].contains(&rest) {
+            wording.variants =
+                [Self::read(rest, true).variants, Self::read(&format!("has {last}"), true).variants].concat();
+            return wording;
+        }
         let is_listed = !super::meanings::senses(&wording.variants).is_empty();
         let shorter = shorter
             .into_iter()
@@ -139,15 +144,27 @@ impl Wording {
             ],
         };
         let variants = readings.iter().map(|&(form, preposition, flipped, strength)| {
-            // "In", "at" and "on" all just place something; the type of B tells time from place.
-            let is_locative = !stems.is_empty() && ["at", "on"].contains(&preposition);
-            let preposition = if is_locative { "in" } else { preposition }.into();
+            // "In" and "at" both just place something; the type of B tells time from place.
+            let preposition =
+                if preposition == "at" && !stems.is_empty() { "in" } else { preposition }.into();
             Variant { key: Key { form, stems: stems.clone(), preposition }, flipped, strength }
         });
+        // "On" nearly does the same, but to live on something is not to live in it.
+        let placed = variants
+            .clone()
+            .filter(|variant| !stems.is_empty() && ["in", "on"].contains(&variant.key.preposition.as_str()))
+            .map(|variant| {
+                let preposition = if variant.key.preposition == "in" { "on" } else { "in" }.into();
+                Variant {
+                    key: Key { preposition, ..variant.key },
+                    strength: variant.strength * 0.92,
+                    ..variant
+                }
+            });
         Self {
             text: words.join(" "),
             roots: content.iter().map(|word| root(word)).collect(),
-            variants: variants.collect(),
+            variants: variants.chain(placed).collect(),
             content,
         }
     }

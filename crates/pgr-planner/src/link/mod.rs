@@ -150,6 +150,8 @@ pub(crate) struct Linker<'a> {
     pub(crate) schema: &'a Schema,
     /// The user's aliases, by name key.
     pub(crate) aliases: &'a HashMap<String, Vec<NodeId>>,
+    /// What earlier sentences were about, the most salient first.
+    pub(crate) earlier: &'a [NodeId],
 }
 
 impl Linker<'_> {
@@ -198,6 +200,12 @@ impl Linker<'_> {
         mentions.sort_by_key(|mention| mention.tokens.start);
         if world == World::Closed {
             given::claim_strays(&mut mentions, &mut unnamed, entities);
+        }
+        for &node in
+            self.earlier.iter().filter(|node| !mentions.iter().any(|mention| mention.nodes().contains(node)))
+        {
+            let text = self.schema.graph.nodes(&[node])?.into_iter().map(|node| node.spelling).collect();
+            unnamed.push(Linked { text, choices: vec![vec![node]], is_tentative: true, ..Linked::default() });
         }
         mentions.extend(unnamed);
         for mention in &mut mentions {

@@ -76,11 +76,7 @@ impl Linker<'_> {
                             && text.is_capitalised(span.start)
                             && places::names(&name.text, &name_key(&name.text)).is_empty() =>
                     {
-                        let others = self
-                            .shortened(text, span, false)?
-                            .into_iter()
-                            .filter(|node| !name.nodes().contains(node));
-                        let others = self.things(others.collect())?;
+                        let others = self.things(self.shortened(text, span, false, &name.nodes())?)?;
                         name.fallbacks = others.len();
                         name.choices.extend(others);
                     }
@@ -113,7 +109,7 @@ impl Linker<'_> {
         if !key.contains(char::is_alphabetic) {
             return Ok(None);
         }
-        let short = self.shortened(text, span, is_place)?;
+        let short = self.shortened(text, span, is_place, &[])?;
         if !short.is_empty() {
             return self.candidate(text, span, short, Basis::Partial);
         }
@@ -130,12 +126,22 @@ impl Linker<'_> {
     }
 
     /// The nodes whose names the span is short for.
-    fn shortened(&self, text: &Text, span: &Range<usize>, is_place: bool) -> Result<Vec<NodeId>, GraphError> {
+    fn shortened(
+        &self,
+        text: &Text,
+        span: &Range<usize>,
+        is_place: bool,
+        except: &[NodeId],
+    ) -> Result<Vec<NodeId>, GraphError> {
         let written = name_key(text.slice(span));
         let is_plain =
             !is_place && !span.clone().any(|at| text.lower(at) == "," || is_function_word(text.lower(at)));
         for key in [written.clone()].into_iter().chain(singulars(&written)) {
-            let nodes = self.schema.graph.find_words(&key, MOST_IN_CLASS)?;
+            let recent =
+                self.named(self.earlier, |name| is_plain && is_short_for(&key, &name_key(base_name(name))))?;
+            let mut nodes =
+                if recent.is_empty() { self.schema.graph.find_words(&key, MOST_IN_CLASS)? } else { recent };
+            nodes.retain(|node| !except.contains(node));
             if nodes.len() > MOST_NAMESAKES {
                 return self.classes(&nodes);
             }
@@ -300,9 +306,9 @@ fn is_short_for(short: &str, name: &str) -> bool {
     let mut rest = name.split(' ');
     let is_in_order = short.split(' ').all(|word| rest.any(|own| own == word));
     // "Harvard" is short for "Harvard University", but "Kyoto" is not for "Battle of Kyoto".
-    let drops_grammar = name
-        .split(' ')
-        .any(|word| is_function_word(word) && word.len() > 1 && !short.split(' ').any(|own| own == word));
+    let drops_grammar = name.split(' ').any(|word| {
+        is_function_word(word) && word.len() > 1 && word != "am" && !short.split(' ').any(|own| own == word)
+    });
     let keeps_an_end = short.split(' ').next() == name.split(' ').next()
         || short.rsplit(' ').next() == name.rsplit(' ').next();
     is_in_order && keeps_an_end && !drops_grammar

@@ -84,7 +84,7 @@ fn bare(text: &Text, start: usize) -> Option<(Amount, usize)> {
         (number, step, is_rounded) = (number * scale, step * scale, *scale >= 1e3);
         end += usize::from(std::mem::take(&mut suffix).is_empty());
     }
-    let mut unit = None;
+    let mut unit = units::leading(&[text.lower(start)]).map(|(currency, _)| currency);
     if !suffix.is_empty() {
         unit = Some(units::leading(&[suffix])?.0);
     } else if let Some((found, length)) =

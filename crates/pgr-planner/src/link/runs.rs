@@ -48,7 +48,11 @@ impl Linker<'_> {
                     && places::names(&mention.text, &name_key(&mention.text)).is_empty()
             };
             let is_pieced = inside.windows(2).any(|pair| {
-                pair[0].tokens.end == pair[1].tokens.start && pair.iter().all(|mention| is_fragment(mention))
+                let touch = pair[0].tokens.end + usize::from(text.lower(pair[0].tokens.end) == "-")
+                    == pair[1].tokens.start;
+                touch
+                    && (pair.iter().all(|mention| is_fragment(mention))
+                        || (pair[0].basis == Basis::Partial && pair[1].amount.is_some()))
             });
             if loose.is_empty() && !is_pieced {
                 continue;

@@ -3,7 +3,9 @@
 use pgr_program::Comparison::{self, Greater, Less, NotEqual};
 
 use super::Lowering;
+use crate::lexicon::meanings::is_symmetric;
 use crate::lexicon::nouns::SCALES;
+use crate::lexicon::stems::is_agent_noun;
 use crate::lexicon::words::SHARING_VERBS;
 use crate::logic::{Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
@@ -166,7 +168,8 @@ impl Lowering<'_> {
     pub(super) fn own_words(&self, head: usize) -> Vec<usize> {
         let syntax = self.syntax;
         let is_apart = |word: usize| {
-            ["nsubj", "acl", "conj", "parataxis"].iter().any(|relation| syntax.is(word, relation))
+            !syntax.says(word, &["shared"])
+                && ["nsubj", "acl", "conj", "parataxis"].iter().any(|relation| syntax.is(word, relation))
                 && syntax[word].head.is_some_and(|up| {
                     syntax.child_saying(up, &["than"]).is_none()
                         && syntax.child_saying(word, &["than"]).is_none()
@@ -243,6 +246,22 @@ impl Lowering<'_> {
         });
         let formula = Formula::and([declared, others, self.plain_predicate(head, subject)]);
         self.shared.remove(&noun);
+        // To share a border with something is to border it, and not to have a common neighbour.
+        let phrase = format!("shares {} with", syntax[noun].text);
+        if is_symmetric(&phrase)
+            || is_symmetric(&format!("has {}", syntax[noun].text))
+                && syntax.child_saying(noun, &["same"]).is_none()
+                && !is_agent_noun(&syntax[noun].text)
+        {
+            let direct = self.noun_phrase(partner, &|_, other| {
+                Formula::link(
+                    subject,
+                    if is_symmetric(&phrase) { phrase.clone() } else { format!("has {}", syntax[noun].text) },
+                    other,
+                )
+            });
+            return Some(Formula::Choice(vec![(0.0, direct), (0.1, formula)]));
+        }
         Some(formula)
     }
 

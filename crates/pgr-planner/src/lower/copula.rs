@@ -3,7 +3,7 @@
 use pgr_program::Comparison;
 
 use super::Lowering;
-use crate::lexicon::nouns::kinds;
+use crate::lexicon::nouns::{SCALES, kinds};
 use crate::lexicon::words::{INCLUDING_VERBS, OCCURRING_VERBS, QUESTION_WORDS, TRANSPARENT_NOUNS};
 use crate::link::Basis;
 use crate::logic::{Formula, IS_A, RELATED, Term};
@@ -14,7 +14,8 @@ impl Lowering<'_> {
         let syntax = self.syntax;
         let preposition = syntax.preposition(head);
         let is_among = ["among", "as"].contains(&preposition.as_str());
-        let main = if let Some(measure) = self.measure(head, subject) {
+        let main = if let Some(measure) = self.measure(head, subject).or_else(|| self.how_much(head, subject))
+        {
             measure
         } else if !preposition.is_empty() && !is_among {
             self.single(head, &|this, term| this.related(subject, &format!("is {preposition}"), term))
@@ -73,6 +74,23 @@ impl Lowering<'_> {
             format!("has {}", syntax.text(&words).trim_start_matches("in ")),
         ];
         Some(self.single(value, &|_, term| {
+            Formula::Choice(
+                phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
+            )
+        }))
+    }
+
+    /// "How long is the Nile?"
+    fn how_much(&mut self, head: usize, subject: Term) -> Option<Formula> {
+        let how = self.syntax.child_saying(head, &["how"])?;
+        let scales = SCALES
+            .iter()
+            .filter(|scale| self.syntax.says(head, &[scale.plain]))
+            .map(|scale| scale.phrase.to_string());
+        let phrases: Vec<String> =
+            [format!("is {}", self.syntax[head].text)].into_iter().chain(scales).collect();
+        self.read([head]);
+        Some(self.single(how, &|_, term| {
             Formula::Choice(
                 phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
             )

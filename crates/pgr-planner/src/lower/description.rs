@@ -9,6 +9,7 @@ use crate::logic::{Formula, IS_A, RELATED, Sort, Term};
 /// What it costs to read a noun as a kind and not as a role, where it usually is one and where it usually is not.
 const AS_KIND: f32 = 0.02;
 const ROLE_AS_KIND: f32 = 0.3;
+const KIND_AS_ROLE: f32 = 0.17;
 
 impl Lowering<'_> {
     /// Says that `term` is what `noun` describes: "the capital of Peru", "a port that ...".
@@ -35,6 +36,24 @@ impl Lowering<'_> {
 
         let mut parts = Vec::new();
         match (syntax[noun].mention, owner) {
+            // "Its tallest peak" may be a relation, though "peak" is a class.
+            (Some(_), None)
+                if !text.is_empty()
+                    && let Some(word) = syntax.child(noun, "nmod:poss").or(syntax.of(noun)) =>
+            {
+                let as_role = self.noun_phrase(word, &|this, other| {
+                    this.related(other, &format!("has {}", syntax.text(&this.qualified(noun))), term)
+                });
+                let as_class = Formula::and([
+                    Formula::link(term, IS_A, Term::Mention(syntax[noun].mention.unwrap_or_default())),
+                    self.modifiers(noun, term),
+                ]);
+                return Formula::Choice(vec![
+                    (0.0, as_class),
+                    (0.0, Formula::and([as_role, self.modifiers_except(noun, term, Some(word))])),
+                ])
+                .negated_if(is_negated);
+            }
             (Some(class), _) => {
                 parts.push(Formula::link(term, IS_A, Term::Mention(class)));
                 parts.extend(owner.map(|owner| self.related(owner, "has", term)));
@@ -173,7 +192,12 @@ impl Lowering<'_> {
             "has" | "of" | "" => this.related(other, &format!("has {role}"), term),
             _ => this.related(term, &format!("is {role} {preposition}"), other),
         };
-        let mut readings = vec![(0.0, link(self, &syntax.text(&words)))];
+        let cost = if syntax[noun].is_sortal && words.len() == 1 && preposition != "has" {
+            KIND_AS_ROLE
+        } else {
+            0.0
+        };
+        let mut readings = vec![(cost, link(self, &syntax.text(&words)))];
         if words.len() > 1 {
             readings.push((0.0, Formula::and([link(self, &syntax[noun].text), self.qualifiers(noun, term)])));
         }
@@ -210,13 +234,17 @@ impl Lowering<'_> {
 
     /// All that the dependents of a noun or a name say about `term`.
     pub(super) fn modifiers(&mut self, word: usize, term: Term) -> Formula {
-        self.modifiers_except(word, term, None)
+        let is_name = self.syntax[word].mention.is_some();
+        Formula::and([
+            if is_name { self.qualifiers(word, term) } else { Formula::TRUE },
+            self.modifiers_except(word, term, None),
+        ])
     }
 
     fn modifiers_except(&mut self, noun: usize, term: Term, done: Option<usize>) -> Formula {
         let syntax = self.syntax;
         let is_name = syntax[noun].mention.is_some();
-        let mut parts = vec![if is_name { self.qualifiers(noun, term) } else { Formula::TRUE }];
+        let mut parts = Vec::new();
         let complements = self.complements(noun);
         for word in syntax.dependents(noun).filter(|&word| Some(word) != done) {
             if self.bound.get(&word) == Some(&Term::Any) {

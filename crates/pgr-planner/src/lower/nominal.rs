@@ -5,8 +5,7 @@ use pgr_program::Comparison;
 
 use super::{Body, Lowering, MOST_PHRASES};
 use crate::lexicon::words::{
-    BE, EMPTY_INDEFINITES, HAVE, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS,
-    TRANSPARENT_NOUNS,
+    EMPTY_INDEFINITES, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS, TRANSPARENT_NOUNS,
 };
 use crate::logic::{Asked, Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
@@ -302,6 +301,9 @@ impl<'a> Lowering<'a> {
             && self.asked.is_none_or(|asked| asked.variable == variable);
         if is_asked {
             self.shared.insert(noun, variable);
+            if many.is_some() {
+                self.variables[variable].sort = Sort::Unknown;
+            }
             self.asked = Some(Asked { variable, is_count: many.is_some() });
         }
         is_asked
@@ -309,11 +311,7 @@ impl<'a> Lowering<'a> {
 
     /// A question with no question word, unless it asks for yes or no, asks for the last thing that it describes.
     pub(super) fn ask_last(&mut self) {
-        let is_polar = self
-            .syntax
-            .nodes
-            .first()
-            .is_none_or(|first| first.tag == "AUX" || BE.has(&first.text) || HAVE.has(&first.text));
+        let is_polar = self.setting.sentences.first().is_none_or(|sentence| sentence.is_polar());
         let described = (0..self.syntax.nodes.len())
             .rev()
             .filter(|&word| self.syntax[word].tag == "NOUN")

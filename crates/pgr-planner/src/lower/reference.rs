@@ -103,7 +103,9 @@ impl<'a> Lowering<'a> {
         }
         let has_unnamed = self.setting.mentions.iter().any(Linked::is_unnamed_thing);
         let has_antecedent = !self.antecedents(noun).is_empty();
-        if !(is_topic || has_unnamed) || (!has_antecedent && (self.is_closed() || self.setting.is_question)) {
+        if !(is_topic || (has_unnamed && self.is_closed()))
+            || (!has_antecedent && (self.is_closed() || self.setting.is_question))
+        {
             return None;
         }
         let is_kind = syntax[noun].is_sortal || !has_antecedent;

@@ -240,7 +240,7 @@ impl Lowering<'_> {
             }
         }
         if preposition == "with" && event.extras.is_empty() {
-            readings.push((0.0, self.companion(event, filler, object)));
+            readings.push((-ON_THE_OBJECT, self.companion(event, filler, object)));
         }
         if let Some(object) = object {
             let passive = if preposition.is_empty() {
@@ -375,6 +375,7 @@ impl Lowering<'_> {
         let text = self.syntax[noun].text.as_str();
         match text {
             "when" => Sort::Time,
+            "how" => Sort::Value,
             "where" | "somewhere" | "anywhere" | "nowhere" => Sort::Place,
             "who" | "whom" | "whose" | "someone" | "somebody" | "nobody" | "anyone" | "whoever" => {
                 Sort::Entity
