@@ -104,6 +104,7 @@ fn cues(schema: &Schema, words: &[Word]) -> Option<Vec<Cue>> {
             });
         let Some(cue) = found else {
             let is_idle = is_empty(word)
+                || word.text == "few"
                 || is_sortal(&word.text)
                 || SHARING_VERBS.has_form(&word.text)
                 || (at == 0 && ASKING_VERBS.has(&word.text));

@@ -10,6 +10,7 @@ mod chain;
 mod doubts;
 mod emit;
 mod error;
+mod flat;
 mod ground;
 mod lexicon;
 mod link;

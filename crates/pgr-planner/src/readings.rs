@@ -7,7 +7,7 @@ use crate::ground::{Grounded, Grounder};
 use crate::link::Linked;
 use crate::logic::{Draft, Edge, Formula, Term, reversed};
 use crate::lower::{MOST_PHRASES, Setting, lower, with_raised_phrases};
-use crate::{PlanError, chain};
+use crate::{PlanError, World, chain, flat};
 
 /// Further trees tried for a sentence whose best tree grounds worse than `GOOD_ENOUGH` a link.
 const ALTERNATIVES: usize = 5;
@@ -28,6 +28,14 @@ pub(crate) fn best(grounder: &Grounder, setting: Setting) -> Result<Grounded, Pl
     if setting.mentions.iter().any(Linked::is_ordinary) {
         let plainer = best_trees(grounder, &Setting { shuns_ordinary: true, ..setting }, &parses)?;
         best = if plainer.loss + OTHER_TREE < best.loss { plainer } else { best };
+    }
+    if setting.world == World::Closed
+        && best.worst > crate::trace::knob("KW", 0.2)
+        && let Some(draft) = flat::read(grounder, setting.sentences)?
+    {
+        let mut other = Grounder { variables: &draft.variables, ..*grounder }.ground(&draft)?;
+        other.assumed.push("the names that the graph joins are the ones that the claim relates".into());
+        best = if other.linked + crate::trace::knob("KF", 0.1) < best.loss { other } else { best };
     }
     if let ([sentence], true) = (setting.sentences, setting.is_question)
         && !sentence.is_polar()

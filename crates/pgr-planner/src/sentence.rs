@@ -55,7 +55,7 @@ impl Sentence {
                 if word.text.is_empty() {
                     Slot::Name
                 } else {
-                    Slot::Word(word.text.trim_start_matches("co-"))
+                    Slot::Word(word.text.rsplit('-').next().filter(|last| !last.is_empty()).unwrap_or(&word.text))
                 }
             })
             .collect()
@@ -137,14 +137,7 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
         }
     }
     let is_joint = words.iter().any(|word| ["co", "together"].contains(&word.text.as_str()));
-    while let Some(at) = (0..words.len()).find(|&at| {
-        starts_with(&words[at..], ["co", "-"]).is_some()
-            && words.get(at + 2).is_some_and(|word| word.mention.is_none())
-    }) {
-        (words[at + 2].text, words[at + 2].span.start) =
-            (format!("co-{}", words[at + 2].text), words[at].span.start);
-        words.drain(at..at + 2);
-    }
+    join_hyphens(&mut words);
     rewrite(&mut words);
     drop_in_it(&mut words);
     words.dedup_by(|next, previous| next.text == "," && previous.text == ",");
@@ -207,5 +200,17 @@ fn drop_in_it(words: &mut Vec<Word>) {
         is_after_noun(at) && ["it", "them"].iter().any(|it| starts_with(&words[at..], ["in", it]).is_some())
     }) {
         words.drain(at..at + 2);
+    }
+}
+
+/// "Co-wrote" and "award-winning" are one word each. "Oslo-born" is not, since it holds a name.
+fn join_hyphens(words: &mut Vec<Word>) {
+    let is_joined = |three: &[Word]| {
+        let is_tight = three[0].span.end == three[1].span.start && three[1].span.end == three[2].span.start;
+        is_tight && three[1].text == "-" && [&three[0], &three[2]].iter().all(|word| word.mention.is_none() && !word.is_punctuation())
+    };
+    while let Some(at) = words.windows(3).position(is_joined) {
+        (words[at].text, words[at].span.end) = (format!("{}-{}", words[at].text, words[at + 2].text), words[at + 2].span.end);
+        words.drain(at + 1..at + 3);
     }
 }

@@ -157,7 +157,7 @@ impl Grounder<'_> {
                     // Few relations are in kilograms, so a unit says more than most verbs.
                     let is_named = hinted >= NAMED_BY_END;
                     let wording = match phrase.is_vague {
-                        true if is_named => wording.max(SAME_MEANING),
+                        true if is_named => wording.max(SAME_MEANING - NAMED_BY_END + 2.0 * TIE),
                         _ if is_named && ends.iter().any(|end| end.amount.is_some()) => wording.max(FLOOR),
                         _ => wording,
                     };
@@ -165,14 +165,20 @@ impl Grounder<'_> {
                         - HOP * f32::from(path.len() > 1);
                     let joins =
                         if path.len() == 1 { joining.contains(&role) } else { self.leads(ends, &path)? };
+                    let subject = usize::from(direction == Direction::Backward);
+                    let is_held = ends[subject].plays(steps[subject]);
+                    // Where the words plainly name a relation of the subject, an odd object makes the claim false, not the reading.
+                    let is_plain = is_held
+                        && wording >= SAME_MEANING * 0.95
+                        && !phrase.is_vague
+                        && path.len() == 1
+                        && fits[1 - subject] >= 0.0;
+                    let misfit = fits.iter().map(|&fit| misfit(fit)).sum::<f32>();
                     entrants.push(Entrant {
-                        score: wording - fits.iter().map(|&fit| misfit(fit)).sum::<f32>(),
+                        score: wording
+                            - if is_plain { misfit.min(crate::trace::knob("KO", 0.1)) } else { misfit },
                         worst_fit: fits[0].min(fits[1]),
-                        is_held: if direction == Direction::Forward {
-                            ends[0].plays(steps[0])
-                        } else {
-                            ends[1].plays(steps[1])
-                        },
+                        is_held,
                         likeness: likeness.clone(),
                         wording,
                         joins,
@@ -192,8 +198,9 @@ impl Grounder<'_> {
             let is_in_name = role.direction == Direction::Backward
                 && noun.wording.roots.iter().all(|root| relation.has_root(root));
             is_in_name
-                || noun.by_words(relation, World::Open).score(role.direction.reversed())
-                    >= SAME_MEANING * 0.89
+                || (end.profile.is_none() || end.amount.is_some())
+                    && noun.by_words(relation, World::Open).score(role.direction.reversed())
+                        >= SAME_MEANING * 0.89
         });
         let has_unit = end
             .amount
@@ -336,10 +343,22 @@ impl Grounder<'_> {
         let Some(best) = entrants.first() else { return ungrounded(link, 1.0) };
         let mut team = self.team(phrase, best, entrants);
         let is_beaten = |entrant: &Entrant| {
-            let lead = |rival: &Entrant| {
-                if rival.is_held && !phrase.is_vague { YIELDS_TO_HELD } else { YIELDS_TO_POSSIBLE }
+            let is_plainer = |rival: &Entrant| {
+                rival.is_held
+                    && rival.path.len() == 1
+                    && rival.worst_fit >= 0.0
+                    && rival.wording >= SAME_ROOTS
+                    && rival.wording - entrant.wording
+                        > crate::trace::knob(
+                            if phrase.is_vague { "KV" } else { "KH" },
+                            if phrase.is_vague { 0.5 } else { 0.09 },
+                        )
             };
-            entrants.iter().any(|rival| !rival.joins && rival.score - entrant.score > lead(rival))
+            entrants.iter().any(|rival| {
+                !rival.joins
+                    && (is_plainer(rival)
+                        || rival.score - entrant.score > crate::trace::knob("KP", YIELDS_TO_POSSIBLE))
+            })
         };
         let is_free = |side: usize| {
             ends[side].profile.is_none()
@@ -367,6 +386,9 @@ impl Grounder<'_> {
             .first()
             .filter(|entrant| entrant.joins)
             .map_or(best.score, |entrant| entrant.score.max(best.score));
+        // Of two readings that are about as good, a closed world takes the one that an edge bears out.
+        let is_unmet = ends.iter().all(|end| end.is_actual) && !possible.iter().any(|entrant| entrant.joins);
+        let score = score - if is_unmet { crate::trace::knob("KJ", 0.12) } else { 0.0 };
         team.extend(possible);
         Outcome {
             edge: Edge { link: link.clone(), paths: paths_of(&team), rivals: Vec::new() },

@@ -65,7 +65,7 @@ impl End<'_> {
             .is_some_and(|(said, stored)| said.dimension != stored.dimension && said != RATE);
         Ok(match (share, &self.profile) {
             _ if clashes => CANNOT,
-            _ if self.plays(role) && share.is_none_or(|share| share > 0.1 || self.amount.is_some()) => PLAYS,
+            _ if self.plays(role) && (self.is_actual || share.is_none_or(|share| share > 0.1)) => PLAYS,
             (Some(share), _) if share < 0.1 => CANNOT,
             (Some(share), _) => RESEMBLES.max(share * 0.9),
             (None, None) => RESEMBLES,

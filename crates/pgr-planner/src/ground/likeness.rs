@@ -128,6 +128,12 @@ impl Phrase {
                 }
             }
         }
+        // A name may be written as one word: "primeminister".
+        if self.wording.content.len() > 1
+            && relation.wordings.iter().any(|name| name.text == self.wording.content.concat())
+        {
+            likeness.note(SAME_WORDS, self.wording.plain().flipped, against);
+        }
         let own_senses = self.senses.iter().map(|sense| (sense, SAME_MEANING));
         for (own, score) in own_senses.chain(self.loose_senses.iter().map(|sense| (sense, SAME_ROOTS))) {
             for sense in relation.senses.iter().filter(|sense| sense.meaning == own.meaning) {

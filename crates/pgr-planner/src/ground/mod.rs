@@ -29,6 +29,8 @@ pub(crate) struct Grounded {
     pub(crate) loss: f32,
     /// The loss of its worst link.
     pub(crate) worst: f32,
+    /// The loss of its links, without what is unchecked.
+    pub(crate) linked: f32,
 }
 
 pub(crate) struct Grounder<'a> {
@@ -71,7 +73,7 @@ impl<'a> Grounder<'a> {
                 .as_ref()
                 .is_none_or(|(profile, _)| profile.numbers < 0.9 || profile.times > 0.9);
         }
-        Ok(Grounded { draft, assumed, loss, worst: progress.worst })
+        Ok(Grounded { draft, assumed, loss, worst: progress.worst, linked: progress.loss })
     }
 
     /// Grounds links and makes choices, starting where most is known, so that each variable gets its type from a neighbour.
@@ -155,7 +157,13 @@ impl<'a> Grounder<'a> {
             Term::Mention(index) => {
                 let amount = self.mentions[index].amount.as_ref();
                 let profile = self.profiles[index].clone();
-                let sort = if amount.is_none() && profile.is_none() { Sort::Entity } else { Sort::Unknown };
+                let sort = match &profile {
+                    None if amount.is_none() => Sort::Entity,
+                    Some(own) if own.times.min(own.numbers) > 0.9 => Sort::Value,
+                    Some(own) if own.times > 0.9 => Sort::Time,
+                    Some(own) if own.numbers > 0.9 => Sort::Number,
+                    _ => Sort::Unknown,
+                };
                 End { profile, is_actual: true, amount, sort }
             }
             Term::Variable(variable) => {

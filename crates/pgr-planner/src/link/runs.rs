@@ -10,7 +10,7 @@ use crate::World;
 use crate::lexicon::nouns::is_sortal;
 use crate::lexicon::places;
 use crate::lexicon::stems::{root, singulars};
-use crate::lexicon::words::is_function_word;
+use crate::lexicon::words::{FILLERS, is_function_word};
 
 impl Linker<'_> {
     /// Makes "Acme Logistics" one absent name, where only "Acme" or nothing of it was linked.
@@ -118,7 +118,11 @@ fn absorb(text: &Text, mentions: &mut [Linked], run: &Range<usize>, loose: &[usi
 
 /// Stretches of capitalised words, with the hyphens and particles inside them and a number that is part of the name.
 fn runs(text: &Text) -> Vec<Range<usize>> {
-    let is_proper = |at: usize| text.is_capitalised(at) && !is_function_word(text.lower(at));
+    let is_proper = |at: usize| {
+        text.is_capitalised(at)
+            && !is_function_word(text.lower(at))
+            && !(text.starts_sentence(at) && FILLERS.has(text.lower(at)))
+    };
     let is_number = |at: usize| text.lower(at).starts_with(|c: char| c.is_ascii_digit());
     let next_part = |end: usize| {
         let bridge = [&["-"][..], &["of", "the"], &["of"], &["de"], &["van"], &["von"], &[]]

@@ -222,11 +222,11 @@ impl Lowering<'_> {
             Formula::and(
                 others
                     .iter()
-                    .map(|&other| this.single(other, &|this, right| relate(this, left, right)))
+                    .map(|&other| this.single(other, &|this, right| relate(this, left, right).negated_if(is_negated)))
                     .collect::<Vec<_>>(),
             )
         });
-        Some(pairs.negated_if(is_negated))
+        Some(pairs)
     }
 
     /// "There is a river that ..."

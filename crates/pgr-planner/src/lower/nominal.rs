@@ -4,9 +4,11 @@ use pgr_graph::Value;
 use pgr_program::Comparison;
 
 use super::{Body, Lowering, MOST_PHRASES};
+use crate::lexicon::stems::singulars;
 use crate::lexicon::words::{
     EMPTY_INDEFINITES, INDEFINITE_DETERMINERS, INDEFINITES, PRONOUNS, QUESTION_WORDS, TRANSPARENT_NOUNS,
 };
+use crate::link::Basis;
 use crate::logic::{Asked, Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
 
@@ -46,7 +48,7 @@ impl<'a> Lowering<'a> {
         if PRONOUNS.has(text) || ["there", "this", "these"].contains(&text) {
             return self.refer_back(word, body);
         }
-        let is_member = self.linked(word).is_some_and(|mention| mention.is_class) && self.is_quantified(word);
+        let is_member = self.linked(word).is_some() && !self.is_proper(word);
         if let Some(mention) = syntax[word].mention.filter(|_| !is_member) {
             return self.name(word, Term::Mention(mention), body);
         }
@@ -133,7 +135,9 @@ impl<'a> Lowering<'a> {
 
     /// Whether the word is a name that is not used as a common noun.
     pub(super) fn is_proper(&self, word: usize) -> bool {
-        self.linked(word).is_some_and(|mention| !(mention.is_class && self.is_quantified(word)))
+        self.linked(word).is_some_and(|mention| {
+            !(mention.is_class && mention.basis != Basis::Given && self.is_quantified(word))
+        })
     }
 
     /// "one of the founders", "none of A and B", "one of A and B".
@@ -208,7 +212,11 @@ impl<'a> Lowering<'a> {
             || is_restricted
             || known.is_some()
             || (syntax[noun].is_sortal && (self.is_quantified(noun) || self.setting.is_question));
-        let description = self.describe(noun, term, may_assume);
+        // A subject with no article and no plural is a name, and the graph lacks it.
+        let is_bare = syntax.dependents(noun).all(|word| !["det", "nmod:poss", "nummod"].iter().any(|relation| syntax.is(word, relation)));
+        let is_topic = syntax.is(noun, "nsubj") || syntax[noun].head.is_none();
+        let is_nameless = is_bare && is_topic && !is_pronoun && singulars(text).is_empty() && text != "one" && !self.setting.is_question && syntax.of(noun).is_none();
+        let description = Formula::and([self.describe(noun, term, may_assume), if is_nameless && !self.is_closed() { self.unchecked(&[noun]) } else { Formula::TRUE }]);
         let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
         let declared = if known.is_some() || is_asked { Formula::TRUE } else { Formula::Exists(variable) };
 
@@ -253,7 +261,7 @@ impl<'a> Lowering<'a> {
 
     /// The number before a noun that says how many there are.
     pub(super) fn count_of(&self, noun: usize) -> Option<usize> {
-        let is_plural = !crate::lexicon::stems::singulars(&self.syntax[noun].text).is_empty();
+        let is_plural = !singulars(&self.syntax[noun].text).is_empty();
         self.syntax.children(noun, &["nummod", "compound", "amod"]).find(|&word| {
             let amount = self.linked(word).and_then(|mention| mention.amount.as_ref());
             amount.is_some_and(|amount| {

@@ -26,6 +26,7 @@ enum Filler {
 
 /// A verb with all that hangs on it.
 struct Event {
+    head: usize,
     subject: Term,
     /// "took over", "is made"
     verb: String,
@@ -66,12 +67,12 @@ impl Lowering<'_> {
             .iter()
             .position(|&word| syntax.is(word, "obj") || syntax.is(word, "obl"))
             .filter(|_| arguments.is_empty());
-        let idiom = noun.map(|_| Event { subject, verb: verb.clone(), extras: extras.clone() });
+        let idiom = noun.map(|_| Event { head, subject, verb: verb.clone(), extras: extras.clone() });
         arguments.extend(
             noun.map(|at| extras.remove(at))
                 .map(|word| Argument { preposition: syntax.preposition(word), filler: Filler::Word(word) }),
         );
-        let event = Event { subject, verb, extras };
+        let event = Event { head, subject, verb, extras };
 
         let Some(first) = arguments.first() else {
             return Formula::Choice(
@@ -208,8 +209,13 @@ impl Lowering<'_> {
     fn edge(&mut self, event: &Event, preposition: &str, filler: Term, object: Option<Term>) -> Formula {
         let syntax = self.syntax;
 
-        let bare = Event { subject: event.subject, verb: event.verb.clone(), extras: Vec::new() };
-        let mut readings = vec![(0.0, self.related(event.subject, &self.phrase(event, preposition), filler))];
+        let bare = Event { verb: event.verb.clone(), extras: Vec::new(), ..*event };
+        // "Starred with Roe" is not "starred Roe", however alike the words.
+        let is_joint = preposition == "with" && self.setting.sentences[syntax[event.head].sentence].is_joint;
+        let mut readings = vec![(
+            if is_joint { 2.0 * ON_THE_OBJECT } else { 0.0 },
+            self.related(event.subject, &self.phrase(event, preposition), filler),
+        )];
         let unchecked = |this: &mut Self, except: Option<usize>| -> Vec<Formula> {
             let words = event.extras.iter().filter(|&&word| Some(word) != except);
             words.map(|&word| this.unchecked(&syntax.subtree(word))).collect()
@@ -240,7 +246,7 @@ impl Lowering<'_> {
             }
         }
         if preposition == "with" && event.extras.is_empty() {
-            readings.push((-ON_THE_OBJECT, self.companion(event, filler, object)));
+            readings.push((0.0, self.companion(event, filler, object)));
         }
         if let Some(object) = object {
             let passive = if preposition.is_empty() {

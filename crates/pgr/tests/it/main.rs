@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod batches;
+mod english;
 mod hubs;
 mod programs;
 

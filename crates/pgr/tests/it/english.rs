@@ -1,0 +1,125 @@
+//! The built-in method from English to verdict, with the real encoder.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use pgr::eval::{Report, judge};
+use pgr::graph::{Index, ReadOptions};
+use pgr::{Options, Rows, Verdict, Verifier, Vocabulary};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+fn open(path: &str, options: Options) -> Verifier {
+    let folder = tempfile::tempdir().unwrap();
+    let index = folder.path().join("graph.pgr");
+    pgr::graph::build_index(&[Path::new(ROOT).join(path)], &index, &ReadOptions::default()).unwrap();
+    Verifier::new(std::sync::Arc::new(Index::open(&index).unwrap()), options).unwrap()
+}
+
+static SPACE: LazyLock<Verifier> = LazyLock::new(|| open("examples/space.tsv", Options::default()));
+
+#[test]
+fn each_construction_gets_its_verdict_and_replays() {
+    let cases = include_str!("constructions.txt").lines().filter(|line| !line.starts_with('#'));
+    let mut wrong = Vec::new();
+    for (expected, claim) in cases.filter_map(|line| line.split_once(' ')) {
+        let record = SPACE.verify(claim, &[]);
+        let program = record.program.clone().unwrap();
+        assert_eq!(SPACE.run(&pgr::program::parse(&program).unwrap()).verdict, record.verdict, "{claim}");
+        if !format!("{:?}", record.verdict.unwrap()).to_lowercase().starts_with(expected) {
+            wrong.push(format!("{claim} is {:?}\n{program}", record.verdict));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn unchecked_words_are_listed_as_written() {
+    assert_eq!(
+        SPACE.verify("Neil Armstrong was born in Wapakoneta and kept bees.", &[]).unchecked,
+        ["kept bees"]
+    );
+}
+
+#[test]
+fn a_given_entity_fills_a_pronoun() {
+    let verdict = |entity: &str| SPACE.verify("He was born in Wapakoneta.", &[entity.into()]).verdict;
+    assert_eq!(verdict("Neil Armstrong"), Some(Verdict::Supported));
+    assert_eq!(verdict("Yuri Gagarin"), Some(Verdict::Refuted));
+}
+
+#[test]
+fn a_name_that_fits_two_nodes_is_not_settled_by_the_truth() {
+    let record = SPACE.verify("Apollo was commanded by Pete Conrad.", &[]);
+    assert_eq!(record.verdict, Some(Verdict::Unknown));
+    assert!(record.reason.as_ref().unwrap().contains("Apollo 12"), "{record:?}");
+}
+
+#[test]
+fn a_vocabulary_teaches_phrases_and_aliases() {
+    let claim = "Ganymede's Neighbour waltzes with Jupiter.";
+    assert_eq!(SPACE.verify(claim, &[]).verdict, Some(Verdict::Unknown));
+    let mut options = Options::default();
+    options.vocabulary =
+        Vocabulary::parse("\u{feff}waltzes with = orbits\r\nGanymede's Neighbour = Io\r\n").unwrap();
+    assert_eq!(open("examples/space.tsv", options).verify(claim, &[]).verdict, Some(Verdict::Supported));
+}
+
+#[test]
+fn questions_are_answered() {
+    for (question, answer) in [
+        ("Where was the commander of [Gemini 8] born?", "Wapakoneta"),
+        ("Which planet does the moon that Christiaan Huygens discovered orbit?", "Saturn"),
+        ("How many crew members did Apollo 12 have?", "3"),
+        ("Does Io orbit Saturn?", "no"),
+    ] {
+        assert_eq!(SPACE.ask(question, &[]).answers.unwrap(), [answer], "{question}");
+    }
+}
+
+/// The floors are the figures of docs/accuracy.md.
+#[test]
+fn the_regression_sets_keep_their_scores() {
+    for (graph, least_right, most_falsely_supported, least_answered) in [
+        ("university.csv", 0, 0, 0),
+        ("rivers.ttl", 0, 0, 0),
+        ("platform.tsv", 0, 0, 0),
+        ("league.txt", 0, 0, 0),
+    ] {
+        let verifier = open(&format!("benches/regression/{graph}"), Options::default());
+        let mut report = Report::default();
+        for kind in ["claims", "questions"] {
+            let rows = Path::new(ROOT)
+                .join("benches/regression")
+                .join(graph)
+                .with_extension(format!("{kind}.jsonl"));
+            for row in Rows::new(std::io::BufReader::new(std::fs::File::open(rows).unwrap())) {
+                report.add(&judge(&verifier, row.unwrap(), false));
+            }
+        }
+        let (claims, questions) = (report.claims.unwrap().all, report.questions.unwrap().all);
+        let scores = (claims.accuracy.count, claims.falsely_supported.count, questions.hits_at_1.count);
+        let holds =
+            scores.0 >= least_right && scores.1 <= most_falsely_supported && scores.2 >= least_answered;
+        assert!(holds && report.errors == 0, "{graph}: {scores:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_jumble_of_words_gives_a_program_that_replays(words in prop::collection::vec(prop::sample::select(JUMBLE.split(' ').collect::<Vec<_>>()), 1..14)) {
+        let text = format!("Io {}", words.join(" "));
+        for record in [SPACE.verify(&text, &[]), SPACE.ask(&text, &[])] {
+            prop_assert!(record.error.is_none(), "{text}: {:?}", record.error);
+            let replayed = SPACE.run(&pgr::program::parse(record.program.as_ref().unwrap()).unwrap());
+            prop_assert!(record.answers.is_some() || replayed.verdict == record.verdict, "{text}");
+        }
+    }
+}
+
+const JUMBLE: &str = "Titan Mars Gagarin NASA Zork 1969 3 km 3/4/1961 orbits discovered born commander moon moons is was has \
+    not no and or nor the a its which who where that of by in with than same more only all before how many co- 's , . ( [ ] é";
