@@ -53,9 +53,14 @@ pub(crate) fn read(grounder: &Grounder, sentences: &[Sentence]) -> Result<Option
     let term = |name: usize| Term::Mention(names[name].1);
     let denied: Vec<usize> = (0..words.len())
         .filter(|&at| NEGATIONS.has(&words[at].text) || words[at].text == "no")
-        .filter_map(|at| // The names that hang on no other have no link of their own to deny.
+        .filter_map(|at| {
+            // The names that hang on no other have no link of their own to deny.
             let has_link = |name: &usize| roots.len() > 1 || edges.len() < 2 || !roots.contains(name);
-            (0..named).filter(has_link).find(|&name| names[name].0 > at).or_else(|| (0..named).rfind(has_link)))
+            (0..named)
+                .filter(has_link)
+                .find(|&name| names[name].0 > at)
+                .or_else(|| (0..named).rfind(has_link))
+        })
         .collect();
     let link = |anchor: Term, name: usize, also: Option<usize>| {
         let mut readings = vec![(0.0, Formula::link(anchor, RELATED, term(name)))];

@@ -55,7 +55,9 @@ impl Sentence {
                 if word.text.is_empty() {
                     Slot::Name
                 } else {
-                    Slot::Word(word.text.rsplit('-').next().filter(|last| !last.is_empty()).unwrap_or(&word.text))
+                    Slot::Word(
+                        word.text.rsplit('-').next().filter(|last| !last.is_empty()).unwrap_or(&word.text),
+                    )
                 }
             })
             .collect()
@@ -207,10 +209,13 @@ fn drop_in_it(words: &mut Vec<Word>) {
 fn join_hyphens(words: &mut Vec<Word>) {
     let is_joined = |three: &[Word]| {
         let is_tight = three[0].span.end == three[1].span.start && three[1].span.end == three[2].span.start;
-        is_tight && three[1].text == "-" && [&three[0], &three[2]].iter().all(|word| word.mention.is_none() && !word.is_punctuation())
+        is_tight
+            && three[1].text == "-"
+            && [&three[0], &three[2]].iter().all(|word| word.mention.is_none() && !word.is_punctuation())
     };
     while let Some(at) = words.windows(3).position(is_joined) {
-        (words[at].text, words[at].span.end) = (format!("{}-{}", words[at].text, words[at + 2].text), words[at + 2].span.end);
+        (words[at].text, words[at].span.end) =
+            (format!("{}-{}", words[at].text, words[at + 2].text), words[at + 2].span.end);
         words.drain(at + 1..at + 3);
     }
 }

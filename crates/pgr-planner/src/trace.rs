@@ -47,6 +47,10 @@ pub(crate) fn show(
         );
     }
 }
-pub(crate) fn knob(name: &str, default: f32) -> f32 { static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("K").is_ok()); if !*ON { return default; }
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("K").is_ok());
+    if !*ON {
+        return default;
+    }
     std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }

@@ -222,7 +222,9 @@ impl Lowering<'_> {
             Formula::and(
                 others
                     .iter()
-                    .map(|&other| this.single(other, &|this, right| relate(this, left, right).negated_if(is_negated)))
+                    .map(|&other| {
+                        this.single(other, &|this, right| relate(this, left, right).negated_if(is_negated))
+                    })
                     .collect::<Vec<_>>(),
             )
         });

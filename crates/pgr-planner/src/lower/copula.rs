@@ -18,7 +18,8 @@ impl Lowering<'_> {
         {
             measure
         } else if !preposition.is_empty() && !is_among {
-            let literal = self.single(head, &|this, term| this.related(subject, &format!("is {preposition}"), term));
+            let literal =
+                self.single(head, &|this, term| this.related(subject, &format!("is {preposition}"), term));
             match self.set_phrase(head, subject) {
                 Some(idiom) => return Formula::Choice(vec![(0.0, idiom), (0.1, literal)]),
                 None => literal,
@@ -87,12 +88,28 @@ impl Lowering<'_> {
     /// "... is in charge of Acme", "... is on loan to Rome": the noun is part of the relation.
     fn set_phrase(&mut self, noun: usize, subject: Term) -> Option<Formula> {
         let syntax = self.syntax;
-        let specific: Vec<usize> = syntax.dependents(noun).filter(|&word| syntax.is_specific(word) && !["nsubj", "conj", "advcl"].iter().any(|relation| syntax.is(word, relation))).collect();
+        let specific: Vec<usize> = syntax
+            .dependents(noun)
+            .filter(|&word| {
+                syntax.is_specific(word)
+                    && !["nsubj", "conj", "advcl"].iter().any(|relation| syntax.is(word, relation))
+            })
+            .collect();
         let [object] = specific[..] else { return None };
-        if object < noun || syntax.is_referring(noun) || self.is_quantified(noun) || syntax.preposition(object).is_empty() || self.shared.contains_key(&noun) {
+        if object < noun
+            || syntax.is_referring(noun)
+            || self.is_quantified(noun)
+            || syntax.preposition(object).is_empty()
+            || self.shared.contains_key(&noun)
+        {
             return None;
         }
-        let phrase = format!("is {} {} {}", syntax.preposition(noun), syntax.text(&self.qualified(noun)), syntax.preposition(object));
+        let phrase = format!(
+            "is {} {} {}",
+            syntax.preposition(noun),
+            syntax.text(&self.qualified(noun)),
+            syntax.preposition(object)
+        );
         Some(self.noun_phrase(object, &|this, term| this.related(subject, &phrase, term)))
     }
 

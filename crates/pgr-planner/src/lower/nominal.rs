@@ -213,10 +213,21 @@ impl<'a> Lowering<'a> {
             || known.is_some()
             || (syntax[noun].is_sortal && (self.is_quantified(noun) || self.setting.is_question));
         // A subject with no article and no plural is a name, and the graph lacks it.
-        let is_bare = syntax.dependents(noun).all(|word| !["det", "nmod:poss", "nummod"].iter().any(|relation| syntax.is(word, relation)));
+        let is_bare = syntax
+            .dependents(noun)
+            .all(|word| !["det", "nmod:poss", "nummod"].iter().any(|relation| syntax.is(word, relation)));
         let is_topic = syntax.is(noun, "nsubj") || syntax[noun].head.is_none();
-        let is_nameless = is_bare && is_topic && !is_pronoun && singulars(text).is_empty() && text != "one" && !self.setting.is_question && syntax.of(noun).is_none();
-        let description = Formula::and([self.describe(noun, term, may_assume), if is_nameless && !self.is_closed() { self.unchecked(&[noun]) } else { Formula::TRUE }]);
+        let is_nameless = is_bare
+            && is_topic
+            && !is_pronoun
+            && singulars(text).is_empty()
+            && text != "one"
+            && !self.setting.is_question
+            && syntax.of(noun).is_none();
+        let description = Formula::and([
+            self.describe(noun, term, may_assume),
+            if is_nameless && !self.is_closed() { self.unchecked(&[noun]) } else { Formula::TRUE },
+        ]);
         let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
         let declared = if known.is_some() || is_asked { Formula::TRUE } else { Formula::Exists(variable) };
 
