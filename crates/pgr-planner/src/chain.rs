@@ -6,9 +6,9 @@
 use pgr_graph::{Direction, GraphError, RelationId};
 
 use crate::ground::relations_named;
-use crate::lexicon::nouns::is_sortal;
+use crate::lexicon::nouns::{is_sortal, kinds};
 use crate::lexicon::words::{
-    ASKING_VERBS, HARMLESS, NEGATIONS, QUESTION_WORDS, SHARING_VERBS, is_function_word,
+    ARTICLES, ASKING_VERBS, BE, HARMLESS, NEGATIONS, QUESTION_WORDS, SHARING_VERBS, is_function_word,
 };
 use crate::link::Linked;
 use crate::logic::{Asked, Draft, Edge, Formula, Link, Path, Term, Variable};
@@ -23,6 +23,7 @@ const BEYOND_A_CHAIN: [&str; 9] = ["or", "and", "but", "no", "only", "many", "mo
 /// Words that name a relation.
 struct Cue {
     text: String,
+    start: usize,
     end: usize,
     relations: Vec<RelationId>,
     /// The words may be only a noun for a kind of thing.
@@ -82,8 +83,10 @@ fn cues(schema: &Schema, words: &[Word]) -> Option<Vec<Cue>> {
     let mut cues: Vec<Cue> = Vec::new();
     let mut at = 0;
     while let Some(word) = words.get(at) {
-        let found =
-            (at + 1..=words.len().min(at + LONGEST_CUE)).rev().filter(|_| !is_empty(word)).find_map(|end| {
+        let found = (at + 1..=words.len().min(at + LONGEST_CUE))
+            .rev()
+            .filter(|_| !is_empty(word) && !is_plain_kind(&word.text))
+            .find_map(|end| {
                 let text = words[at..end]
                     .iter()
                     .map(|word| word.text.trim_start_matches("co-"))
@@ -98,13 +101,13 @@ fn cues(schema: &Schema, words: &[Word]) -> Option<Vec<Cue>> {
                 (!relations.is_empty()).then(|| Cue {
                     is_optional: is_sortal(&word.text) && !is_question_noun(words, at),
                     text,
+                    start: at,
                     end,
                     relations,
                 })
             });
         let Some(cue) = found else {
             let is_idle = is_empty(word)
-                || word.text == "few"
                 || is_sortal(&word.text)
                 || SHARING_VERBS.has_form(&word.text)
                 || (at == 0 && ASKING_VERBS.has(&word.text));
@@ -113,8 +116,7 @@ fn cues(schema: &Schema, words: &[Word]) -> Option<Vec<Cue>> {
         };
         // "Wrote the screenplay" names one relation twice.
         let is_repeat = cues.last().is_some_and(|last| {
-            let is_adjacent =
-                words[last.end..at].iter().all(|word| ["the", "a", "few"].contains(&word.text.as_str()));
+            let is_adjacent = words[last.end..at].iter().all(|word| ARTICLES.has(&word.text));
             is_adjacent
                 && !last.text.ends_with(" by")
                 && last.relations.iter().any(|relation| cue.relations.contains(relation))
@@ -125,16 +127,23 @@ fn cues(schema: &Schema, words: &[Word]) -> Option<Vec<Cue>> {
     Some(cues)
 }
 
+/// "Films" and "people" are what a chain passes through, and name no relation.
+fn is_plain_kind(noun: &str) -> bool {
+    matches!(kinds(noun), ["work"] | ["person"]) && !noun.ends_with("ed")
+}
+
 fn is_question_noun(words: &[Word], at: usize) -> bool {
-    at > 0
-        && QUESTION_WORDS.has(&words[at - 1].text)
-        && !crate::lexicon::nouns::kinds(&words[at].text).iter().any(|kind| ["work", "person"].contains(kind))
+    words[..at]
+        .iter()
+        .rev()
+        .find(|word| !BE.has(&word.text) && !ARTICLES.has(&word.text) && !HARMLESS.has(&word.text))
+        .is_some_and(|word| QUESTION_WORDS.has(&word.text))
 }
 
 /// The steps from `here` that a cue names. Types cannot tell the direction of a relation among things of one type.
 fn steps(schema: &Schema, here: &Profile, cues: &[Cue], words: &[Word]) -> Result<Vec<Role>, GraphError> {
     let mut steps = Vec::new();
-    for (&role, _) in here.roles.iter().filter(|(_, share)| **share > 0.0) {
+    for &role in here.roles.keys() {
         let is_cued = cues.iter().any(|cue| cue.relations.contains(&role.relation))
             || (asks_when(words) && schema.players(role.reversed())?.times > 0.8);
         if is_cued && schema.players(role)?.roles.get(&role.reversed()).is_none_or(|share| *share < 0.2) {
@@ -176,10 +185,9 @@ fn ends_as_asked(schema: &Schema, path: &[Role], cues: &[Cue], words: &[Word]) -
         cues.iter().find(|cue| cue.end > asker && !cue.is_optional)
     };
     let asks_for_kind = words.get(asker + 1).is_some_and(|noun| {
-        is_sortal(&noun.text) && !cues.iter().any(|cue| cue.end == asker + 2 && !cue.is_optional)
+        is_sortal(&noun.text) && !cues.iter().any(|cue| cue.start == asker + 1 && !cue.is_optional)
     });
-    let asks_for_person =
-        words.get(asker + 1).is_some_and(|noun| crate::lexicon::nouns::kinds(&noun.text) == ["person"]);
+    let asks_for_person = words.get(asker + 1).is_some_and(|noun| kinds(&noun.text) == ["person"]);
     let is_cued = cue.is_none_or(|cue| cue.relations.contains(&last.relation));
     Ok(if asks_for_kind && !asks_for_person {
         last.direction == Direction::Backward

@@ -22,7 +22,6 @@ mod planner;
 mod readings;
 mod schema;
 mod sentence;
-mod trace; // TRACE
 mod vocabulary;
 mod written;
 

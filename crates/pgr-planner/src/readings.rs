@@ -17,6 +17,9 @@ const OTHER_TREE: f32 = 0.08;
 const UNLIKELY_TREE: f32 = 0.03;
 /// A question with a link that grounds worse than this is read as a chain, if it can be.
 const DOUBTFUL: f32 = 0.3;
+/// In a closed world, a claim with a link that grounds worse than this is also read without its tree, at a cost.
+const SHAKY: f32 = 0.2;
+const NO_TREE: f32 = 0.1;
 
 pub(crate) fn best(grounder: &Grounder, setting: Setting) -> Result<Grounded, PlanError> {
     let parses = setting
@@ -30,12 +33,12 @@ pub(crate) fn best(grounder: &Grounder, setting: Setting) -> Result<Grounded, Pl
         best = if plainer.loss + OTHER_TREE < best.loss { plainer } else { best };
     }
     if setting.world == World::Closed
-        && best.worst > crate::trace::knob("KW", 0.2)
+        && best.worst > SHAKY
         && let Some(draft) = flat::read(grounder, setting.sentences)?
     {
         let mut other = Grounder { variables: &draft.variables, ..*grounder }.ground(&draft)?;
         other.assumed.push("the names that the graph joins are the ones that the claim relates".into());
-        best = if other.linked + crate::trace::knob("KF", 0.1) < best.loss { other } else { best };
+        best = if other.linked + NO_TREE < best.loss { other } else { best };
     }
     if let ([sentence], true) = (setting.sentences, setting.is_question)
         && !sentence.is_polar()
@@ -66,7 +69,6 @@ fn best_trees(grounder: &Grounder, setting: &Setting, parses: &[Vec<Tree>]) -> R
             .filter(|tree| tree.cost > 0.0)
             .map(|tree| OTHER_TREE + UNLIKELY_TREE * tree.cost)
             .sum::<f32>();
-        crate::trace::show(setting.sentences, trees, &draft, &grounded); // TRACE
         Ok(grounded)
     };
     let mut trees: Vec<&Tree> = parses.iter().map(|trees| &trees[0]).collect();

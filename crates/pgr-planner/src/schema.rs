@@ -55,6 +55,8 @@ pub(crate) struct RelationInfo {
     pub(crate) classifies: bool,
     /// Whether its tail contains its head.
     pub(crate) widens: bool,
+    /// The longer paths that start with it, for a phrase that places nothing and for one that does.
+    pub(crate) widenings: [OnceLock<Vec<Vec<Role>>>; 2],
     profiles: OnceLock<[Arc<Profile>; 2]>,
 }
 
@@ -86,6 +88,7 @@ impl RelationInfo {
             unit,
             classifies,
             widens,
+            widenings: Default::default(),
             profiles: OnceLock::new(),
         }
     }

@@ -6,7 +6,7 @@ use pgr_graph::{Direction, RelationId};
 
 use super::Grounder;
 use super::fit::{End, RESEMBLES};
-use super::likeness::{Likeness, Phrase, SAME_MEANING, SAME_ROOTS};
+use super::likeness::{Likeness, Phrase, SAME_MEANING, SAME_ROOTS, SOME_RELATION};
 use super::paths::{follow, widenings};
 use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::words::is_function_word;
@@ -16,6 +16,8 @@ use crate::{PlanError, World};
 
 /// What a wholly unfitting end costs.
 const MISFIT: f32 = 0.4;
+/// The share of that which a relation pays if the words plainly name it.
+const ODD_OBJECT: f32 = 0.3;
 /// The least score that beats "none of these".
 const FLOOR: f32 = 0.5;
 const CLOSED_FLOOR: f32 = 0.12;
@@ -23,8 +25,12 @@ const CLOSED_FLOOR: f32 = 0.12;
 const TIE: f32 = 0.035;
 /// In a closed world, an edge that joins the ends yields only to a rival that is better by this much:
 /// one that the subject has, and one that it only could have.
-const YIELDS_TO_HELD: f32 = 0.14;
+const YIELDS_TO_HELD: f32 = 0.09;
 const YIELDS_TO_POSSIBLE: f32 = 0.6;
+/// In a closed world, how far behind a relation may be and still be searched, and what a reading
+/// costs if no edge bears it out.
+const NEARLY_AS_GOOD: f32 = 0.14;
+const UNMET: f32 = 0.1;
 /// What a further hop costs, and what a relation gains by matching the noun or the unit at its end.
 const HOP: f32 = 0.08;
 const NAMED_BY_END: f32 = 0.12;
@@ -145,7 +151,11 @@ impl Grounder<'_> {
                     continue;
                 }
                 let mut paths = vec![vec![role]];
-                if wording >= FLOOR {
+                if wording >= FLOOR
+                    && (wording > SOME_RELATION
+                        || ends[usize::from(direction == Direction::Backward)]
+                            .plays(Role { relation, direction: Direction::Forward }))
+                {
                     paths.extend(self.longer_paths(phrase, ends, &nouns, role)?);
                 }
                 for path in paths {
@@ -175,8 +185,7 @@ impl Grounder<'_> {
                         && fits[1 - subject] >= 0.0;
                     let misfit = fits.iter().map(|&fit| misfit(fit)).sum::<f32>();
                     entrants.push(Entrant {
-                        score: wording
-                            - if is_plain { misfit.min(crate::trace::knob("KO", 0.1)) } else { misfit },
+                        score: wording - if is_plain { misfit * ODD_OBJECT } else { misfit },
                         worst_fit: fits[0].min(fits[1]),
                         is_held,
                         likeness: likeness.clone(),
@@ -237,8 +246,13 @@ impl Grounder<'_> {
             };
             let is_named = ends[side].profile.is_some() || nouns[side].is_some();
             if is_named && role.direction == Direction::Forward {
-                let found = widenings(self.schema, role, is_placing && side == 1, is_wanted)?;
-                paths.extend(found.iter().map(|path| if side == 1 { path.clone() } else { reversed(path) }));
+                let found = widenings(self.schema, role.relation, is_placing && side == 1)?;
+                paths.extend(
+                    found
+                        .iter()
+                        .filter(|path| is_wanted(path[path.len() - 1]))
+                        .map(|path| if side == 1 { path.clone() } else { reversed(path) }),
+                );
             }
         }
         Ok(paths)
@@ -340,59 +354,43 @@ impl Grounder<'_> {
 
     /// With no "unknown" to fall back on, any reading that no rival clearly beats will do.
     fn closed_outcome(&self, link: &Link, phrase: &Phrase, ends: &[End; 2], entrants: &[Entrant]) -> Outcome {
-        let Some(best) = entrants.first() else { return ungrounded(link, 1.0) };
-        let mut team = self.team(phrase, best, entrants);
+        let Some(best) = entrants.first().filter(|best| best.score >= CLOSED_FLOOR) else {
+            return ungrounded(link, 1.0);
+        };
         let is_beaten = |entrant: &Entrant| {
             let is_plainer = |rival: &Entrant| {
-                rival.is_held
+                let is_plain = rival.is_held
                     && rival.path.len() == 1
                     && rival.worst_fit >= 0.0
-                    && rival.wording >= SAME_ROOTS
-                    && rival.wording - entrant.wording
-                        > crate::trace::knob(
-                            if phrase.is_vague { "KV" } else { "KH" },
-                            if phrase.is_vague { 0.5 } else { 0.09 },
-                        )
+                    && rival.wording >= SAME_ROOTS;
+                is_plain && !phrase.is_vague && rival.wording - entrant.wording > YIELDS_TO_HELD
             };
             entrants.iter().any(|rival| {
-                !rival.joins
-                    && (is_plainer(rival)
-                        || rival.score - entrant.score > crate::trace::knob("KP", YIELDS_TO_POSSIBLE))
+                !rival.joins && (is_plainer(rival) || rival.score - entrant.score > YIELDS_TO_POSSIBLE)
             })
         };
         let is_free = |side: usize| {
-            ends[side].profile.is_none()
-                && ends[side].amount.is_none()
-                && !matches!([link.left, link.right][side], Term::Mention(_))
+            ends[side].profile.is_none() && !matches!([link.left, link.right][side], Term::Mention(_))
         };
-        let is_possible = |entrant: &&Entrant| match (is_free(0), is_free(1)) {
-            _ if entrant.path.len() > 1 && !entrant.joins => false,
-            (true, false) => {
-                ends[1].plays(entrant.path[entrant.path.len() - 1].reversed())
-                    && entrant.score >= best.score - YIELDS_TO_HELD
-            }
-            (false, true) => ends[0].plays(entrant.path[0]) && entrant.score >= best.score - YIELDS_TO_HELD,
+        let is_met = |entrant: &&Entrant| match (is_free(0), is_free(1), &entrant.path[..]) {
+            (true, false, [role]) => ends[1].plays(role.reversed()),
+            (false, true, [role]) => ends[0].plays(*role),
             _ => entrant.joins && !is_beaten(entrant),
         };
-        let possible: Vec<&Entrant> =
-            entrants.iter().filter(|entrant| entrant.score >= CLOSED_FLOOR).filter(is_possible).collect();
-        if best.score < CLOSED_FLOOR {
-            return ungrounded(link, 1.0);
+        let mut met: Vec<&Entrant> =
+            entrants.iter().filter(|entrant| entrant.score >= CLOSED_FLOOR).filter(is_met).collect();
+        let is_joined = met.first().is_some_and(|entrant| entrant.joins);
+        if !is_joined {
+            let is_loose = phrase.is_vague && link.left != Term::Any && link.right != Term::Any;
+            let least = if is_loose { met.first().map_or(0.0, |first| first.score) } else { best.score }
+                - NEARLY_AS_GOOD;
+            met.retain(|entrant| entrant.score >= least);
+            met.splice(0..0, self.team(phrase, best, entrants));
         }
-        if possible.first().is_some_and(|entrant| entrant.joins) {
-            team.clear();
-        }
-        let score = possible
-            .first()
-            .filter(|entrant| entrant.joins)
-            .map_or(best.score, |entrant| entrant.score.max(best.score));
-        // Of two readings that are about as good, a closed world takes the one that an edge bears out.
-        let is_unmet = ends.iter().all(|end| end.is_actual) && !possible.iter().any(|entrant| entrant.joins);
-        let score = score - if is_unmet { crate::trace::knob("KJ", 0.12) } else { 0.0 };
-        team.extend(possible);
+        let is_unmet = !is_joined && ends.iter().all(|end| end.is_actual);
         Outcome {
-            edge: Edge { link: link.clone(), paths: paths_of(&team), rivals: Vec::new() },
-            loss: 1.0 - score,
+            edge: Edge { link: link.clone(), paths: paths_of(&met), rivals: Vec::new() },
+            loss: 1.0 - best.score + if is_unmet { UNMET } else { 0.0 },
             is_sure: best.wording >= SAME_ROOTS - 0.05,
         }
     }

@@ -15,7 +15,7 @@ const SAME_WORDS: f32 = 1.0;
 pub(super) const SAME_MEANING: f32 = 0.9;
 pub(super) const SAME_ROOTS: f32 = 0.76;
 /// What any relation scores for a phrase that says only that there is one.
-const SOME_RELATION: f32 = 0.68;
+pub(super) const SOME_RELATION: f32 = 0.68;
 /// The encoder finds "edited by" close to "written by". Where the lexicon lists both, and apart, it knows better.
 const LISTED_APART: f32 = 0.65;
 

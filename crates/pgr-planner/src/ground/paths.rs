@@ -1,7 +1,8 @@
 //! Paths of several relations.
 
-use pgr_graph::{Direction, GraphError, NodeId};
+use pgr_graph::{Direction, GraphError, NodeId, RelationId};
 
+use crate::lexicon::wording::Wording;
 use crate::logic::Path;
 use crate::schema::{Role, Schema};
 
@@ -11,42 +12,42 @@ const MOST_PATHS: usize = 12;
 /// Edges read at each hop. Grounding only samples; the executor reads them all.
 const MOST_EDGES: usize = 3_000;
 
-/// The paths that start with `first` and go on to something wider, until `is_wanted` takes the last step.
+/// The paths that start with `first` and go on to something wider.
 ///
 /// A hop may go to a class, or to a property named like `first` (an award's year). It may go to a
 /// containing place only if the phrase places something: a mayor of Lyon is no mayor of France.
-pub(super) fn widenings(
-    schema: &Schema,
-    first: Role,
-    is_placing: bool,
-    is_wanted: impl Fn(Role) -> bool,
-) -> Result<Vec<Path>, GraphError> {
-    let start = schema.relation(first.relation);
-    let (mut found, mut open) = (Vec::new(), vec![vec![first]]);
+pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) -> Result<&[Path], GraphError> {
+    let start = schema.relation(first);
+    let cell = &start.widenings[usize::from(is_placing)];
+    if let Some(found) = cell.get() {
+        return Ok(found);
+    }
+    let (mut found, mut open) =
+        (Vec::new(), vec![vec![Role { relation: first, direction: Direction::Forward }]]);
     for length in 2..=LONGEST_PATH {
         let mut longer = Vec::new();
         for path in &open {
             for (&next, &share) in &schema.players(path[path.len() - 1].reversed())?.roles {
                 let relation = schema.relation(next.relation);
-                let is_own_property = length == 2
-                    && next != first
-                    && start.wordings.iter().any(|name| {
-                        !name.roots.is_empty() && name.roots.iter().all(|root| relation.has_root(root))
-                    });
+                let is_named_alike = |name: &Wording| {
+                    !name.roots.is_empty() && name.roots.iter().all(|root| relation.has_root(root))
+                };
+                let is_own_property =
+                    length == 2 && next.relation != first && start.wordings.iter().any(is_named_alike);
                 let is_allowed = relation.classifies
                     || (relation.widens && (is_placing || start.widens))
                     || is_own_property;
                 if next.direction == Direction::Forward && share >= 0.1 && is_allowed {
-                    longer.push([path.as_slice(), &[next]].concat());
+                    longer.push((share, [path.as_slice(), &[next]].concat()));
                 }
             }
         }
-        found.extend(longer.iter().filter(|path| is_wanted(path[length - 1])).take(MOST_PATHS).cloned());
-        longer.retain(|path| schema.relation(path[length - 1].relation).widens);
-        longer.truncate(MOST_PATHS);
-        open = longer;
+        longer.sort_by(|a, b| b.0.total_cmp(&a.0));
+        open = longer.into_iter().take(MOST_PATHS).map(|(_, path)| path).collect();
+        found.extend(open.iter().cloned());
+        open.retain(|path| schema.relation(path[length - 1].relation).widens);
     }
-    Ok(found)
+    Ok(cell.get_or_init(|| found))
 }
 
 /// Where `path` leads from `nodes`, as far as a bounded look can tell.

@@ -6,6 +6,9 @@ use super::nouns::kinds;
 use super::stems::{is_agent_noun, is_past, root, stem};
 use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS, TIME_NOUNS};
 
+/// The past of "find", spelt so that it has that verb's stem.
+const FOUND: &str = "finded";
+
 /// The grammar of "A ... B".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
@@ -103,6 +106,10 @@ impl Wording {
         let key = name_key(text);
         let mut words: Vec<&str> = key.split_whitespace().filter(|word| !ARTICLES.has(word)).collect();
         let is_copular = words.first().is_some_and(|first| BE.has(first));
+        // "Found in" is of finding, and "founded in" of founding.
+        if is_copular || words.last().is_some_and(|last| PREPOSITIONS.has(last)) {
+            words.iter_mut().filter(|word| **word == "found").for_each(|word| *word = FOUND);
+        }
         let is_possessed = words.len() > 1 && HAVE.has(words[0]);
         words.drain(..usize::from(is_copular || is_possessed));
         // In "take over" and "taken over by", the particle is part of the verb.
@@ -162,7 +169,7 @@ impl Wording {
                 }
             });
         Self {
-            text: words.join(" "),
+            text: words.join(" ").replace(FOUND, "found"),
             roots: content.iter().map(|word| root(word)).collect(),
             variants: variants.chain(placed).collect(),
             content,

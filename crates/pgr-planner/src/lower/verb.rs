@@ -212,8 +212,10 @@ impl Lowering<'_> {
         let bare = Event { verb: event.verb.clone(), extras: Vec::new(), ..*event };
         // "Starred with Roe" is not "starred Roe", however alike the words.
         let is_joint = preposition == "with" && self.setting.sentences[syntax[event.head].sentence].is_joint;
+        // "A prize that Roe won in 1903" dates that prize, and not some other that Roe won.
+        let is_on_object = matches!(object, Some(Term::Variable(_))) && !self.is_closed();
         let mut readings = vec![(
-            if is_joint { 2.0 * ON_THE_OBJECT } else { 0.0 },
+            if is_joint || is_on_object { 2.0 * ON_THE_OBJECT } else { 0.0 },
             self.related(event.subject, &self.phrase(event, preposition), filler),
         )];
         let unchecked = |this: &mut Self, except: Option<usize>| -> Vec<Formula> {
