@@ -48,7 +48,8 @@ fn one_call_with_a_fixed_prefix_gives_a_program_and_the_graph_gives_the_verdict(
     let prefix = |seen: &Seen| seen.body["messages"].as_array().unwrap().split_last().unwrap().1.to_vec();
     let (first, second) = (&first.1[0], &second.1[0]);
     assert_eq!(prefix(first), prefix(second));
-    assert!(first.prompt().contains("birth place") && first.prompt().contains("'Yuri Gagarin', 'Klushino'"));
+    assert!(second.prompt().contains("birth place"), "{}", second.prompt());
+    assert!(first.prompt().contains("'Yuri Gagarin', 'Klushino'"), "{}", first.prompt());
     let grammar = first.body["grammar"].as_str().unwrap();
     assert!(
         grammar.contains("'Klushino'") && !grammar.contains("not ") && !grammar.contains(" or "),
@@ -99,6 +100,22 @@ fn a_program_that_changes_the_claims_logic_gives_no_verdict() {
     let before =
         "e1 = SEARCH('Yuri Gagarin', 'date of birth', None)\nr1 = COMPARE(e1, '<', '1940')\nVERIFY(r1)";
     assert_outcome(&verify("Yuri Gagarin was born before 1940.", &[before]), "supported", 1);
+}
+
+#[test]
+fn a_not_on_the_wrong_step_goes_to_the_entity_that_is_denied() {
+    let misplaced =
+        BORN.replace("VERIFY(r1)", "r2 = MATCH('Yuri Gagarin', 'died in', '1999')\nVERIFY(r1 and not r2)");
+    assert_outcome(
+        &verify("Yuri Gagarin was not born in Klushino and died in 1999.", &[&misplaced]),
+        "refuted",
+        1,
+    );
+    assert_outcome(
+        &verify("Yuri Gagarin was born in Klushino and did not die in 1999.", &[&misplaced]),
+        "supported",
+        1,
+    );
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub(super) struct Entity {
     pub(super) is_named: bool,
     /// Whether it is a date or a number about which the graph says nothing.
     pub(super) is_bare_value: bool,
+    /// Whether it is a whole number that was not given as an entity: "two moons".
+    pub(super) may_be_count: bool,
     /// The words that make it a limit and not an exact value: "before 1900".
     pub(super) bound: Option<String>,
     /// Each way in which the text writes it.
@@ -80,6 +82,7 @@ impl Entities {
                 name,
                 is_named: !mention.span.is_empty(),
                 is_bare_value: is_value && !is_subject,
+                may_be_count: !is_given && spellings[0].parse::<u32>().is_ok(),
                 bound,
                 written: vec![mention.text.clone()],
                 spellings,
@@ -107,6 +110,15 @@ impl Entities {
             .iter()
             .find(|entity| entity.name == text)
             .or_else(|| self.0.iter().find(|entity| entity.is_called(text)))
+    }
+
+    /// Whether `term` is the entity that the text writes so.
+    pub(super) fn is_written(&self, term: &Term, written: &str) -> bool {
+        let Term::Constant(texts) = term else { return false };
+        texts
+            .iter()
+            .filter_map(|text| self.called(text))
+            .any(|entity| entity.written.iter().any(|own| own == written))
     }
 
     /// Puts the graph's spellings in the place of the names.

@@ -57,6 +57,10 @@ impl Drafter<'_> {
             [] => (nothing_checked(text), Vec::new()),
             _ => self.write(dialogue, task, text, &reviewer)?,
         };
+        let named = mentions.iter().filter(|mention| !mention.span.is_empty());
+        if let Some(denied) = wording.denied_mention().and_then(|at| named.into_iter().nth(at)) {
+            shape::place_negation(&mut program, |term| entities.is_written(term, &denied.text));
+        }
         let left_out = review::mark(&mut program, gaps, self.world);
         entities.respell(&mut program);
         let mut plan = self.planner.ground_draft(&program, self.world)?;
@@ -114,7 +118,7 @@ impl Drafter<'_> {
         let prompt = if task == Task::Ask { Prompt::LlmQuestion } else { Prompt::LlmClaim };
         let mut request =
             dialogue.chat.request(prompt, &values.map(|(field, value)| (field, value.as_str())));
-        request.max_tokens = TOKENS_OF_A_STEP * (1 + grammar::most_steps(entities.all()) as u64);
+        request.max_tokens = TOKENS_OF_A_STEP * (1 + grammar::most_steps(entities.all(), wording) as u64);
         request.grammar = grammar::of(task, entities.all(), wording);
         Ok(request)
     }

@@ -6,10 +6,15 @@ use std::collections::BTreeSet;
 use pgr_graph::{Degree, Graph, GraphError, NodeId};
 
 use super::Drafter;
-use crate::chat::one_line;
+use crate::chat::{cosine, one_line};
 use crate::{Error, Task};
 
-const SHOWN: usize = 8;
+/// A longer list tempts a small model to copy from it instead of reading the text.
+const SHOWN: usize = 5;
+/// For the same reason, a relation that is less like a claim than this is not shown.
+const LEAST_LIKENESS: f32 = 0.25;
+/// Of how many of an entity's relations a question also sees the far side.
+const FOLLOWED: usize = 8;
 /// How many of the most used are ranked, where the entities have more.
 const RANKED: usize = 256;
 
@@ -28,21 +33,20 @@ pub(super) fn around(
     degrees.sort_by_key(|degree| Reverse(degree.edges));
     degrees.truncate(RANKED);
     if task == Task::Ask {
-        degrees
-            .extend(one_hop_on(graph, nodes, &degrees[..degrees.len().min(SHOWN)])?.into_iter().take(RANKED));
+        degrees.extend(
+            one_hop_on(graph, nodes, &degrees[..degrees.len().min(FOLLOWED)])?.into_iter().take(RANKED),
+        );
     }
     let names =
         degrees.iter().filter_map(|degree| graph.relations()[degree.relation.0 as usize].names.first());
-    let mut names: Vec<&str> = names.map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect();
-    if names.len() > SHOWN {
-        let vectors = drafter.planner.embed(&[&[words], &names[..]].concat())?;
-        let cosine = |vector: &Vec<f32>| vector.iter().zip(&vectors[0]).map(|(a, b)| a * b).sum::<f32>();
-        let mut ranked: Vec<(f32, &str)> = vectors[1..].iter().map(cosine).zip(names).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        names = ranked[..SHOWN].iter().map(|(_, name)| *name).collect();
-        names.sort_unstable();
-    }
-    Ok(names.into_iter().map(one_line).collect())
+    let names: Vec<&str> = names.map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect();
+    let vectors = drafter.planner.embed(&[&[words], &names[..]].concat())?;
+    let mut ranked: Vec<(f32, &str)> =
+        vectors[1..].iter().map(|vector| cosine(vector, &vectors[0])).zip(names).collect();
+    ranked.retain(|(likeness, _)| task == Task::Ask || *likeness >= LEAST_LIKENESS);
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let shown: BTreeSet<String> = ranked.into_iter().take(SHOWN).map(|(_, name)| one_line(name)).collect();
+    Ok(shown.into_iter().collect())
 }
 
 /// The relations of one neighbour along each of `degrees`. A question's later hops start there.

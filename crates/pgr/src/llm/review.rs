@@ -10,7 +10,7 @@ use super::entities::Entities;
 use super::shape;
 use super::wording::Wording;
 use crate::Error;
-use crate::chat::quoted;
+use crate::chat::{cosine, quoted};
 
 /// The cosine at which a phrase is taken to stand for some of the text's words.
 const LIKENESS: f32 = 0.5;
@@ -125,8 +125,7 @@ impl Reviewer<'_> {
             return Ok(true);
         }
         let vectors = self.planner.embed(&[&[words.join(" ").as_str()], phrases].concat())?;
-        let cosine = |vector: &Vec<f32>| vector.iter().zip(&vectors[0]).map(|(a, b)| a * b).sum::<f32>();
-        Ok(vectors[1..].iter().any(|vector| cosine(vector) >= LIKENESS))
+        Ok(vectors[1..].iter().any(|vector| cosine(vector, &vectors[0]) >= LIKENESS))
     }
 }
 

@@ -120,6 +120,27 @@ pub(super) fn tidied(mut program: Program) -> Program {
     program
 }
 
+/// Moves a lone `not` to the one MATCH that `is_denied`, since small models put it on whichever comes last.
+pub(super) fn place_negation(program: &mut Program, is_denied: impl Fn(&Term) -> bool) {
+    let is_target = |step: &&Step| terms(&step.operation).into_iter().any(&is_denied);
+    let targets: Vec<&Step> = program.steps.iter().filter(is_target).collect();
+    let negations = logic(program).iter().filter(|part| matches!(part, Expression::Not(_))).count();
+    let ([Step { name, operation: Operation::Match(_), .. }], 1) = (&targets[..], negations) else { return };
+    let name = name.clone();
+    let Conclusion::Verify(Expression::And(parts)) = &mut program.conclusion else { return };
+    if !parts.contains(&Expression::Name(name.clone())) {
+        return;
+    }
+    for part in parts.iter_mut() {
+        if let Expression::Not(inner) = part
+            && matches!(**inner, Expression::Name(_))
+        {
+            *part = (**inner).clone();
+            return parts.iter_mut().for_each(|part| deny(part, std::slice::from_ref(&name)));
+        }
+    }
+}
+
 fn deny(expression: &mut Expression, names: &[String]) {
     match expression {
         Expression::Name(name) if names.contains(name) => {

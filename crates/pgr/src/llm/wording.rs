@@ -41,6 +41,29 @@ const BOUNDS: &[&str] = &[
     "than", "over", "under", "above", "below", "before", "after", "until", "between", "least", "most",
     "more", "fewer", "less", "century",
 ];
+const AMOUNTS: &[&str] = &[
+    "many",
+    "number",
+    "same",
+    "other",
+    "else",
+    "another",
+    "different",
+    "only",
+    "both",
+    "once",
+    "twice",
+    "equal",
+];
+/// Words that show that one more fact is stated.
+const CLAUSE_WORDS: &[&str] =
+    &["or", "nor", "who", "whom", "whose", "which", "that", "where", "when", "there"];
+const PRONOUNS: &[&str] = &["it", "it's", "he", "he's", "she", "she's", "they", "its", "his", "her", "their"];
+const DETERMINERS: &[&str] = &["a", "an", "the", "this"];
+const BE: &[&str] = &["is", "was", "are", "were", "it's", "called", "named"];
+/// Words that show that a noun phrase has ended, as a participle does.
+const AFTER_A_NOUN: &[&str] =
+    &["is", "was", "are", "were", "has", "had", "who", "whose", "which", "with", "born"];
 const OPENERS: &[&str] = &["yes", "yeah", "no", "well", "sure", "okay", "right"];
 const JOINERS: &[&str] = &["and", "but", "while", "whereas", ";"];
 const GRAMMAR_WORDS: &[&str] = &[
@@ -163,6 +186,15 @@ impl Wording {
         (0..self.words.len()).find(|&at| is_negation(word(at)) && !is_idle(at)).map(word)
     }
 
+    /// Where the text's only negation has a mention after it in its clause, that mention's place among them.
+    pub(super) fn denied_mention(&self) -> Option<usize> {
+        let mut negations = (0..self.words.len()).filter(|&at| is_negation(&self.words[at]));
+        let at = negations.next().filter(|_| negations.next().is_none() && self.negation().is_some())?;
+        let is_end = |word: &String| ends_clause(word) || CLAUSE_WORDS.contains(&word.as_str());
+        let is_followed = self.words[at..].split(is_end).next()?.iter().any(|word| word == MENTION);
+        is_followed.then(|| self.words[..at].iter().filter(|word| *word == MENTION).count())
+    }
+
     pub(super) fn allows_not(&self) -> bool {
         let is_negative = |word: &str| {
             let is_prefixed = ["un", "non"].iter().any(|prefix| word.starts_with(prefix))
@@ -175,6 +207,32 @@ impl Wording {
     pub(super) fn allows_or(&self) -> bool {
         let is_idiom = |at: usize| self.words.get(at + 1).is_some_and(|next| next == "not");
         self.words.iter().enumerate().any(|(at, word)| ALTERNATIVES.contains(&word.as_str()) && !is_idiom(at))
+    }
+
+    /// Whether the text speaks of something unnamed before its first mention: "It rises in ...", "A river
+    /// whose source is in ...". Not so "The source of ...", "It was ... who", or "It is said that ...".
+    pub(super) fn has_unnamed_subject(&self) -> bool {
+        let before = &self.words[..self.words.len() - self.after_first_mention().len()];
+        let start = before.iter().rposition(|word| word == "that" || word == ".").map_or(0, |at| at + 1);
+        let words: Vec<&str> = before[start..].iter().map(String::as_str).collect();
+        let ends_noun = |word: &&str| AFTER_A_NOUN.contains(word) || word.ends_with("ed");
+        let is_described = words.iter().skip_while(|word| !DETERMINERS.contains(word)).skip(2).any(ends_noun);
+        let is_set_apart = words.last().is_some_and(|last| BE.contains(last) || *last == ",");
+        !is_set_apart && (is_described || words.iter().any(|word| PRONOUNS.contains(word)))
+    }
+
+    /// Whether some word counts or compares.
+    pub(super) fn has_amounts(&self) -> bool {
+        self.words.iter().any(|word| AMOUNTS.contains(&word.as_str()) || BOUNDS.contains(&word.as_str()))
+    }
+
+    /// At most how many clauses say something of the first mention or after it.
+    pub(super) fn clauses(&self) -> usize {
+        let words = self.after_first_mention();
+        let starts_one = |word: &str| JOINERS.contains(&word) || CLAUSE_WORDS.contains(&word);
+        // "and which" starts one clause, and the last full stop starts none.
+        let is_mark = |pair: &[String]| (starts_one(&pair[0]) || pair[0] == ".") && !starts_one(&pair[1]);
+        1 + words.windows(2).filter(|pair| is_mark(pair)).count()
     }
 
     /// The content words of each later conjunct that has no mention: "... and kept bees".
@@ -190,8 +248,7 @@ impl Wording {
     /// The content words after the last mention, up to the end of its clause.
     pub(super) fn tail(&self) -> Vec<&str> {
         let tail = self.words.rsplit(|word| word == MENTION).next().unwrap_or_default();
-        let is_end = |word: &String| JOINERS.contains(&word.as_str()) || word == "," || word == ".";
-        content_words(tail.split(is_end).next().unwrap_or_default())
+        content_words(tail.split(|word| ends_clause(word)).next().unwrap_or_default())
     }
 
     fn after_first_mention(&self) -> &[String] {
@@ -222,6 +279,10 @@ pub(super) fn is_negation(word: &str) -> bool {
     NEGATIONS.contains(&word) || word.ends_with("n't")
 }
 
+fn ends_clause(word: &str) -> bool {
+    JOINERS.contains(&word) || word == "," || word == "."
+}
+
 fn content_words(words: &[String]) -> Vec<&str> {
     let is_content = |word: &&str| {
         word.starts_with(char::is_alphanumeric) && !GRAMMAR_WORDS.contains(word) && !is_negation(word)
@@ -249,6 +310,24 @@ mod tests {
             assert!(wording.negation().is_none() && !wording.allows_or(), "{text}");
         }
         assert!(wording("* is childless").allows_not() && !wording("* is under a university").allows_not());
+    }
+
+    #[test]
+    fn an_unnamed_subject_is_told_from_a_description_of_a_named_one() {
+        for text in
+            ["yes , it rises in *", "i hear that a river fed by * ends in *", "the opera was first sung in *"]
+        {
+            assert!(wording(text).has_unnamed_subject(), "{text}");
+        }
+        for text in [
+            "the source of * is *",
+            "the river * is long",
+            "it is said that * flew",
+            "believe it or not , * flew",
+            "it was * who",
+        ] {
+            assert!(!wording(text).has_unnamed_subject(), "{text}");
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use pgr_graph::{Graph, GraphError, NodeId, name_key};
 
 use super::run::nodes_named;
 use super::{Paper, request};
-use crate::chat::{Dialogue, Prompt, one_line, reply};
+use crate::chat::{Dialogue, Prompt, cosine, one_line, reply};
 use crate::{Error, MentionRecord, Task, limits};
 
 /// Nodes taken from each look-up by name. Only these are embedded, so the graph's size does not matter.
@@ -42,8 +42,8 @@ fn nearest(paper: &Paper<'_>, mention: &str) -> Result<Option<String>, Error> {
     }
     let names = nodes.iter().map(|node| node.names.first().unwrap_or(&node.spelling).as_str());
     let vectors = paper.planner.embed(&names.chain([mention]).collect::<Vec<_>>())?;
-    let cosine = |at: usize| vectors[at].iter().zip(&vectors[nodes.len()]).map(|(a, b)| a * b).sum::<f32>();
-    let best = (0..nodes.len()).rev().max_by(|&a, &b| cosine(a).total_cmp(&cosine(b)));
+    let likeness = |at: usize| cosine(&vectors[at], &vectors[nodes.len()]);
+    let best = (0..nodes.len()).rev().max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
     Ok(best.map(|at| nodes[at].spelling.clone()))
 }
 
