@@ -65,6 +65,9 @@ impl Request {
     /// An [estimate](estimate_tokens) of the prompt's size.
     pub fn estimated_tokens(&self) -> u64 {
         const TURN_MARKERS: u64 = 5;
-        self.messages.iter().map(|message| TURN_MARKERS + estimate_tokens(&message.content)).sum()
+        // A chat template may add a system message of its own.
+        const TEMPLATE: u64 = 32;
+        let turns = self.messages.iter().map(|message| TURN_MARKERS + estimate_tokens(&message.content));
+        TEMPLATE + turns.sum::<u64>()
     }
 }

@@ -48,7 +48,7 @@ pub fn estimate_tokens(text: &str) -> u64 {
         _ => Class::Mark,
     };
     let tokens = |run: &[u8]| match class(&run[0]) {
-        Class::Letter => run.len().div_ceil(6),
+        Class::Letter => run.len().div_ceil(5),
         Class::Space => run.len() / 4,
         Class::Mark => run.len().div_ceil(2),
         Class::Single => run.len(),
