@@ -65,6 +65,9 @@ impl RelationInfo {
         let wordings: Vec<_> = names.iter().map(|name| Wording::name(name)).collect();
         let mut senses: Vec<_> =
             wordings.iter().flat_map(|wording| meanings::senses(&wording.variants)).collect();
+        // "Mentors" as a verb and as a noun point opposite ways. The likelier reading comes first.
+        let mut seen = std::collections::HashSet::new();
+        senses.retain(|sense| seen.insert(sense.meaning));
         let is_listed = !senses.is_empty();
         if !is_listed {
             let parts = wordings.iter().flat_map(Wording::parts).flat_map(|part| meanings::senses(&[part]));

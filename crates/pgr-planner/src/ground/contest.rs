@@ -318,6 +318,7 @@ impl Grounder<'_> {
             let is_converse = best.likeness.is_symmetric && other.path == reversed(&best.path);
             (is_alike
                 && !is_detour
+                && (phrase.is_vague || other.path != reversed(&best.path))
                 && other.wording >= best.wording - TIE
                 && other.worst_fit >= best.worst_fit.min(0.3))
                 || is_extension

@@ -121,7 +121,14 @@ impl Phrase {
             {
                 let (score, is_backward) =
                     (score * own.strength * name.strength, own.flipped != name.flipped);
-                if own.key.preposition == name.key.preposition {
+                // A relation that is a listed verb is not also its noun: A "mentors" B does not give A the mentor B.
+                let is_verb_as_noun = name.key.form == Form::Noun
+                    && name.strength < 0.98
+                    && relation.is_listed
+                    && !self.senses.is_empty();
+                if is_verb_as_noun {
+                    continue;
+                } else if own.key.preposition == name.key.preposition {
                     likeness.note(score, is_backward, against);
                 } else if are_opposite(&own.key.preposition, &name.key.preposition) && !self.is_vague {
                     likeness.note(score * SAME_ROOTS, !is_backward, SAME_WORDS);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::stems::stem;
-use super::wording::{Key, Variant, Wording};
+use super::wording::{Form, Key, Variant, Wording};
 use super::{entries, lines, nouns};
 
 /// One line of `data/relations.txt`.
@@ -97,4 +97,9 @@ pub(crate) fn is_ordinary(word: &str) -> bool {
 pub(crate) fn is_symmetric(phrase: &str) -> bool {
     let senses = senses(&Wording::phrase(phrase).variants[..1]);
     senses.iter().filter(|sense| MEANINGS[sense.meaning].is("symmetric")).count() * 2 > senses.len()
+}
+
+/// Whether the lexicon has the word as a verb that takes an object: "mentors", but not "creators".
+pub(crate) fn is_verb(word: &str) -> bool {
+    SENSES.contains_key(&Key { form: Form::Verb, stems: vec![stem(word)], preposition: String::new() })
 }

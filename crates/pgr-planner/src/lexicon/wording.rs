@@ -103,7 +103,11 @@ impl Wording {
     }
 
     fn read(text: &str, is_name: bool) -> Self {
-        let key = name_key(text);
+        let key = name_key(text).replace("formerly", "former").replace("previously", "former");
+        let key = key
+            .strip_prefix("used to ")
+            .filter(|_| is_name)
+            .map_or_else(|| key.clone(), |verb| format!("former {verb}"));
         let mut words: Vec<&str> = key.split_whitespace().filter(|word| !ARTICLES.has(word)).collect();
         let is_copular = words.first().is_some_and(|first| BE.has(first));
         // "Found in" is of finding, and "founded in" of founding.
@@ -121,23 +125,27 @@ impl Wording {
             content.iter().map(|word| if HAVE.has(word) { "have".into() } else { stem(word) }).collect();
         stems.sort();
 
-        let first = content.first().map_or("", String::as_str);
+        let first = content.iter().find(|word| *word != "former").map_or("", String::as_str);
+        let is_phrasal = words.len() > 2 && PREPOSITIONS.has(words[0]);
         let is_participle = content.iter().any(|word| is_past(word));
-        let is_inflected =
-            is_past(first) || first.ends_with("ing") || (first.ends_with('s') && !is_agent_noun(first));
+        let is_inflected = is_past(first)
+            || first.ends_with("ing")
+            || (first.ends_with('s')
+                && (!is_agent_noun(first) || (is_name && super::meanings::is_verb(first))));
         let readings: &[(Form, &str, bool, f32)] = match ending {
             _ if is_possessed => &[(Form::Noun, "", false, 1.0)],
             _ if content.is_empty() => &[(Form::State, ending, false, 1.0)],
             "by" if is_copular || is_participle => {
                 &[(Form::Verb, "", true, 1.0), (Form::State, ending, false, 1.0)]
             }
-            "of" if !is_participle && (is_copular || (is_name && !is_inflected)) => {
+            "of" if !is_participle && !is_phrasal && (is_copular || (is_name && !is_inflected)) => {
                 &[(Form::Noun, "", true, 1.0)]
             }
             "" if is_copular => &[(Form::State, "", false, 1.0), (Form::Noun, "", false, 0.8)],
             _ if is_copular && is_participle => {
                 &[(Form::State, ending, false, 1.0), (Form::Verb, ending, false, 0.9)]
             }
+            _ if is_copular && is_phrasal => &[(Form::State, ending, false, 1.0)],
             _ if is_copular => &[(Form::State, ending, false, 1.0), (Form::Noun, "", true, 0.95)],
             _ if !is_name => &[(Form::Verb, ending, false, 1.0), (Form::State, ending, false, 0.9)],
             "" if is_inflected => {

@@ -76,7 +76,10 @@ impl Linker<'_> {
                             && text.is_capitalised(span.start)
                             && places::names(&name.text, &name_key(&name.text)).is_empty() =>
                     {
-                        let others = self.things(self.shortened(text, span, false, &name.nodes())?)?;
+                        let surname = format!(" {}", name_key(&name.text));
+                        let others = self.shortened(text, span, false, &name.nodes())?;
+                        let others =
+                            self.things(self.named(&others, |name| name_key(name).ends_with(&surname))?)?;
                         name.fallbacks = others.len();
                         name.choices.extend(others);
                     }

@@ -166,10 +166,12 @@ impl Lowering<'_> {
         let nested =
             self.noun_phrase(word, &|this, other| this.role(noun, term, &preposition, other, may_assume));
         // "The year of Ada's death" is Ada's death year.
-        let owner = syntax
-            .child(word, "nmod:poss")
-            .or(syntax.of(word))
-            .filter(|_| preposition == "of" && syntax[word].mention.is_none() && !syntax[word].is_sortal);
+        let owner = syntax.child(word, "nmod:poss").or(syntax.of(word)).filter(|_| {
+            preposition == "of"
+                && syntax[word].mention.is_none()
+                && !syntax[word].is_sortal
+                && [Sort::Time, Sort::Place].contains(&self.sort_of(noun))
+        });
         let Some(owner) =
             owner.filter(|_| syntax.dependents(word).filter(|&other| syntax.is_specific(other)).count() <= 1)
         else {

@@ -133,6 +133,12 @@ impl<'a> Lowering<'a> {
         Formula::and(parts).negated_if(self.take_no(word))
     }
 
+    fn is_demonym(&self, word: usize) -> bool {
+        self.linked(word).is_some_and(|mention| {
+            mention.basis == Basis::Variant && mention.text.starts_with(char::is_uppercase)
+        })
+    }
+
     /// Whether the word is a name that is not used as a common noun.
     pub(super) fn is_proper(&self, word: usize) -> bool {
         self.linked(word).is_some_and(|mention| {
@@ -169,6 +175,7 @@ impl<'a> Lowering<'a> {
                     is_owned
                         && (syntax.value_of(noun) == Some(word)
                             || (self.is_proper(word)
+                                && !self.is_demonym(word)
                                 && !syntax[noun].is_sortal
                                 && self.count_of(noun).is_none()))
                 })
@@ -371,9 +378,12 @@ impl<'a> Lowering<'a> {
         let is_restricted = !syntax[noun].is_proper
             && syntax.child(noun, "acl").is_some()
             && syntax.child_saying(syntax.child(noun, "acl").unwrap_or(noun), &[","]).is_none();
+        let is_placed =
+            !syntax[noun].is_proper && syntax.children(noun, &["nmod"]).any(|word| syntax.is_specific(word));
         self.is_indefinite(noun)
             || self.count_of(noun).is_some()
             || is_restricted
+            || (is_placed && syntax[noun].mention.is_some())
             || syntax.child_saying(noun, &["many", "more", "fewer", "same", "every", "all"]).is_some()
     }
 }

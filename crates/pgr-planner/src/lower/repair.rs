@@ -10,6 +10,9 @@ impl Syntax {
         for word in 0..self.nodes.len() {
             let Some(head) = self[word].head else { continue };
             self.drop_pro_verb(word, head);
+            if self.head_on_class(word, head) {
+                continue;
+            }
             let mended = self
                 .list_item(word, head)
                 .or_else(|| self.next_attribute(word, head))
@@ -19,6 +22,22 @@ impl Syntax {
                 self.attach(word, head, relation);
             }
         }
+    }
+
+    /// In "a Dutch defender", the class is the head and the name before it a modifier.
+    fn head_on_class(&mut self, class: usize, name: usize) -> bool {
+        let is_class = self[class].mention.is_some() && !self[class].is_proper && !self[class].is_value;
+        let is_misheaded = is_class
+            && class == name + 1
+            && self[name].mention.is_some()
+            && ["appos", "flat"].iter().any(|relation| self.is(class, relation));
+        let Some(above) = self[name].head.filter(|_| is_misheaded) else { return false };
+        self.attach(class, above, self[name].relation.clone());
+        for word in self.dependents(name).collect::<Vec<_>>() {
+            self.attach(word, class, self[word].relation.clone());
+        }
+        self.attach(name, class, "compound".into());
+        true
     }
 
     /// "... before Bo did" is "... before Bo".
@@ -69,7 +88,7 @@ impl Syntax {
         let above = self[head].head.filter(|_| self[head].is_proper && self.is(word, "acl"))?;
         let first = self.subtree(word)[0];
         let restricts = self.is(head, "nmod")
-            && self[above].mention.is_none()
+            && !self[above].is_proper
             && self.says(first, &["that"])
             && !CONJUNCTIONS.has(&self[first - 1].text);
         let is_parallel = self.is(head, "obl:agent")

@@ -60,7 +60,14 @@ impl<'a> Evaluator<'a> {
             let truth = if *comparison == Comparison::Equal { same } else { same.negated() };
             return Ok(Compared { truth, needs_whole_counts: false });
         }
-        let order = left.value().zip(right.value()).and_then(|(left, right)| left.compare(&right));
+        // A date within a claimed year is neither before nor after it.
+        let is_within = |claimed: Operand<'_>, stored: Value| {
+            matches!(claimed, Operand::Constant(_))
+                && claimed.value().and_then(|claimed| claimed.matches(&stored)) == Some(true)
+        };
+        let order = left.value().zip(right.value()).and_then(|(a, b)| {
+            a.compare(&b).or_else(|| (is_within(left, b) || is_within(right, a)).then_some(Equal))
+        });
         let Some(order) = order.filter(|_| !wholes.contains(&Some(Truth::Silent))) else {
             return Ok(Compared { truth: Truth::Silent, needs_whole_counts: false });
         };

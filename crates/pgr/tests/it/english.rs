@@ -26,7 +26,7 @@ fn each_construction_gets_its_verdict_and_replays() {
     let mut wrong = Vec::new();
     for (expected, claim) in cases.filter_map(|line| line.split_once(' ')) {
         let record = SPACE.verify(claim, &[]);
-        let program = record.program.clone().unwrap();
+        let program = record.program.clone();
         assert_eq!(SPACE.run(&pgr::program::parse(&program).unwrap()).verdict, record.verdict, "{claim}");
         if !format!("{:?}", record.verdict.unwrap()).to_lowercase().starts_with(expected) {
             wrong.push(format!("{claim} is {:?}\n{program}", record.verdict));
@@ -70,7 +70,7 @@ fn a_vocabulary_teaches_phrases_and_aliases() {
 #[test]
 fn questions_are_answered() {
     for (question, answer) in [
-        ("Where was the commander of [Gemini 8] born?", "Wapakoneta"),
+        ("When was the commander of [Gemini 8] born?", "1930-08-05"),
         ("Which planet does the moon that Christiaan Huygens discovered orbit?", "Saturn"),
         ("How many crew members did Apollo 12 have?", "3"),
         ("Does Io orbit Saturn?", "no"),
@@ -79,14 +79,14 @@ fn questions_are_answered() {
     }
 }
 
-/// The floors are the figures of docs/accuracy.md.
+/// The floors are a little under the figures of docs/accuracy.md, since processors round differently.
 #[test]
 fn the_regression_sets_keep_their_scores() {
     for (graph, least_right, most_falsely_supported, least_answered) in [
-        ("university.csv", 0, 0, 0),
-        ("rivers.ttl", 0, 0, 0),
-        ("platform.tsv", 0, 0, 0),
-        ("league.txt", 0, 0, 0),
+        ("university.csv", 88, 0, 16),
+        ("rivers.ttl", 90, 0, 16),
+        ("platform.tsv", 91, 0, 18),
+        ("league.txt", 87, 0, 16),
     ] {
         let verifier = open(&format!("benches/regression/{graph}"), Options::default());
         let mut report = Report::default();
@@ -115,7 +115,7 @@ proptest! {
         let text = format!("Io {}", words.join(" "));
         for record in [SPACE.verify(&text, &[]), SPACE.ask(&text, &[])] {
             prop_assert!(record.error.is_none(), "{text}: {:?}", record.error);
-            let replayed = SPACE.run(&pgr::program::parse(record.program.as_ref().unwrap()).unwrap());
+            let replayed = SPACE.run(&pgr::program::parse(&record.program).unwrap());
             prop_assert!(record.answers.is_some() || replayed.verdict == record.verdict, "{text}");
         }
     }

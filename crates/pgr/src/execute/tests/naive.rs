@@ -230,7 +230,11 @@ impl Naive<'_> {
 
     fn compare(&self, left: &Term, comparison: Comparison, right: &Term, bindings: &Bindings) -> Truth {
         let holds = |a: &Value, b: &Value| {
-            a.compare(b).map(|order| match comparison {
+            let is_within = |term: &Term, claimed: &Value, stored| {
+                matches!(term, Term::Constant(_)) && claimed.matches(stored) == Some(true)
+            };
+            let is_level = is_within(left, a, b) || is_within(right, b, a);
+            a.compare(b).or(is_level.then_some(std::cmp::Ordering::Equal)).map(|order| match comparison {
                 Comparison::Equal => order.is_eq(),
                 Comparison::NotEqual => order.is_ne(),
                 Comparison::Less => order.is_lt(),
