@@ -142,6 +142,10 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
     join_hyphens(&mut words);
     rewrite(&mut words);
     drop_in_it(&mut words);
+    // Things that are counted are different anyway: "three different moons".
+    words.dedup_by(|next, number| {
+        number.text == A_NUMBER && ["different", "distinct", "separate"].contains(&next.text.as_str())
+    });
     words.dedup_by(|next, previous| next.text == "," && previous.text == ",");
     trim_punctuation(&mut words);
     (!words.is_empty()).then(|| Sentence {

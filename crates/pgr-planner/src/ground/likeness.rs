@@ -5,6 +5,7 @@ use pgr_graph::{Direction, RelationId};
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
 use crate::lexicon::stems::stem;
 use crate::lexicon::wording::{Form, Variant, Wording};
+use crate::lexicon::words::TELLING_PREPOSITIONS;
 use crate::logic::{IS_A, RELATED};
 use crate::model::{Model, cosine};
 use crate::schema::{RelationInfo, Schema};
@@ -78,7 +79,9 @@ impl Phrase {
             _ => Vec::new(),
         };
         Self {
-            is_vague: wording.is_vague() && text != IS_A,
+            is_vague: wording.is_vague()
+                && text != IS_A
+                && !TELLING_PREPOSITIONS.has(&wording.plain().key.preposition),
             is_class: text == IS_A,
             wording,
             senses,
@@ -229,6 +232,9 @@ impl Phrase {
         let (own, other) = (self.wording.plain(), name.plain());
         if are_opposite(&own.key.preposition, &other.key.preposition) {
             return likeness.note(score, true, SAME_WORDS);
+        }
+        if own.key.preposition != other.key.preposition && TELLING_PREPOSITIONS.has(&own.key.preposition) {
+            return;
         }
         match (self.wording.is_active(), name.is_active()) {
             _ if own.key.form == Form::Noun && other.key.form == Form::Noun => {

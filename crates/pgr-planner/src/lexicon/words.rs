@@ -56,6 +56,7 @@ lists! {
     HAVE = "have",
     ARTICLES = "articles",
     PREPOSITIONS = "prepositions",
+    TELLING_PREPOSITIONS = "telling prepositions",
     CONJUNCTIONS = "conjunctions",
     PRONOUNS = "pronouns",
     RELATIVES = "relatives",
