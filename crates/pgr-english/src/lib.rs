@@ -7,6 +7,7 @@ mod encoder;
 mod error;
 mod hub;
 mod parser;
+mod sentences;
 mod tree;
 mod words;
 
@@ -14,5 +15,6 @@ pub use encoder::Encoder;
 pub use error::ModelError;
 pub use hub::EncoderSource;
 pub use parser::{Parser, Slot};
+pub use sentences::sentences;
 pub use tree::{Arc, Tree};
 pub use words::{Token, tokenize};
