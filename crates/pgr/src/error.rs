@@ -1,5 +1,6 @@
 //! Why there is no verdict.
 
+use pgr_english::ModelError;
 use pgr_graph::GraphError;
 use pgr_llm::ChatError;
 use pgr_planner::PlanError;
@@ -52,7 +53,42 @@ pub enum Error {
     Internal(String),
 }
 
+/// What a failure is due to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text, a row or an option.
+    Input,
+    /// The program.
+    Program,
+    /// A limit.
+    Limit,
+    /// The graph's file or server.
+    Graph,
+    /// The encoder or the chat model.
+    Model,
+    /// pgr itself.
+    Internal,
+}
+
 impl Error {
+    /// What the failure is due to.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Plan(PlanError::TooLarge { .. } | PlanError::Model(ModelError::TooLong { .. }))
+            | Self::PromptTooLong(_)
+            | Self::TooMuchWork(_)
+            | Self::Limit { .. } => ErrorKind::Limit,
+            Self::Graph(_) | Self::Plan(PlanError::Graph(_)) => ErrorKind::Graph,
+            Self::Plan(PlanError::Model(_)) | Self::Chat(_) | Self::Draft(_) | Self::Reply(_) => {
+                ErrorKind::Model
+            }
+            Self::Program(_) | Self::NoSuchRelation(_) => ErrorKind::Program,
+            Self::Plan(_) | Self::BadInput(_) => ErrorKind::Input,
+            Self::Internal(_) => ErrorKind::Internal,
+        }
+    }
+
     pub(crate) fn limit(what: &'static str, limit: usize) -> Self {
         Self::Limit { what, limit }
     }

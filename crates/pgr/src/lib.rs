@@ -21,6 +21,9 @@
 
 mod batch;
 mod chat;
+mod document;
+pub mod drawing;
+mod entities;
 mod error;
 pub mod eval;
 mod execute;
@@ -35,7 +38,9 @@ mod verifier;
 
 pub use batch::map_in_order;
 pub use chat::{ChatOptions, Estimate, Prompts};
-pub use error::Error;
+pub use document::Place;
+pub use entities::Entity;
+pub use error::{Error, ErrorKind};
 pub use options::{Method, Open, Options};
 pub use pgr_graph as graph;
 pub use pgr_llm::{ChatError, Settings as ChatSettings, Usage};

@@ -2,8 +2,12 @@
 
 /// Bytes in a claim or a question.
 pub const TEXT_BYTES: usize = 10_000;
-/// Entities given with a claim or a question.
+/// Entities given with a claim or a question, or found by one search.
 pub const ENTITIES: usize = 100;
+/// Bytes in a document.
+pub const DOCUMENT_BYTES: usize = 16 << 20;
+/// Facts that one search gives for one entity.
+pub const FACTS_SHOWN: usize = 1_000;
 /// Bytes in one line of a batch.
 pub const LINE_BYTES: usize = 4 << 20;
 /// Bytes in a pickle of claims.

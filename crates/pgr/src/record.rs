@@ -6,7 +6,7 @@ use pgr_llm::{ChatError, Usage};
 use pgr_program::{ErrorKind, Operation, Program};
 use serde::Serialize;
 
-use crate::{Error, Estimate, Method};
+use crate::{Error, Estimate, Method, Place};
 
 /// A triple as stored and as the graph's file spells it: head, relation, tail.
 pub type Fact = [String; 3];
@@ -63,6 +63,9 @@ pub struct Record {
     /// The claim or the question.
     #[serde(flatten)]
     pub input: Input,
+    /// For a sentence of a document, where it stands.
+    #[serde(flatten)]
+    pub place: Option<Place>,
     /// Absent only where a question asks for entities or a count, and nothing failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
@@ -100,6 +103,8 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
     #[serde(skip)]
+    pub(crate) error_kind: Option<crate::ErrorKind>,
+    #[serde(skip)]
     pub(crate) cause: Option<Cause>,
     /// In a dry run, what finishing the row would cost.
     #[serde(skip)]
@@ -118,6 +123,7 @@ impl Record {
         Self {
             id: 1.into(),
             input: Input::Claim(None),
+            place: None,
             verdict: None,
             answers: None,
             reason: None,
@@ -132,6 +138,7 @@ impl Record {
             method: None,
             draft: None,
             usage: None,
+            error_kind: None,
             cause: None,
             unpaid: Estimate::default(),
         }
@@ -158,7 +165,16 @@ impl Record {
             Error::Reply(_) => Some(Cause::Draft(ErrorKind::Syntax)),
             _ => None,
         };
-        Self { cause, ..Self::blank().failed(error) }
+        Self { cause, ..Self::blank().failed_by(error) }
+    }
+
+    /// What an error is due to.
+    pub fn error_kind(&self) -> Option<crate::ErrorKind> {
+        self.error.as_ref().map(|_| self.error_kind.unwrap_or(crate::ErrorKind::Input))
+    }
+
+    pub(crate) fn failed_by(self, error: Error) -> Self {
+        Self { error_kind: Some(error.kind()), ..self.failed(error) }
     }
 
     /// The failed call behind an error. A batch should stop at one that is [fatal](ChatError::is_fatal).

@@ -1,5 +1,7 @@
 //! The one entry point: text to plan to record.
 
+mod check;
+
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -197,7 +199,7 @@ impl Verifier {
     }
 
     fn execute(&self, program: &Program, world: World) -> Record {
-        self.executor(world).run(program).unwrap_or_else(|error| Record::of(program).failed(error))
+        self.executor(world).run(program).unwrap_or_else(|error| Record::of(program).failed_by(error))
     }
 
     fn executor(&self, world: World) -> Executor<'_> {

@@ -15,11 +15,22 @@ use crate::{Error, Input, Record, limits};
 #[derive(Clone, Debug)]
 pub struct Row {
     number: u64,
+    /// 0 for a row that came from no file.
     line: u64,
     fields: Result<Map<String, Value>, String>,
 }
 
 impl Row {
+    /// A row that came from no file. `number` is its id, unless it has one.
+    pub fn new(number: u64, row: Value) -> Self {
+        let fields = if let Value::Object(fields) = row {
+            Ok(fields)
+        } else {
+            Err("the row is not an object".to_owned())
+        };
+        Self { number, line: 0, fields }
+    }
+
     /// The row's `id`, or else its number, counted from 1 without blank lines.
     pub fn id(&self) -> Value {
         self.field("id").cloned().unwrap_or_else(|| self.number.into())
@@ -67,7 +78,9 @@ impl Row {
         let mut record = record
             .unwrap_or_else(|error| Record::failure(input(self.text(name).ok().map(str::to_owned)), error));
         record.id = self.id();
-        record.error = record.error.map(|error| format!("line {}: {error}", self.line));
+        if self.line > 0 {
+            record.error = record.error.map(|error| format!("line {}: {error}", self.line));
+        }
         record
     }
 }

@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod batches;
+mod drawings;
 mod english;
 mod hubs;
 mod programs;

@@ -1,0 +1,103 @@
+//! The words of a claim that are wrong, and those that were not checked.
+
+use pgr_english::tokenize;
+use pgr_graph::name_key;
+use pgr_program::{Operation, Term};
+
+use super::Fault;
+use super::reading::{Reading, as_stored};
+use crate::{Outcome, Record, StepRecord, Verdict};
+
+const DENIALS: [&str; 7] = ["not", "n't", "never", "no", "neither", "nor", "without"];
+
+pub(super) fn unchecked(record: &Record) -> Vec<[usize; 2]> {
+    let text = record.input.text().unwrap_or_default();
+    let is_inside_word = |at: usize| {
+        text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric)
+    };
+    let find = |words: &String| {
+        let mut spans = text.match_indices(words).map(|(start, _)| [start, start + words.len()]);
+        spans.find(|&[start, end]| start < end && !is_inside_word(start) && !is_inside_word(end))
+    };
+    record.unchecked.iter().filter_map(find).collect()
+}
+
+pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Fault> {
+    let whole = [0, record.input.text().map_or(0, str::len)];
+    let mut faults: Vec<Fault> = Vec::new();
+    for (reading, &(operation, step)) in
+        reading.iter().flat_map(|&it| it.steps.iter().map(move |step| (it, step)))
+    {
+        let Some(facts) = reading.refutation(operation, step) else { continue };
+        let span = words(reading, operation, step).unwrap_or(whole);
+        let instead = facts.into_iter().cloned();
+        match faults.iter_mut().find(|fault| fault.span == span) {
+            Some(fault) => fault.instead.extend(instead),
+            None => faults.push(Fault { span, instead: instead.collect(), count: count(reading, operation) }),
+        }
+    }
+    if faults.is_empty() && record.verdict == Some(Verdict::Refuted) {
+        faults.push(Fault { span: whole, instead: record.evidence.clone(), count: None });
+    }
+    faults.sort_by_key(|fault| fault.span);
+    faults
+}
+
+/// The claimed value, from its "not" on if it was denied. For two variables, what joins them: "was born before".
+fn words(reading: &Reading<'_>, operation: &Operation, step: &StepRecord) -> Option<[usize; 2]> {
+    let [subject, value] = match operation {
+        Operation::Search(pattern) | Operation::Match(pattern) => as_stored(pattern),
+        Operation::Compare(left, _, right) => [left, right],
+        _ => return None,
+    };
+    let record = reading.record;
+    let between = || {
+        let [a, b] = [anchor(reading, subject)?, anchor(reading, value)?];
+        let (start, end) = (a[1].min(b[1]), a[0].max(b[0]));
+        let text = record.input.text()?.get(start..end)?;
+        let end = start + text.trim_end().len();
+        Some([end - text.trim().len(), end]).filter(|[start, end]| start < end)
+    };
+    let [start, end] = mention(record, value).or_else(|| mention(record, subject)).or_else(between)?;
+    if step.outcome != Some(Outcome::True) {
+        return Some([start, end]);
+    }
+    let tokens = tokenize(record.input.text()?);
+    let is_denial = |at: &usize| DENIALS.contains(&&*tokens[*at].lower);
+    let before = (0..tokens.len()).filter(is_denial).rfind(|&at| tokens[at].span.start < start);
+    let at = before.or_else(|| (0..tokens.len()).find(is_denial))?;
+    // "didn't" is two tokens, and one word.
+    let first = if tokens[at].lower == "n't" { at.saturating_sub(1) } else { at };
+    Some([tokens[first].span.start.min(start), tokens[at].span.end.max(end)])
+}
+
+/// The mention from which a variable was searched for.
+fn anchor(reading: &Reading<'_>, term: &Term) -> Option<[usize; 2]> {
+    let Term::Variable(name) = term else { return mention(reading.record, term) };
+    match reading.step(name)?.0 {
+        Operation::Search(pattern) => {
+            anchor(reading, &pattern.left).or_else(|| anchor(reading, &pattern.right))
+        }
+        Operation::Count { variable, .. } => anchor(reading, &Term::Variable(variable.clone())),
+        _ => None,
+    }
+}
+
+fn mention(record: &Record, term: &Term) -> Option<[usize; 2]> {
+    let Term::Constant(spellings) = term else { return None };
+    let mut mentions = record.mentions.iter().filter(|mention| mention.span[0] < mention.span[1]);
+    let found = mentions.find(|mention| {
+        spellings
+            .iter()
+            .any(|spelling| mention.nodes.contains(spelling) || name_key(spelling) == name_key(&mention.text))
+    });
+    found.map(|mention| mention.span)
+}
+
+fn count(reading: &Reading<'_>, operation: &Operation) -> Option<usize> {
+    match operation {
+        Operation::Compare(Term::Variable(name), _, Term::Constant(_))
+        | Operation::Compare(Term::Constant(_), _, Term::Variable(name)) => reading.step(name)?.1.count,
+        _ => None,
+    }
+}

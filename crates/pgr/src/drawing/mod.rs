@@ -1,0 +1,94 @@
+//! A record as a picture: the proof as a graph, and the words of the claim to mark.
+
+mod graph;
+mod marks;
+mod reading;
+
+use serde::Serialize;
+
+use self::reading::Reading;
+use crate::{Fact, Record};
+
+/// What a front end needs to draw a record. It is worked out from the record alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The nodes of the proof.
+    pub nodes: Vec<Node>,
+    /// Its edges.
+    pub edges: Vec<Edge>,
+    /// The parts of a refuted claim that are wrong.
+    pub faults: Vec<Fault>,
+    /// Where the unchecked words stand in the claim, in bytes.
+    pub unchecked: Vec<[usize; 2]>,
+}
+
+/// An entity or a value, or something that was looked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// Its spelling, or `?` for a variable with no binding.
+    pub label: String,
+    /// Whether it is an end of a fact, and not only of a missing edge.
+    pub found: bool,
+}
+
+/// A fact, or a triple of the program that the graph lacks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The position of its head in [`Drawing::nodes`].
+    pub head: usize,
+    /// The position of its tail.
+    pub tail: usize,
+    /// The relation.
+    pub label: String,
+    /// What it means for the claim.
+    pub role: Role,
+    /// The step that it belongs to.
+    pub step: String,
+}
+
+/// What an edge means for the claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// A fact that agrees with its part of the claim.
+    Supporting,
+    /// A fact that refutes the claim.
+    Contradicting,
+    /// A triple that was looked for and not found.
+    Missing,
+    /// A fact that was found and settles nothing.
+    Related,
+    /// No fact, but how two values compare.
+    Compared,
+}
+
+/// Words that the graph contradicts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Where they stand in the claim, in bytes. The whole claim, if they cannot be told apart.
+    pub span: [usize; 2],
+    /// What the graph says instead.
+    pub instead: Vec<Fact>,
+    /// For a wrong count, the graph's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+}
+
+impl Drawing {
+    /// A record without a program has no graph.
+    pub fn of(record: &Record) -> Self {
+        let mut drawing = Self { unchecked: marks::unchecked(record), ..Self::default() };
+        let program = pgr_program::parse(&record.program).ok();
+        let reading = program.as_ref().map(|program| Reading::new(record, program));
+        if let Some(reading) = &reading {
+            (drawing.nodes, drawing.edges) = graph::draw(reading);
+        }
+        drawing.faults = marks::faults(record, reading.as_ref());
+        drawing
+    }
+}
