@@ -1,0 +1,56 @@
+// Shows a document with a verdict on each sentence, beside the record of the chosen one.
+
+/** @type {Verdict[]} */
+const WORST_FIRST = ["refuted", "error", "unknown", "supported"];
+
+/**
+ * @param {string} source
+ * @param {Result[]} records
+ * @param {Actions} actions
+ */
+function documentView(source, records, actions) {
+  const detail = html("div", { class: "detail", id: "detail" });
+  let chosen = -1;
+  const choose = (/** @type {number} */ index) => {
+    sentences[chosen]?.removeAttribute("aria-current");
+    chosen = index;
+    sentences[index].setAttribute("aria-current", "true");
+    detail.replaceChildren(recordView(records[index], actions));
+  };
+  const visit = (/** @type {number} */ index) => {
+    choose(index);
+    sentences[index].scrollIntoView({ block: "nearest" });
+    detail.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  };
+
+  const slice = slicer(source);
+  const text = html("div", { class: "source" });
+  let done = 0;
+  const sentences = records.map(({ span: [start, end] = [0, 0], verdict = "unknown" }, index) => {
+    const label = html("span", { class: "unseen" }, `${verdict}: `);
+    const attributes = { class: `sentence ${verdict}`, "aria-controls": "detail" };
+    const sentence = html("span", attributes, sign(RESULT_SIGNS[verdict]), label, slice(start, end));
+    fill(text, {}, [slice(done, start), pressable(sentence, () => visit(index))]);
+    done = end;
+    return sentence;
+  });
+  fill(text, {}, [slice(done).trimEnd()]);
+
+  const groups = WORST_FIRST.map((verdict) => ({
+    verdict,
+    indices: records.flatMap((record, index) => (record.verdict === verdict ? [index] : [])),
+  })).filter(({ indices }) => indices.length > 0);
+  const tallies = groups.map(({ verdict, indices }) => {
+    const next = () => visit(indices.find((index) => index > chosen) ?? indices[0]);
+    const tally = button("bare", next, badge(verdict, `${indices.length} ${verdict}`));
+    return fill(tally, { title: "Go to the next one" }, []);
+  });
+  if (groups.length > 0) choose(groups[0].indices[0]);
+  const header = html(
+    "header",
+    { class: "tally" },
+    ...tallies,
+    groups.length === 0 && "There is no sentence to check.",
+  );
+  return html("div", { class: "document" }, html("section", { class: "card" }, header, text), detail);
+}

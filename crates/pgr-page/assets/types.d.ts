@@ -1,0 +1,69 @@
+// The scripts here are joined into plain scripts that share one scope. These are the types of what the server sends.
+
+declare const dagre: typeof import("@dagrejs/dagre");
+
+type Fact = [string, string, string];
+type Span = [number, number];
+type Verdict = "supported" | "refuted" | "unknown" | "error";
+type Role = "supporting" | "contradicting" | "missing" | "related" | "compared";
+type Task = "verify" | "ask" | "check";
+type Child = Node | string | false | null | undefined;
+type Point = { x: number; y: number };
+
+interface Step {
+  name: string;
+  phrase?: string;
+  outcome: "true" | "false" | "unknown" | null;
+  count?: number;
+  triples: Fact[];
+  more?: boolean;
+}
+
+interface Edge {
+  head: number;
+  tail: number;
+  label: string;
+  role: Role;
+  step: string;
+}
+
+interface Drawing {
+  nodes: { label: string; found: boolean }[];
+  edges: Edge[];
+  faults: { span: Span; instead: Fact[]; count?: number }[];
+  unchecked: Span[];
+}
+
+interface Result {
+  claim?: string | null;
+  question?: string | null;
+  line?: number;
+  column?: number;
+  span?: Span;
+  verdict?: Verdict;
+  answers?: string[];
+  reason?: string;
+  error?: string;
+  program: string;
+  evidence: Fact[];
+  unchecked: string[];
+  assumed: string[];
+  hints?: string[];
+  steps: Step[];
+  mentions: { text: string; span: Span; nodes: string[] }[];
+  drawing: Drawing;
+}
+
+interface Entity {
+  spelling: string;
+  iri?: string;
+  names: string[];
+  facts: Fact[];
+  total: number;
+}
+
+/** What a view can do where there is a server behind it. */
+interface Actions {
+  showEntity?: (spelling: string) => void;
+  run?: (program: string) => Promise<Result>;
+}
