@@ -6,11 +6,13 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::{check, completions, mcp, serve};
+
 /// Checks English claims against a knowledge graph and shows its proof.
 #[derive(Parser)]
 #[command(name = "pgr", version, max_term_width = 100)]
 #[command(after_help = "Exit status: 2 for an error, in any row. Otherwise 0, except that one claim or \
-    program gives 1 when it is not supported.")]
+    program gives 1 when it is not supported, and check gives 1 when a sentence is refuted.")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -31,6 +33,15 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   jq -r .program record.json | pgr run --graph facts.ttl -")]
     Run(RunArgs),
+    /// Verify each sentence of a text or Markdown document
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::CheckArgs),
+    /// Serve the web page and the HTTP API
+    #[command(after_help = serve::EXAMPLES)]
+    Serve(serve::ServeArgs),
+    /// Offer tools to an assistant, by the Model Context Protocol on standard input and output
+    #[command(after_help = mcp::EXAMPLES)]
+    Mcp(mcp::McpArgs),
     /// Score labelled claims or questions
     #[command(after_help = "Example:
   pgr eval --graph facts.ttl --input labelled.jsonl --misses misses.jsonl")]
@@ -43,6 +54,9 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   pgr prompts my-prompts")]
     Prompts(PromptsArgs),
+    /// Print the script that completes pgr's commands in a shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::CompletionsArgs),
 }
 
 #[derive(Args)]

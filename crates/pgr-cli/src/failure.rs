@@ -25,6 +25,8 @@ pub(crate) enum Failure {
     Read { name: String, cause: io::Error },
     #[error("cannot write {name}: {cause}")]
     Write { name: String, cause: io::Error },
+    #[error("cannot serve on {name}: {cause}")]
+    Serve { name: String, cause: io::Error },
     #[error("{name}: {problem}")]
     BadFile { name: String, problem: String },
     #[error("writing to {} would overwrite a file that this command uses; choose another name", .0.display())]

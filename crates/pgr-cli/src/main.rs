@@ -8,6 +8,8 @@ mod input;
 mod output;
 mod progress;
 mod render;
+mod serve;
+mod service;
 mod setup;
 
 use std::process::ExitCode;
@@ -21,7 +23,7 @@ use crate::commands::read::Task;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
     Success = 0,
-    /// One claim or program was not supported, or one question has no answer.
+    /// One claim or program was not supported, one question has no answer, or a document failed its check.
     NotSupported = 1,
     Error = 2,
 }
@@ -31,6 +33,10 @@ fn main() -> ExitCode {
         Command::Verify(args) => commands::read::run(Task::Verify, args.claim, &args.common),
         Command::Ask(args) => commands::read::run(Task::Ask, args.question, &args.common),
         Command::Run(args) => commands::run::run(&args),
+        Command::Check(args) => commands::check::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
+        Command::Mcp(args) => commands::mcp::run(&args),
+        Command::Completions(args) => commands::completions::run(&args),
         Command::Eval(args) => commands::eval::run(&args),
         Command::Index(args) => commands::index::run(&args),
         Command::Prompts(args) => commands::prompts::run(&args),

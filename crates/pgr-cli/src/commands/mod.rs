@@ -1,11 +1,15 @@
 //! One module for each command.
 
+pub(crate) mod check;
+pub(crate) mod completions;
 mod dry_run;
 pub(crate) mod eval;
 pub(crate) mod index;
+pub(crate) mod mcp;
 pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod run;
+pub(crate) mod serve;
 
 use pgr::{Input, Record, Verdict};
 

@@ -104,7 +104,7 @@ fn step(f: &mut Formatter<'_>, step: &StepRecord, width: usize) -> fmt::Result {
     writeln!(f, "  {:width$}  {:7}  {FAINT}{rest}{FAINT:#}", "", "")
 }
 
-struct Edge<'a>(&'a Fact);
+pub(super) struct Edge<'a>(pub(super) &'a Fact);
 
 impl Display for Edge<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -136,7 +136,7 @@ impl Display for Line<'_> {
     }
 }
 
-fn colour(verdict: Verdict) -> Style {
+pub(super) fn colour(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Supported => GOOD,
         Verdict::Refuted => BAD,

@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod chat;
+mod check;
 mod english;
 mod files;
 mod llm;
@@ -10,6 +11,9 @@ mod mock;
 mod paper;
 mod real_server;
 mod run;
+#[cfg(unix)]
+mod serve;
+mod shell;
 
 use std::path::PathBuf;
 

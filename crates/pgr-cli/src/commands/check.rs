@@ -1,0 +1,103 @@
+//! `pgr check`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use pgr::limits;
+
+use super::{Errors, dry_run};
+use crate::args::{Format, OutputArgs, VerifierArgs};
+use crate::failure::{Failure, report_error, unless_closed};
+use crate::render::diagnostic::Diagnostic;
+use crate::service::Tally;
+use crate::setup::Purpose;
+use crate::{Status, input, progress};
+
+pub(crate) const EXAMPLES: &str = "Examples:
+  pgr check --graph examples/space.tsv examples/answer.md
+  chatbot | pgr check --graph facts.ttl --strict -
+  pgr check --graph facts.ttl notes.md --format html --output report.html";
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// Plain text or Markdown; "-" is standard input
+    document: PathBuf,
+    /// Fail on an unknown sentence too, and on a document without sentences
+    #[arg(long)]
+    strict: bool,
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How to print results [default: text; with --output, html for a .html file and json for another]
+    #[arg(long, value_enum)]
+    format: Option<Report>,
+    #[command(flatten)]
+    verifier: VerifierArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Report {
+    /// Like a compiler's diagnostics
+    Text,
+    /// One JSON object for each sentence
+    Json,
+    /// One page that needs no other file
+    Html,
+}
+
+pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
+    let (name, source) = (input::name(&args.document), input::text(&args.document, limits::DOCUMENT_BYTES)?);
+    let verifier = args.verifier.verifier(Purpose::Read)?;
+    verifier.load()?;
+    let records = verifier.check(&source)?;
+
+    let is_html_file =
+        args.output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end == "html");
+    let report = args.format.or(is_html_file.then_some(Report::Html));
+    let format = report.map(|report| if report == Report::Json { Format::Json } else { Format::Text });
+    let destination = OutputArgs { output: args.output.clone(), format };
+    if args.verifier.chat.dry_run {
+        let records = Vec::from_iter(records).into_iter();
+        return dry_run::batch(records, std::num::NonZeroUsize::MIN, Ok, &destination);
+    }
+    let mut output = destination.open(&args.verifier.files(Some(&args.document)))?;
+    let is_html = report == Some(Report::Html);
+    let bar = progress::batch(Some(source.len() as u64));
+    if output.is_terminal && !is_html {
+        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
+
+    let (mut tally, mut errors, mut kept) = (Tally::default(), Errors::default(), Vec::new());
+    for record in records {
+        errors.add(&record)?;
+        tally.add(&record);
+        bar.set_position(record.place.as_ref().map_or(0, |place| place.span[1] as u64));
+        bar.set_message(format!("{} sentences", tally.sentences()));
+        if is_html {
+            kept.push(pgr_page::drawn(&record));
+        } else {
+            // The status gates a pipeline, so the check goes on even if nobody reads its output.
+            unless_closed(
+                output.print(&record, Diagnostic { name: &name, source: &source, record: &record }),
+            )?;
+        }
+    }
+    bar.finish_and_clear();
+    if is_html {
+        unless_closed(output.print(&(), pgr_page::standalone(&name, Some(&source), &kept)))?;
+    } else if output.format == Format::Text {
+        unless_closed(output.print(&(), format_args!("{tally}\n")))?;
+    }
+
+    Ok(if let Some(first) = errors.first {
+        report_error(&format!(
+            "{} of {} sentences failed, the first because {first}",
+            errors.count, errors.rows
+        ));
+        Status::Error
+    } else if tally.refuted > 0 || (args.strict && (tally.unknown > 0 || tally.sentences() == 0)) {
+        Status::NotSupported
+    } else {
+        Status::Success
+    })
+}

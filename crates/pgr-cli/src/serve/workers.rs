@@ -1,0 +1,61 @@
+//! A bounded queue in front of a bounded number of threads.
+
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+
+use super::reply::Reply;
+
+pub(crate) struct Workers {
+    threads: Arc<Semaphore>,
+    /// One for each request that may be running or waiting.
+    places: Arc<Semaphore>,
+    capacity: usize,
+}
+
+/// A place in the queue. It is held until the work ends, even if the request has ended first.
+pub(super) struct Ticket(OwnedSemaphorePermit);
+
+impl Workers {
+    pub(crate) fn new(threads: usize, queue: usize) -> Self {
+        let capacity = threads + queue;
+        Self {
+            threads: Arc::new(Semaphore::new(threads)),
+            places: Arc::new(Semaphore::new(capacity)),
+            capacity,
+        }
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub(super) fn requests(&self) -> usize {
+        self.capacity - self.places.available_permits()
+    }
+
+    pub(super) fn admit(&self) -> Result<Ticket, Reply> {
+        let full = |_| {
+            Reply::problem(StatusCode::SERVICE_UNAVAILABLE, "the queue is full; try again, or raise --queue")
+        };
+        Arc::clone(&self.places).try_acquire_owned().map(Ticket).map_err(full)
+    }
+
+    /// `work` can ask whether its result is still wanted. It is not once this future is dropped.
+    pub(super) async fn run(
+        &self,
+        ticket: Ticket,
+        work: impl FnOnce(&dyn Fn() -> bool) -> Reply + Send + 'static,
+    ) -> Reply {
+        let thread = Arc::clone(&self.threads).acquire_owned().await;
+        let (sender, receiver) = oneshot::channel();
+        tokio::task::spawn_blocking(move || {
+            let reply = work(&|| !sender.is_closed());
+            drop((ticket.0, thread));
+            _ = sender.send(reply);
+        });
+        let lost = |_| Reply::problem(StatusCode::INTERNAL_SERVER_ERROR, "internal error, please report it");
+        receiver.await.unwrap_or_else(lost)
+    }
+}

@@ -1,0 +1,78 @@
+//! What the HTTP server and the MCP server share: JSON arguments in, records out.
+
+use std::fmt::{self, Display, Formatter};
+
+use pgr::program::parse;
+use pgr::{Error, Input, Record, Row, Verdict, Verifier};
+use serde::Serialize;
+use serde_json::Value;
+
+/// How the sentences of a document came out.
+#[derive(Default, Serialize)]
+pub(crate) struct Tally {
+    pub(crate) supported: usize,
+    pub(crate) refuted: usize,
+    pub(crate) unknown: usize,
+    pub(crate) error: usize,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, record: &Record) {
+        *match record.verdict {
+            Some(Verdict::Supported) => &mut self.supported,
+            Some(Verdict::Refuted) => &mut self.refuted,
+            Some(Verdict::Error) => &mut self.error,
+            Some(Verdict::Unknown) | None => &mut self.unknown,
+        } += 1;
+    }
+
+    pub(crate) fn sentences(&self) -> usize {
+        self.supported + self.refuted + self.unknown + self.error
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { supported, refuted, unknown, error } = self;
+        let plural = if self.sentences() == 1 { "" } else { "s" };
+        write!(
+            f,
+            "{} sentence{plural}: {supported} supported, {refuted} refuted, {unknown} unknown",
+            self.sentences()
+        )?;
+        if *error > 0 { write!(f, ", {error} failed") } else { Ok(()) }
+    }
+}
+
+/// A required argument.
+pub(crate) fn text<'a>(arguments: &'a Value, name: &str) -> Result<&'a str, Error> {
+    arguments[name].as_str().ok_or_else(|| Error::BadInput(format!("give \"{name}\", as a string")))
+}
+
+/// Runs a program. One that does not parse gives an `error` record, as in `pgr run`.
+pub(crate) fn run(verifier: &Verifier, source: &str) -> Record {
+    parse(source)
+        .map_or_else(|error| Record::failure(Input::Claim(None), error), |program| verifier.run(&program))
+}
+
+/// Answers a row that has only a question, and verifies any other.
+pub(crate) fn row(verifier: &Verifier, row: &Row) -> Record {
+    if row.field("claim").is_none() && row.field("question").is_some() {
+        verifier.ask_row(row)
+    } else {
+        verifier.verify_row(row)
+    }
+}
+
+/// Checks a document, but stops early once nobody waits for the result.
+pub(crate) fn check(
+    verifier: &Verifier,
+    document: &str,
+    is_wanted: impl Fn() -> bool,
+) -> Result<(Tally, Vec<Record>), Error> {
+    verifier.load()?;
+    let records: Vec<Record> = verifier.check(document)?.take_while(|_| is_wanted()).collect();
+    let mut tally = Tally::default();
+    records.iter().for_each(|record| tally.add(record));
+    Ok((tally, records))
+}
