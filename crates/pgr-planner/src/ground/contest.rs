@@ -183,9 +183,13 @@ impl Grounder<'_> {
                         && !phrase.is_vague
                         && path.len() == 1
                         && fits[1 - subject] >= 0.0;
-                    let misfit = fits.iter().map(|&fit| misfit(fit)).sum::<f32>();
+                    let misfit = match (fits.iter().map(|&fit| misfit(fit)).sum::<f32>(), self.world) {
+                        (misfit, World::Open) if is_plain => misfit * ODD_OBJECT,
+                        (misfit, World::Closed) if is_plain => misfit.min(UNMET) / 2.0,
+                        (misfit, _) => misfit,
+                    };
                     entrants.push(Entrant {
-                        score: wording - if is_plain { misfit * ODD_OBJECT } else { misfit },
+                        score: wording - misfit,
                         worst_fit: fits[0].min(fits[1]),
                         is_held,
                         likeness: likeness.clone(),
@@ -364,7 +368,13 @@ impl Grounder<'_> {
                     && rival.path.len() == 1
                     && rival.worst_fit >= 0.0
                     && rival.wording >= SAME_ROOTS;
-                is_plain && !phrase.is_vague && rival.wording - entrant.wording > YIELDS_TO_HELD
+                // A bare preposition may mean anything, so it yields only to a relation that plainly is that preposition.
+                let is_placed = rival.wording >= SAME_MEANING
+                    && entrant.path.len() == 1
+                    && entrant.likeness.meanings.is_empty();
+                is_plain
+                    && (!phrase.is_vague || is_placed)
+                    && rival.wording - entrant.wording > YIELDS_TO_HELD
             };
             entrants.iter().any(|rival| {
                 !rival.joins && (is_plainer(rival) || rival.score - entrant.score > YIELDS_TO_POSSIBLE)

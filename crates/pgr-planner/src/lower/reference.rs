@@ -111,7 +111,7 @@ impl<'a> Lowering<'a> {
         let is_kind = syntax[noun].is_sortal || !has_antecedent;
         let is_unnamed = |this: &Self, term| matches!(term, Term::Mention(index) if this.setting.mentions[index].tokens.is_empty());
         Some(self.refer_back(noun, &|this, earlier| {
-            if is_kind || is_unnamed(this, earlier) {
+            if is_kind || (this.is_closed() && is_unnamed(this, earlier)) {
                 this.referents.insert(noun, earlier);
                 return Formula::and([this.describe(noun, earlier, true), body(this, earlier)]);
             }
