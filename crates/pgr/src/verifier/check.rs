@@ -75,7 +75,8 @@ impl Earlier {
         things.sort_by_key(|&(start, _)| start);
         if let Some(stranger) = things.iter().position(|(_, nodes)| nodes.is_empty()) {
             // The next "he" may be this one, whom the graph lacks. It must not fall to a less salient one.
-            things.truncate(stranger);
+            // Only a name that opens the sentence is surely its subject, and so more salient.
+            things.truncate(stranger.min(usize::from(things[0].0 == 0)));
             self.0.clear();
         }
         let older = std::mem::take(&mut self.0);
