@@ -1,13 +1,14 @@
-//! Indexes of plain graph files, kept in the user's cache folder: one for each file.
+//! Indexes of plain graph files, kept in the user's cache folder: one for each set of files.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::files::{read_facts, write_atomically};
+use crate::draft::Draft;
+use crate::files::{index_for_now, sort_files};
 use crate::{GraphError, Index, ReadOptions, index};
 
 /// Raise this when the same file would now be indexed differently, to renew cached indexes.
-const READER_REVISION: u32 = 1;
+const READER_REVISION: u32 = 2;
 
 /// Files up to this size are also recognised by content, since an edit within one tick of the
 /// file system's clock leaves their time unchanged.
@@ -18,28 +19,39 @@ pub(crate) fn folder() -> Option<PathBuf> {
     Some(chosen.or_else(|| Some(dirs::cache_dir()?.join("pgr")))?.join("graphs"))
 }
 
-pub(crate) fn open(path: &Path, options: &ReadOptions, folder: Option<&Path>) -> Result<Index, GraphError> {
-    let file = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    // Taken before reading, so that a change during the reading is noticed next time.
-    let stamp = stamp(&file, path, options).map_err(|cause| GraphError::read(path, cause))?;
-    let name = format!("{:08x}.pgr", crc32fast::hash(file.as_os_str().as_encoded_bytes()));
-    let cached = folder.map(|folder| folder.join(name));
-    let current =
-        || Index::open(cached.as_ref()?).ok().filter(|index| index.source().as_ref() == Some(&stamp));
-    if let Some(index) = current() {
+pub(crate) fn open(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    folder: Option<&Path>,
+) -> Result<Index, GraphError> {
+    let Some(folder) = folder else { return index_for_now(paths, options) };
+    // A line with all that the index depends on, then a line for each file. It is taken before reading, so
+    // that a change during the reading is noticed next time.
+    let mut state = format!("{} {READER_REVISION} {}", env!("CARGO_PKG_VERSION"), options.fingerprint());
+    let mut files = String::new();
+    for path in paths {
+        let file = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        state += &state_of(&file, path).map_err(|cause| GraphError::read(path, cause))?;
+        files += &format!("\n{}", file.display());
+    }
+    let cached = folder.join(format!("{:08x}.pgr", crc32fast::hash(files.as_bytes())));
+    let stamp = state + &files;
+    let is_current =
+        |index: &Index| index.text(index::SOURCE).is_ok_and(|source| source.as_ref() == Some(&stamp));
+    if let Some(index) = Index::open(&cached).ok().filter(is_current) {
         return Ok(index);
     }
-    let (bytes, _) = index::encode(read_facts(&[path], options)?, Some(&stamp));
-    if let (Some(folder), Some(cached)) = (folder, &cached)
-        && create_private_folder(folder).and_then(|()| write_atomically(cached, &bytes)).is_ok()
-    {
-        remove_orphans(folder);
-    }
-    current().map_or_else(|| Index::from_bytes(bytes, path), Ok)
+    let Ok(draft) = create_private_folder(folder).and_then(|()| Draft::beside(&cached)) else {
+        return index_for_now(paths, options);
+    };
+    let sections = sort_files(paths, draft.folder(), options)?;
+    sections.add_text(index::SOURCE, &stamp);
+    let index = draft.publish(sections, options)?;
+    remove_orphans(folder);
+    Ok(index)
 }
 
-/// A line with all that the index depends on, then the file's path.
-fn stamp(file: &Path, named: &Path, options: &ReadOptions) -> io::Result<String> {
+fn state_of(file: &Path, named: &Path) -> io::Result<String> {
     let metadata = fs::metadata(file)?;
     let size = metadata.len();
     let content = if size <= LARGEST_HASHED_FILE { crc32fast::hash(&fs::read(file)?) } else { 0 };
@@ -51,8 +63,7 @@ fn stamp(file: &Path, named: &Path, options: &ReadOptions) -> io::Result<String>
     };
     #[cfg(not(unix))]
     let changed = metadata.created().ok();
-    let reader = (env!("CARGO_PKG_VERSION"), READER_REVISION, options, named.extension());
-    Ok(format!("{reader:?} {size} {content} {:?} {changed:?}\n{}", metadata.modified().ok(), file.display()))
+    Ok(format!(" {:?} {size} {content} {:?} {changed:?}", named.file_name(), metadata.modified().ok()))
 }
 
 /// An index shows its graph to whoever can read it, so others may not enter the folder.
@@ -70,7 +81,7 @@ fn remove_orphans(folder: &Path) {
         let Some(stamp) = index::source_of(&path) else { continue };
         // A path that is not Unicode was stored inexactly, and so cannot be looked for.
         let is_gone = |file: &str| !file.contains('\u{fffd}') && matches!(fs::exists(file), Ok(false));
-        if stamp.split_once('\n').is_some_and(|(_, file)| is_gone(file)) {
+        if stamp.lines().skip(1).any(is_gone) {
             let _ = fs::remove_file(path);
         }
     }
@@ -82,7 +93,7 @@ mod tests {
     use crate::Graph;
 
     fn has(file: &Path, folder: &Path, spelling: &str) -> bool {
-        let index = open(file, &ReadOptions::default(), Some(folder)).unwrap();
+        let index = open(&[file.into()], &ReadOptions::default(), Some(folder)).unwrap();
         !index.find_spellings(&[spelling]).unwrap()[0].is_empty()
     }
 

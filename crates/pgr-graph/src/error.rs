@@ -55,6 +55,14 @@ pub enum GraphError {
         /// The version in its header.
         version: u32,
     },
+    /// A SPARQL endpoint cannot be used, or its reply cannot be trusted.
+    #[error("{}: {}", printable(endpoint), printable(problem))]
+    Endpoint {
+        /// Its URL, without anything that could be a secret.
+        endpoint: String,
+        /// What went wrong.
+        problem: String,
+    },
     /// A node or relation id was not given out by this graph.
     #[error("id {0} does not belong to this graph")]
     ForeignId(u64),
@@ -63,6 +71,10 @@ pub enum GraphError {
 impl GraphError {
     pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
         Self::Read { path: path.into(), cause }
+    }
+
+    pub(crate) fn write(path: &Path, cause: io::Error) -> Self {
+        Self::Write { path: path.into(), cause }
     }
 
     pub(crate) fn bad_line(path: &Path, line: u64, problem: impl Into<String>) -> Self {
@@ -75,7 +87,7 @@ impl GraphError {
 }
 
 fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
+    if path == Path::new("-") { "standard input".to_owned() } else { printable(&path.to_string_lossy()) }
 }
 
 /// Messages quote the user's file, which must not get to drive their terminal.

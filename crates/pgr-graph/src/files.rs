@@ -1,79 +1,154 @@
 //! From paths to graphs: opening whatever the user names, and writing indexes.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fs};
 
-use crate::index::{self, Facts};
-use crate::{Graph, GraphError, Index, ReadOptions, Summary, cache, read};
+use crate::draft::Draft;
+use crate::index::{self, Builder, Sections};
+use crate::progress::{Meter, Stage};
+use crate::{Endpoint, Graph, GraphError, Index, ReadOptions, Summary, cache, read};
 
-/// Opens an index, or a graph file by way of an index in the user's cache folder.
-///
-/// The folder is `PGR_CACHE_DIR`, or else `pgr` in the platform's cache folder. A file is indexed
-/// on first use and again when it changes. If the folder cannot be written, or the path is a pipe,
-/// the index is kept in memory.
+/// An index that is not kept is held in memory up to this size, and in a temporary file beyond it.
+const LARGEST_IN_MEMORY: u64 = 32 << 20;
+
+/// A graph, with the kind of store that it is in.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Store {
+    /// An index, or graph files by way of one.
+    Index(Box<Index>),
+    /// A SPARQL endpoint.
+    Endpoint(Box<Endpoint>),
+}
+
+impl Store {
+    /// Opens one index, one URL of a SPARQL endpoint, or any number of graph files as one graph. `-` is
+    /// standard input.
+    ///
+    /// Graph files are indexed into the user's cache folder on first use, and again when they change. The
+    /// folder is `PGR_CACHE_DIR`, or else `pgr` in the platform's cache folder. If it cannot be written, or a
+    /// path is a pipe, the index lasts only as long as the graph.
+    pub fn open(paths: &[PathBuf], options: &ReadOptions) -> Result<Self, GraphError> {
+        if let [path] = paths
+            && let Some(url) = as_url(path)
+        {
+            return Endpoint::open(url, options).map(Box::new).map(Self::Endpoint);
+        }
+        check_paths(paths)?;
+        let index = match paths {
+            _ if !paths.iter().all(|path| read::is_regular_file(path)) => index_for_now(paths, options)?,
+            [path] if index::is_index(path)? => Index::open(path)?,
+            _ => cache::open(paths, options, cache::folder().as_deref())?,
+        };
+        if let Some(url) = index.text(index::ENDPOINT)? {
+            let problem = format!(
+                "this index holds only the names of {url}; give that as --graph, and this as --names"
+            );
+            return Err(GraphError::bad_file(&paths[0], problem));
+        }
+        Ok(Self::Index(Box::new(index)))
+    }
+
+    /// The graph, to ask.
+    pub fn graph(&self) -> &dyn Graph {
+        match self {
+            Self::Index(index) => &**index,
+            Self::Endpoint(endpoint) => &**endpoint,
+        }
+    }
+
+    /// The graph, to share.
+    pub fn into_graph(self) -> Arc<dyn Graph> {
+        match self {
+            Self::Index(index) => Arc::new(*index),
+            Self::Endpoint(endpoint) => Arc::new(*endpoint),
+        }
+    }
+}
+
+/// Opens an index, a graph file or the URL of a SPARQL endpoint, as [`Store::open`] does.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Arc<dyn Graph>, GraphError> {
-    let metadata = fs::metadata(path).map_err(|cause| GraphError::read(path, cause))?;
-    let index = if !metadata.is_file() {
-        Index::from_bytes(index::encode(read_facts(&[path], options)?, None).0, path)?
-    } else if index::is_index(path)? {
-        Index::open(path)?
-    } else {
-        cache::open(path, options, cache::folder().as_deref())?
-    };
-    Ok(Arc::new(index))
+    Store::open(&[path.into()], options).map(Store::into_graph)
 }
 
 /// Indexes `files` as one graph. `output` is replaced in one step, or not at all.
 pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> Result<Summary, GraphError> {
-    if let Ok(target) = fs::canonicalize(output) {
-        if !target.is_file() {
-            return Err(GraphError::bad_file(
-                output,
-                "this is not a regular file; name a file for the index",
-            ));
-        }
-        if files.iter().any(|file| fs::canonicalize(file).is_ok_and(|file| file == target)) {
-            return Err(GraphError::bad_file(
-                output,
-                "the index would replace its input; name another output",
-            ));
-        }
+    if let Ok(target) = fs::canonicalize(output)
+        && files.iter().any(|file| fs::canonicalize(file).is_ok_and(|file| file == target))
+    {
+        return Err(GraphError::bad_file(output, "the index would replace its input; name another output"));
     }
-    if files.is_empty() {
-        return Err(GraphError::bad_file(output, "there is nothing to index; name a graph file"));
-    }
-    let (bytes, summary) = index::encode(read_facts(files, options)?, None);
-    write_atomically(output, &bytes).map_err(|cause| GraphError::Write { path: output.into(), cause })?;
-    Ok(summary)
+    check_paths(files)?;
+    let draft = draft_for(output)?;
+    let sections = sort_files(files, draft.folder(), options)?;
+    Ok(draft.publish(sections, options)?.summary())
 }
 
-pub(crate) fn read_facts(files: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Facts, GraphError> {
-    let mut facts = Facts::default();
-    for file in files {
-        read::read_file(file.as_ref(), options, &mut facts)?;
+/// Made before any reading, so that an output that cannot be written is refused at once.
+pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
+    if fs::metadata(output).is_ok_and(|target| !target.is_file()) {
+        return Err(GraphError::bad_file(output, "this is not a regular file; name a file for the index"));
     }
-    match files.first() {
-        Some(file) if facts.is_empty() => Err(GraphError::bad_file(
-            file.as_ref(),
-            "it holds no facts; a graph file has a head, a relation and a tail on each line, or is RDF",
-        )),
-        _ => Ok(facts),
-    }
+    Draft::beside(output).map_err(|cause| GraphError::write(output, cause))
 }
 
-/// Writes beside `path` under a name of its own and renames, so that readers and other writers
-/// only ever meet a whole file.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // `create_new` leaves permissions to the umask, as for any file that the user writes.
-    let mut file = tempfile::Builder::new()
-        .prefix(".pgr-")
-        .suffix(".tmp")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
+fn as_url(path: &Path) -> Option<&str> {
+    let (scheme, _) = path.to_str()?.trim().split_once("://")?;
+    path.to_str().filter(|_| matches!(scheme.to_ascii_lowercase().as_str(), "http" | "https"))
+}
+
+/// So that a slip in the last name does not show only after the first file has been read.
+fn check_paths(paths: &[PathBuf]) -> Result<(), GraphError> {
+    if paths.is_empty() {
+        return Err(GraphError::bad_file(
+            Path::new("the graph"),
+            "there is nothing to index; name a graph file",
+        ));
+    }
+    for path in paths.iter().filter(|path| !read::is_standard_input(path)) {
+        if as_url(path).is_some() {
+            let problem =
+                "an endpoint is read in place and alone; `pgr index --names-from URL` indexes its names";
+            return Err(GraphError::Endpoint {
+                endpoint: "a URL among the files".into(),
+                problem: problem.into(),
+            });
+        }
+        fs::metadata(path).map_err(|cause| GraphError::read(path, cause))?;
+    }
     Ok(())
+}
+
+/// Reads the files and sorts their facts, with the help of a file in `folder`.
+pub(crate) fn sort_files(
+    files: &[PathBuf],
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<Sections, GraphError> {
+    let builder = Builder::new(folder.into(), options);
+    let reports = read::read_files(files, &builder, folder, options)?;
+    if !builder.has_edges() {
+        let cause = reports
+            .iter()
+            .flat_map(|report| &report.first_bad_lines)
+            .next()
+            .map_or("a graph file has a head, a relation and a tail on each line, or is RDF", String::as_str);
+        return Err(GraphError::bad_file(&files[0], format!("it holds no facts; {cause}")));
+    }
+    let sections = builder.finish(options).map_err(|cause| GraphError::write(folder, cause))?;
+    sections.add_text(index::FILES, &serde_json::json!(reports).to_string());
+    Ok(sections)
+}
+
+/// An index that is not kept.
+pub(crate) fn index_for_now(files: &[PathBuf], options: &ReadOptions) -> Result<Index, GraphError> {
+    let folder = env::temp_dir();
+    let sections = sort_files(files, &folder, options)?;
+    if sections.len() <= LARGEST_IN_MEMORY {
+        return Index::from_sections(sections, &files[0], options);
+    }
+    let meter = Meter::start(options, Stage::Writing, Some(sections.len()));
+    let file = tempfile::tempfile().and_then(|file| sections.write(&file, &meter).map(|()| file));
+    Index::from_file(&file.map_err(|cause| GraphError::write(&folder, cause))?, &files[0])
 }

@@ -86,6 +86,18 @@ pub trait Graph: Send + Sync {
     /// Every relation, indexed by [`RelationId`].
     fn relations(&self) -> &[Relation];
 
+    /// Tells the graph which texts this thread is about to link, in place of the last ones.
+    ///
+    /// A key has lost its capitals, accents and punctuation. A store that can only look up exact labels
+    /// takes them from these texts.
+    fn note_texts(&self, _texts: &[&str]) {}
+
+    /// Whether [`find_values`](Self::find_values) may find more once further edges have been read. A remote
+    /// store can be asked only for the usual spellings of a value, and meets any other as a tail.
+    fn learns_values(&self) -> bool {
+        false
+    }
+
     /// Describes each node.
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError>;
 

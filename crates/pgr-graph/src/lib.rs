@@ -1,6 +1,6 @@
-//! Knowledge graphs: terms, values, file readers and the index.
+//! Knowledge graphs: terms, values, file readers, the index and SPARQL.
 //!
-//! [`open`] gives a [`Graph`] for a graph file or an index; [`build_index`] writes an index.
+//! [`open`] gives a [`Graph`] for a graph file, an index or a SPARQL endpoint; [`build_index`] writes an index.
 //!
 //! ```
 //! use pgr_graph::{Graph, Index, name_key};
@@ -13,19 +13,37 @@
 //! ```
 
 mod cache;
+mod draft;
 mod error;
 mod files;
 mod graph;
 mod index;
+mod label;
 mod name;
+mod options;
+pub mod pickle;
+mod progress;
 mod read;
+mod sparql;
+mod spill;
 mod term;
 mod value;
+mod varint;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::GraphError;
-pub use files::{build_index, open};
+pub use files::{Store, build_index, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
 pub use index::{Index, Summary};
 pub use name::name_key;
-pub use read::ReadOptions;
+pub use options::{Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions};
+pub use progress::{OnProgress, Stage};
+pub use read::FileReport;
+pub use sparql::{Endpoint, build_name_index};
 pub use value::{Date, Value};
+
+/// A panic in one thread reaches whoever joins it. It need not be repeated by every other.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

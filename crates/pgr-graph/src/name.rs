@@ -1,5 +1,7 @@
 //! Names: how spellings become readable, and the key by which names are matched.
 
+use std::borrow::Cow;
+
 use percent_encoding::percent_decode_str;
 
 /// The key by which names are matched: lower-case ASCII words with single spaces between them.
@@ -13,12 +15,17 @@ use percent_encoding::percent_decode_str;
 /// ```
 // Indexes store these keys, so a change here is a change of their format.
 pub fn name_key(text: &str) -> String {
-    let folded = fold(text);
-    let mut key = String::with_capacity(folded.len());
+    let mut key = String::with_capacity(text.len());
+    append_name_key(text, &mut key);
+    key
+}
+
+pub(crate) fn append_name_key(text: &str, key: &mut String) {
+    let (folded, start) = (fold(text), key.len());
     let mut after_gap = false;
     for (at, &byte) in folded.iter().enumerate() {
         if byte.is_ascii_alphanumeric() {
-            if after_gap && !key.is_empty() {
+            if after_gap && key.len() > start {
                 key.push(' ');
             }
             after_gap = false;
@@ -30,11 +37,13 @@ pub fn name_key(text: &str) -> String {
             after_gap = true;
         }
     }
-    key
 }
 
 /// The text in ASCII, without apostrophes.
-fn fold(text: &str) -> Vec<u8> {
+fn fold(text: &str) -> Cow<'_, [u8]> {
+    if text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'\'' | b'`' | b'&')) {
+        return text.as_bytes().into();
+    }
     let mut folded = Vec::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -50,7 +59,7 @@ fn fold(text: &str) -> Vec<u8> {
             _ => folded.push(b' '),
         }
     }
-    folded
+    folded.into()
 }
 
 /// Whether the bytes start with a word of one or two letters, as each part of "Ph.D." is.
@@ -68,6 +77,11 @@ fn is_initial<'a>(bytes: impl Iterator<Item = &'a u8>) -> bool {
 /// The text inside a pair of double quotes, or all of it.
 pub(crate) fn unquoted(text: &str) -> &str {
     text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+/// Whether a value says nothing: it is empty, blank, or a pair of quotes around that.
+pub(crate) fn is_blank(text: &str) -> bool {
+    unquoted(text.trim()).trim().is_empty()
 }
 
 /// A spelling with its surrounding quotes, percent-escapes and underscores undone.

@@ -42,7 +42,7 @@ impl<'a> Term<'a> {
         }
     }
 
-    fn own_spelling(self) -> &'a str {
+    pub(crate) fn own_spelling(self) -> &'a str {
         match self {
             Self::Text(text) | Self::Blank(text) => text,
             Self::Iri(iri) => last_part(iri),
@@ -61,7 +61,7 @@ impl<'a> Term<'a> {
     }
 
     /// A node's readable name, then its aliases.
-    pub(crate) fn node_names(self, labels: &Labels) -> Vec<String> {
+    fn node_names(self, labels: &Labels) -> Vec<String> {
         let name = labels.name.clone().unwrap_or_else(|| match self {
             Self::Blank(name) => name.to_owned(),
             _ => readable(self.own_spelling()),

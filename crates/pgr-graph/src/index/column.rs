@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::container::{Checked, Container, ContainerWriter, Damaged, Section};
+use super::container::{Checked, Container, Damaged, Section, Sections};
+use crate::spill::Spool;
 
 /// Values in a frame. With 64, a frame of `w` bits a value takes exactly `w` words.
 const FRAME: u64 = 64;
@@ -80,15 +81,18 @@ impl Column {
     }
 }
 
-#[derive(Default)]
 pub(super) struct ColumnWriter {
-    frames: Vec<u8>,
-    directory: Vec<u8>,
+    frames: Spool,
+    directory: Spool,
     pending: Vec<u64>,
     len: u64,
 }
 
 impl ColumnWriter {
+    pub(super) fn new(out: &Sections) -> Self {
+        Self { frames: out.spool(), directory: out.spool(), pending: Vec::new(), len: 0 }
+    }
+
     pub(super) fn len(&self) -> u64 {
         self.len
     }
@@ -106,27 +110,26 @@ impl ColumnWriter {
             return;
         };
         let width = u64::BITS - (most - base).leading_zeros();
-        let word = self.frames.len() as u64 / 8;
-        self.directory.extend(base.to_le_bytes());
-        self.directory.extend((word << 8 | u64::from(width)).to_le_bytes());
+        let word = self.frames.len() / 8;
+        self.directory.put(&base.to_le_bytes());
+        self.directory.put(&(word << 8 | u64::from(width)).to_le_bytes());
         self.pending.resize(FRAME as usize, base);
         let (mut bits, mut filled) = (0u128, 0);
         for value in self.pending.drain(..) {
             bits |= u128::from(value - base) << filled;
             filled += width;
             if filled >= 64 {
-                self.frames.extend((bits as u64).to_le_bytes());
+                self.frames.put(&(bits as u64).to_le_bytes());
                 bits >>= 64;
                 filled -= 64;
             }
         }
     }
 
-    pub(super) fn finish(mut self, out: &mut ContainerWriter, name: &str) {
+    pub(super) fn finish(mut self, out: &Sections, name: &str) {
         self.pack_frame();
-        self.frames.extend(self.directory);
-        self.frames.extend(self.len.to_le_bytes());
-        out.add(name, &self.frames);
+        self.directory.put(&self.len.to_le_bytes());
+        out.add(name, vec![self.frames, self.directory]);
     }
 }
 
@@ -156,13 +159,16 @@ impl Lists {
     }
 }
 
-#[derive(Default)]
 pub(super) struct ListsWriter {
     offsets: ColumnWriter,
     items: ColumnWriter,
 }
 
 impl ListsWriter {
+    pub(super) fn new(out: &Sections) -> Self {
+        Self { offsets: ColumnWriter::new(out), items: ColumnWriter::new(out) }
+    }
+
     /// Starts the next list.
     pub(super) fn start(&mut self) {
         self.offsets.push(self.items.len());
@@ -179,7 +185,7 @@ impl ListsWriter {
         self.items.push(item);
     }
 
-    pub(super) fn finish(mut self, out: &mut ContainerWriter, name: &str, lists: u64) {
+    pub(super) fn finish(mut self, out: &Sections, name: &str, lists: u64) {
         self.advance_to(lists);
         self.offsets.finish(out, &format!("{name}.offsets"));
         self.items.finish(out, name);

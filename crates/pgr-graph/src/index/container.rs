@@ -1,8 +1,13 @@
 //! The file around an index's sections: header, section table and checksums.
 
+use std::io::{self, Write};
 use std::ops::{Deref, Range};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crate::locked;
+use crate::progress::Meter;
+use crate::spill::{Scratch, Spool};
 
 /// Not text in any encoding, and altered by any tool that rewrites line ends.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89PGR\r\n\x1a\n";
@@ -74,6 +79,14 @@ impl Container {
         self.bytes.len() as u64
     }
 
+    /// Whether there is a section that not every index has.
+    pub(super) fn has(&self, name: &str) -> Checked<bool> {
+        Ok(self
+            .read(self.table.clone())?
+            .chunks_exact(ENTRY_BYTES)
+            .any(|entry| entry[..NAME_BYTES] == padded(name)))
+    }
+
     pub(super) fn section(self: &Arc<Self>, name: &str) -> Checked<Section> {
         let mut entries = self.read(self.table.clone())?.chunks_exact(ENTRY_BYTES);
         let entry = entries.find(|entry| entry[..NAME_BYTES] == padded(name)).ok_or(Damaged)?;
@@ -138,35 +151,99 @@ fn padded(name: &str) -> [u8; NAME_BYTES] {
     bytes
 }
 
-pub(super) struct ContainerWriter {
-    bytes: Vec<u8>,
-    table: Vec<u8>,
+/// The sections of a new index. Several threads may add to them.
+pub(crate) struct Sections {
+    scratch: Arc<Scratch>,
+    /// Each section's name, and the parts that make it up.
+    sections: Mutex<Vec<(String, Vec<Spool>)>>,
 }
 
-impl ContainerWriter {
-    pub(super) fn new() -> Self {
-        Self { bytes: vec![0; HEADER_BYTES], table: Vec::new() }
+impl Sections {
+    pub(super) fn new(scratch: Arc<Scratch>) -> Self {
+        Self { scratch, sections: Mutex::default() }
     }
 
-    pub(super) fn add(&mut self, name: &str, section: &[u8]) {
-        self.table.extend(padded(name));
-        self.table.extend((self.bytes.len() as u64).to_le_bytes());
-        self.table.extend((section.len() as u64).to_le_bytes());
-        self.bytes.extend(section);
+    pub(super) fn scratch(&self) -> &Arc<Scratch> {
+        &self.scratch
     }
 
-    pub(super) fn finish(self) -> Vec<u8> {
-        let Self { mut bytes, table } = self;
-        let table_start = bytes.len() as u64;
-        bytes.extend(table);
-        let table_end = bytes.len() as u64;
-        bytes[..8].copy_from_slice(&MAGIC);
-        bytes[8..12].copy_from_slice(&VERSION.to_le_bytes());
-        bytes[16..24].copy_from_slice(&table_start.to_le_bytes());
-        bytes[24..32].copy_from_slice(&table_end.to_le_bytes());
-        let checksums: Vec<u8> =
-            bytes.chunks(BLOCK_BYTES).flat_map(|block| crc32fast::hash(block).to_le_bytes()).collect();
-        bytes.extend(checksums);
-        bytes
+    pub(super) fn spool(&self) -> Spool {
+        self.scratch.spool()
+    }
+
+    pub(super) fn add(&self, name: &str, parts: Vec<Spool>) {
+        locked(&self.sections).push((name.to_owned(), parts));
+    }
+
+    pub(crate) fn add_text(&self, name: &str, text: &str) {
+        let mut spool = self.spool();
+        spool.put(text.as_bytes());
+        self.add(name, vec![spool]);
+    }
+
+    /// The bytes of all sections.
+    pub(crate) fn len(&self) -> u64 {
+        locked(&self.sections).iter().flat_map(|(_, parts)| parts).map(Spool::len).sum()
+    }
+
+    /// Writes the whole file from start to end.
+    pub(crate) fn write(self, out: impl Write, meter: &Meter) -> io::Result<()> {
+        let mut sections = std::mem::take(&mut *locked(&self.sections));
+        sections.sort_by(|a, b| a.0.cmp(&b.0));
+        let (mut table, mut offset) = (Vec::new(), HEADER_BYTES as u64);
+        for (name, parts) in &sections {
+            let len: u64 = parts.iter().map(Spool::len).sum();
+            table.extend(padded(name).into_iter().chain(offset.to_le_bytes()).chain(len.to_le_bytes()));
+            offset += len;
+        }
+        let mut out =
+            Summing { out, block: crc32fast::Hasher::new(), room: BLOCK_BYTES, checksums: Vec::new() };
+        out.put(&MAGIC)?;
+        for number in [VERSION.into(), offset, offset + table.len() as u64] {
+            out.put(&number.to_le_bytes())?;
+        }
+        for mut part in sections.into_iter().flat_map(|(_, parts)| parts).map(Spool::drain) {
+            while let Some(piece) = part.piece(usize::MAX) {
+                out.put(piece)?;
+                meter.advance(piece.len() as u64);
+            }
+        }
+        self.scratch.check()?;
+        out.put(&table)?;
+        out.finish()
+    }
+}
+
+/// Passes bytes on, and ends with the checksum of each block of them.
+struct Summing<W> {
+    out: W,
+    block: crc32fast::Hasher,
+    room: usize,
+    checksums: Vec<u8>,
+}
+
+impl<W: Write> Summing<W> {
+    fn put(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        self.out.write_all(bytes)?;
+        while !bytes.is_empty() {
+            if self.room == 0 {
+                self.end_block();
+            }
+            let (fitting, rest) = bytes.split_at(self.room.min(bytes.len()));
+            self.block.update(fitting);
+            self.room -= fitting.len();
+            bytes = rest;
+        }
+        Ok(())
+    }
+
+    fn end_block(&mut self) {
+        self.checksums.extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
+        self.room = BLOCK_BYTES;
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.end_block();
+        self.out.write_all(&self.checksums)
     }
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::slice::ParallelSliceMut;
-
-use super::column::{Lists, ListsWriter};
-use super::container::{Checked, Container, ContainerWriter, Damaged};
+use super::build::MOST_RELATIONS;
+use super::column::{ColumnWriter, Lists, ListsWriter};
+use super::container::{Checked, Container, Damaged, Sections};
+use crate::progress::Meter;
+use crate::spill::PairSorter;
 use crate::{Degree, Direction, NodeId, RelationId, Triple};
 
 /// One direction. A node has a group for each of its relations, and a group lists the far ends.
@@ -91,6 +92,7 @@ fn section_names(direction: Direction) -> [&'static str; 2] {
 }
 
 const HEADS: &str = "relations.heads";
+pub(super) const SIZES: &str = "relations.sizes";
 
 pub(super) struct Edges {
     forward: Side,
@@ -201,39 +203,78 @@ fn spread(len: u64, limit: usize) -> impl Iterator<Item = u64> {
     (0..count).map(move |step| (u128::from(step) * u128::from(len) / u128::from(count)) as u64)
 }
 
-/// Writes edges given as head, relation and tail, and returns how many are distinct.
-pub(super) fn write(out: &mut ContainerWriter, mut edges: Vec<[u64; 3]>, nodes: u64, relations: u64) -> u64 {
-    edges.par_sort_unstable();
-    edges.dedup();
-    write_side(out, Direction::Forward, &edges, nodes);
+/// A group is sorted as one integer, with the relation in this many low bits and the node in the rest.
+const RELATION_BITS: u32 = MOST_RELATIONS.ilog2();
 
-    let mut pairs: Vec<[u64; 2]> = edges.iter().map(|&[head, relation, _]| [relation, head]).collect();
-    pairs.dedup();
-    pairs.par_sort_unstable();
-    let mut heads = ListsWriter::default();
-    for [relation, head] in pairs {
-        heads.advance_to(relation);
-        heads.push(head);
-    }
-    heads.finish(out, HEADS, relations);
-
-    edges.iter_mut().for_each(|edge| edge.reverse());
-    edges.par_sort_unstable();
-    write_side(out, Direction::Backward, &edges, nodes);
-    edges.len() as u64
+/// Takes edges in any order.
+pub(super) struct EdgesWriter {
+    forward: PairSorter,
+    backward: PairSorter,
+    heads: PairSorter,
 }
 
-fn write_side(out: &mut ContainerWriter, direction: Direction, sorted: &[[u64; 3]], nodes: u64) {
-    let (mut groups, mut ends) = (ListsWriter::default(), ListsWriter::default());
-    let mut count = 0;
-    for group in sorted.chunk_by(|a, b| a[..2] == b[..2]) {
-        let [near, relation, _] = group[0];
+impl EdgesWriter {
+    pub(super) fn new(out: &Sections, memory: usize) -> Self {
+        let sorter = || PairSorter::new(out.scratch(), memory / 3);
+        Self { forward: sorter(), backward: sorter(), heads: sorter() }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, head: u64, relation: u64, tail: u64) {
+        self.forward.push(head << RELATION_BITS | relation, tail);
+        self.backward.push(tail << RELATION_BITS | relation, head);
+    }
+
+    pub(super) fn finish(mut self, out: &Sections, nodes: u64, relations: u64, meter: &Meter) {
+        rayon::scope(|scope| {
+            scope.spawn(|_| write_side(out, Direction::Backward, self.backward, nodes, meter, |_, _, _| {}));
+            let mut sizes = vec![0; relations as usize];
+            write_side(out, Direction::Forward, self.forward, nodes, meter, |head, relation, edges| {
+                self.heads.push(relation, head);
+                sizes[relation as usize] += edges;
+            });
+            let mut heads = ListsWriter::new(out);
+            for (relation, head) in self.heads.sorted() {
+                heads.advance_to(relation);
+                heads.push(head);
+            }
+            heads.finish(out, HEADS, relations);
+            let mut column = ColumnWriter::new(out);
+            sizes.into_iter().for_each(|size| column.push(size));
+            column.finish(out, SIZES);
+        });
+    }
+}
+
+/// `on_group` is told each group's node, relation and number of edges.
+fn write_side(
+    out: &Sections,
+    direction: Direction,
+    edges: PairSorter,
+    nodes: u64,
+    meter: &Meter,
+    mut on_group: impl FnMut(u64, u64, u64),
+) {
+    let (mut groups, mut ends) = (ListsWriter::new(out), ListsWriter::new(out));
+    let (mut edges, mut count, mut unreported) = (edges.sorted().peekable(), 0, 0);
+    while let Some(&(group, _)) = edges.peek() {
+        let (near, relation) = (group >> RELATION_BITS, group & ((1 << RELATION_BITS) - 1));
         groups.advance_to(near);
         groups.push(relation);
         ends.start();
-        group.iter().for_each(|[_, _, far]| ends.push(*far));
+        let mut size = 0;
+        while let Some((_, far)) = edges.next_if(|(next, _)| *next == group) {
+            ends.push(far);
+            size += 1;
+        }
+        on_group(near, relation, size);
         count += 1;
+        unreported += size;
+        if unreported > 1 << 16 {
+            meter.advance(std::mem::take(&mut unreported));
+        }
     }
+    meter.advance(unreported);
     let [groups_name, ends_name] = section_names(direction);
     groups.finish(out, groups_name, nodes);
     ends.finish(out, ends_name, count);

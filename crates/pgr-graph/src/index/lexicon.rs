@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::slice::ParallelSliceMut;
-
 use super::column::{Lists, ListsWriter};
-use super::container::{Checked, Container, ContainerWriter, Damaged};
+use super::container::{Checked, Container, Damaged, Sections};
 use super::strings::{Dictionary, DictionaryWriter};
 use crate::NodeId;
+use crate::spill::{Interner, KeyMerge, Scratch, Spool};
 
 /// Sorted keys, each with the sorted list of nodes that have it.
 pub(super) struct Lexicon {
@@ -107,16 +106,72 @@ impl Lexicon {
     }
 }
 
-/// Writes a lexicon of pairs of a key and a node.
-pub(super) fn write(out: &mut ContainerWriter, name: &str, mut pairs: Vec<(&str, u64)>) {
-    pairs.par_sort_unstable();
-    pairs.dedup();
-    let (mut keys, mut nodes) = (DictionaryWriter::default(), ListsWriter::default());
-    for group in pairs.chunk_by(|a, b| a.0 == b.0) {
-        keys.push(group[0].0.as_bytes());
-        nodes.start();
-        group.iter().for_each(|(_, node)| nodes.push(*node));
+/// Takes keys in order of their nodes. Each run covers a range of nodes, so a key's list is its lists in the
+/// runs, end to end.
+pub(super) struct LexiconWriter {
+    scratch: Arc<Scratch>,
+    memory: usize,
+    keys: Interner,
+    /// A key's number, and a node.
+    pending: Vec<(u32, u64)>,
+    runs: Vec<Spool>,
+}
+
+impl LexiconWriter {
+    pub(super) fn new(out: &Sections, memory: usize) -> Self {
+        let (scratch, memory) = (out.scratch().clone(), memory.min(Interner::ROOM));
+        Self { scratch, memory, keys: Interner::default(), pending: Vec::new(), runs: Vec::new() }
     }
-    nodes.finish(out, &format!("{name}.nodes"), keys.len());
-    keys.finish(out, name);
+
+    pub(super) fn push(&mut self, key: &str, node: u64) {
+        self.pending.push((self.keys.number(key.as_bytes()), node));
+        if self.keys.bytes() + self.pending.len() * 24 > self.memory {
+            self.write_run();
+        }
+    }
+
+    fn write_run(&mut self) {
+        let (keys, pending) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.pending));
+        // A counting sort by key, which keeps the nodes in order.
+        let mut starts = vec![0u32; keys.len() + 1];
+        pending.iter().for_each(|(key, _)| starts[*key as usize] += 1);
+        (1..starts.len()).for_each(|key| starts[key] += starts[key - 1]);
+        let mut nodes = vec![0; pending.len()];
+        for (key, node) in pending.into_iter().rev() {
+            starts[key as usize] -= 1;
+            nodes[starts[key as usize] as usize] = node;
+        }
+        let (mut run, mut previous) = (self.scratch.spool(), &[][..]);
+        for (number, key) in keys.sorted() {
+            let own = &nodes[starts[number as usize] as usize..starts[number as usize + 1] as usize];
+            run.put_key(previous, key);
+            run.put_number(own.len() as u64);
+            own.iter().for_each(|node| run.put_number(*node));
+            previous = key;
+        }
+        self.runs.push(run.parked());
+    }
+
+    pub(super) fn finish(mut self, out: &Sections, name: &str) {
+        self.write_run();
+        let (mut keys, mut nodes) = (DictionaryWriter::new(out), ListsWriter::new(out));
+        let (mut merge, mut key) = (KeyMerge::new(self.runs), Vec::new());
+        loop {
+            let mut last = None;
+            nodes.advance_to(keys.len());
+            let has_key = merge.next(&mut key, |_, run| {
+                for node in (0..run.number().unwrap_or(0)).map_while(|_| run.number()) {
+                    if last.replace(node) != Some(node) {
+                        nodes.push(node);
+                    }
+                }
+            });
+            if !has_key {
+                break;
+            }
+            keys.push(&key);
+        }
+        nodes.finish(out, &format!("{name}.nodes"), keys.len());
+        keys.finish(out, name);
+    }
 }

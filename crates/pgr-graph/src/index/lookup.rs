@@ -9,10 +9,6 @@ use crate::{
 };
 
 impl Index {
-    fn checked<T>(&self, result: Checked<T>) -> Result<T, GraphError> {
-        result.map_err(|Damaged| GraphError::Damaged { path: self.path.clone() })
-    }
-
     fn own_nodes<'a>(&self, nodes: &'a [NodeId]) -> Result<&'a [NodeId], GraphError> {
         let foreign = nodes.iter().find(|node| node.0 >= self.labels.len());
         foreign.map_or(Ok(nodes), |node| Err(GraphError::ForeignId(node.0)))

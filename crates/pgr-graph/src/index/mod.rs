@@ -4,7 +4,6 @@ mod build;
 mod column;
 mod container;
 mod edges;
-mod facts;
 mod lexicon;
 mod lookup;
 mod strings;
@@ -12,22 +11,29 @@ mod values;
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use build::encode;
-pub(crate) use container::MAGIC;
+pub(crate) use build::{Builder, Gatherer, MOST_RELATIONS};
+use column::Column;
 use container::{Bytes, Checked, Container, Damaged};
+pub(crate) use container::{MAGIC, Sections};
 use edges::Edges;
-pub(crate) use facts::Facts;
 use lexicon::Lexicon;
 use strings::{Dictionary, Records};
 use values::Values;
 
-use crate::read::Sink;
+use crate::progress::{Meter, Stage};
+use crate::read;
 use crate::term::{Labels, Term};
-use crate::{GraphError, Relation};
+use crate::{FileReport, GraphError, ReadOptions, Relation};
+
+/// Optional sections of text: what a cached index was made from, how each file was read, and the endpoint
+/// whose names an index holds.
+pub(crate) const SOURCE: &str = "source";
+pub(crate) const FILES: &str = "files";
+pub(crate) const ENDPOINT: &str = "endpoint";
 
 /// The size of an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,17 +76,24 @@ impl Index {
     }
 
     /// Indexes heads, relations and tails in memory. Each is a text node or relation, as spelt.
+    /// An empty tail is no fact.
+    ///
+    /// # Panics
+    ///
+    /// If there are more than 1,048,576 relations.
     pub fn from_triples<H, R, T>(triples: impl IntoIterator<Item = (H, R, T)>) -> Self
     where
         H: AsRef<str>,
         R: AsRef<str>,
         T: AsRef<str>,
     {
-        let mut facts = Facts::default();
-        for (head, relation, tail) in triples {
-            facts.text_triple([head.as_ref(), relation.as_ref(), tail.as_ref()]);
-        }
-        Self::from_bytes(encode(facts, None).0, Path::new("in memory")).expect("a new index is whole")
+        let mut options = ReadOptions::default();
+        options.memory = Some(usize::MAX);
+        let builder = Builder::new(PathBuf::new(), &options);
+        read::read_triples(triples, &builder, &options);
+        assert!(!builder.has_too_many_relations(), "a graph has at most {MOST_RELATIONS} relations");
+        let bytes = builder.finish(&options).and_then(|sections| in_memory(sections, &options));
+        Self::new(bytes.expect("memory does not fail"), Path::new("in memory")).expect("a new index is whole")
     }
 
     /// The counts of triples, nodes and relations.
@@ -93,13 +106,41 @@ impl Index {
         }
     }
 
-    pub(crate) fn from_bytes(bytes: Vec<u8>, path: &Path) -> Result<Self, GraphError> {
-        Self::new(Bytes::Owned(bytes), path)
+    /// How each of the graph's files was read.
+    pub fn files(&self) -> Result<Vec<FileReport>, GraphError> {
+        let Some(text) = self.text(FILES)? else { return Ok(Vec::new()) };
+        self.checked(serde_json::from_str(&text).map_err(|_| Damaged))
     }
 
-    /// What a cached index was made from.
-    pub(crate) fn source(&self) -> Option<String> {
-        source(&self.container)
+    /// The number of edges of each relation, if the index records it.
+    pub fn relation_sizes(&self) -> Result<Option<Vec<u64>>, GraphError> {
+        let sizes = || {
+            let column = Column::open(&self.container, edges::SIZES)?;
+            (0..self.relations.len() as u64).map(|relation| column.get(relation)).collect::<Checked<_>>()
+        };
+        self.checked(self.container.has(edges::SIZES).and_then(|has| has.then(sizes).transpose()))
+    }
+
+    /// An optional section of text.
+    pub(crate) fn text(&self, name: &str) -> Result<Option<String>, GraphError> {
+        self.checked(text(&self.container, name))
+    }
+
+    /// Opens an index that has just been written. `path` is for messages.
+    pub(crate) fn from_file(file: &File, path: &Path) -> Result<Self, GraphError> {
+        Self::new(map_file(file).map_err(|cause| GraphError::read(path, cause))?, path)
+    }
+
+    pub(crate) fn from_sections(
+        sections: Sections,
+        path: &Path,
+        options: &ReadOptions,
+    ) -> Result<Self, GraphError> {
+        Self::new(in_memory(sections, options).map_err(|cause| GraphError::write(path, cause))?, path)
+    }
+
+    fn checked<T>(&self, result: Checked<T>) -> Result<T, GraphError> {
+        result.map_err(|Damaged| GraphError::Damaged { path: self.path.clone() })
     }
 
     fn new(bytes: Bytes, path: &Path) -> Result<Self, GraphError> {
@@ -148,19 +189,37 @@ pub(crate) fn is_index(path: &Path) -> Result<bool, GraphError> {
 
 /// What the cached index at `path` was made from, without opening its graph.
 pub(crate) fn source_of(path: &Path) -> Option<String> {
-    source(&Container::open(map(path).ok()?).ok()?)
+    text(&Container::open(map(path).ok()?).ok()?, SOURCE).ok()?
 }
 
-fn source(container: &Arc<Container>) -> Option<String> {
-    let section = container.section("source").ok()?;
-    String::from_utf8(section.read(0..section.len()).ok()?.to_vec()).ok()
+fn text(container: &Arc<Container>, name: &str) -> Checked<Option<String>> {
+    if !container.has(name)? {
+        return Ok(None);
+    }
+    let section = container.section(name)?;
+    String::from_utf8(section.read(0..section.len())?.to_vec()).map(Some).map_err(|_| Damaged)
+}
+
+fn in_memory(sections: Sections, options: &ReadOptions) -> io::Result<Bytes> {
+    let (mut bytes, meter) = (Vec::new(), Meter::start(options, Stage::Writing, Some(sections.len())));
+    sections.write(&mut bytes, &meter)?;
+    Ok(Bytes::Owned(bytes))
 }
 
 fn map(path: &Path) -> Result<Bytes, GraphError> {
+    File::open(path).and_then(|file| map_file(&file)).map_err(|cause| GraphError::read(path, cause))
+}
+
+fn map_file(file: &File) -> io::Result<Bytes> {
     // SAFETY: a mapping is sound while its file is unchanged. pgr never changes an index: it
     // renames a new file over it, which leaves this mapping on the old one.
-    let map = File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
-    map.map(Bytes::Mapped).map_err(|cause| GraphError::read(path, cause))
+    let map = unsafe { memmap2::Mmap::map(file) }?;
+    // Look-ups in a large index are far apart, so what the system would read ahead is seldom used.
+    #[cfg(unix)]
+    if map.len() > 64 << 20 {
+        _ = map.advise(memmap2::Advice::Random);
+    }
+    Ok(Bytes::Mapped(map))
 }
 
 /// A record of labels is empty, or the name (empty if there is none) and then the aliases.

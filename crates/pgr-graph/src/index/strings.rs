@@ -3,34 +3,19 @@
 use std::sync::Arc;
 
 use super::column::{Column, ColumnWriter, partition_point};
-use super::container::{Checked, Container, ContainerWriter, Damaged, Section};
+use super::container::{Checked, Container, Damaged, Section, Sections};
+use crate::spill::Spool;
+use crate::varint;
 
 /// Dictionary entries in a record.
 const BUCKET: u64 = 16;
 
-fn put_varint(out: &mut Vec<u8>, mut value: usize) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    out.push(value as u8);
-}
-
 fn take_varint(bytes: &mut &[u8]) -> Checked<usize> {
-    let mut value = 0;
-    for shift in (0..usize::BITS).step_by(7) {
-        let byte = *bytes.split_off_first().ok_or(Damaged)?;
-        value |= usize::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Ok(value);
-        }
-    }
-    Err(Damaged)
+    varint::take(bytes).and_then(|value| value.try_into().ok()).ok_or(Damaged)
 }
 
 fn take_string<'a>(bytes: &mut &'a [u8]) -> Checked<&'a [u8]> {
-    let len = take_varint(bytes)?;
-    bytes.split_off(..len).ok_or(Damaged)
+    varint::take_string(bytes).ok_or(Damaged)
 }
 
 /// Numbered runs of bytes.
@@ -66,27 +51,26 @@ impl Records {
     }
 }
 
-#[derive(Default)]
 pub(super) struct RecordsWriter {
     offsets: ColumnWriter,
-    bytes: Vec<u8>,
+    bytes: Spool,
 }
 
 impl RecordsWriter {
-    /// Starts the next record.
-    pub(super) fn start(&mut self) {
-        self.offsets.push(self.bytes.len() as u64);
+    pub(super) fn new(out: &Sections) -> Self {
+        Self { offsets: ColumnWriter::new(out), bytes: out.spool() }
     }
 
-    pub(super) fn push(&mut self, string: &[u8]) {
-        put_varint(&mut self.bytes, string.len());
-        self.bytes.extend(string);
+    /// Starts the next record with these bytes.
+    pub(super) fn push(&mut self, record: &[u8]) {
+        self.offsets.push(self.bytes.len());
+        self.bytes.put(record);
     }
 
-    pub(super) fn finish(mut self, out: &mut ContainerWriter, name: &str) {
-        self.start();
+    pub(super) fn finish(mut self, out: &Sections, name: &str) {
+        self.push(&[]);
         self.offsets.finish(out, &format!("{name}.offsets"));
-        out.add(name, &self.bytes);
+        out.add(name, vec![self.bytes]);
     }
 }
 
@@ -143,7 +127,6 @@ fn advance(bucket: &mut &[u8], entry: &mut Vec<u8>) -> Checked<()> {
     Ok(())
 }
 
-#[derive(Default)]
 pub(super) struct DictionaryWriter {
     buckets: RecordsWriter,
     previous: Vec<u8>,
@@ -151,6 +134,10 @@ pub(super) struct DictionaryWriter {
 }
 
 impl DictionaryWriter {
+    pub(super) fn new(out: &Sections) -> Self {
+        Self { buckets: RecordsWriter::new(out), previous: Vec::new(), len: 0 }
+    }
+
     pub(super) fn len(&self) -> u64 {
         self.len
     }
@@ -158,17 +145,15 @@ impl DictionaryWriter {
     /// Adds an entry that sorts after all earlier ones.
     pub(super) fn push(&mut self, entry: &[u8]) {
         if self.len.is_multiple_of(BUCKET) {
-            self.buckets.start();
+            self.buckets.push(&[]);
             self.previous.clear();
         }
-        let shared = self.previous.iter().zip(entry).take_while(|(a, b)| a == b).count();
-        put_varint(&mut self.buckets.bytes, shared);
-        self.buckets.push(&entry[shared..]);
+        self.buckets.bytes.put_key(&self.previous, entry);
         entry.clone_into(&mut self.previous);
         self.len += 1;
     }
 
-    pub(super) fn finish(self, out: &mut ContainerWriter, name: &str) {
+    pub(super) fn finish(self, out: &Sections, name: &str) {
         self.buckets.finish(out, name);
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::slice::ParallelSliceMut;
-
 use super::column::{Column, ColumnWriter, partition_point};
-use super::container::{Checked, Container, ContainerWriter, Damaged};
+use super::container::{Checked, Container, Damaged, Sections};
+use crate::spill::PairSorter;
 use crate::value::FLOAT_NOISE;
 use crate::{Date, NodeId, Value};
 
@@ -17,7 +16,7 @@ const SIGN: u64 = 1 << 63;
 /// A kind, and bits that sort as the values of that kind do.
 type Code = (u64, u64);
 
-fn encode(value: Value) -> Code {
+pub(super) fn encode(value: Value) -> Code {
     match value {
         Value::Number(number) => {
             // Adding zero turns -0 into 0.
@@ -32,7 +31,7 @@ fn encode(value: Value) -> Code {
     }
 }
 
-fn decode((kind, bits): Code) -> Checked<Option<Value>> {
+pub(super) fn decode((kind, bits): Code) -> Checked<Option<Value>> {
     match kind {
         NONE => Ok(None),
         NUMBER => {
@@ -110,21 +109,34 @@ impl Values {
     }
 }
 
-/// Writes the values of all nodes, given in order.
-pub(super) fn write(out: &mut ContainerWriter, values: &[Option<Value>]) {
-    let [mut kinds, mut bits, mut sorted] = <[ColumnWriter; 3]>::default();
-    let mut coded = Vec::new();
-    for (node, value) in (0u64..).zip(values) {
-        let code = value.map_or((NONE, 0), encode);
-        kinds.push(code.0);
-        bits.push(code.1);
-        if value.is_some() {
-            coded.push((code, node));
-        }
+/// Takes the values of all nodes, in order.
+pub(super) struct ValuesWriter {
+    kinds: ColumnWriter,
+    bits: ColumnWriter,
+    /// The bits and nodes of the numbers, and of the dates.
+    by_kind: [PairSorter; 2],
+}
+
+impl ValuesWriter {
+    pub(super) fn new(out: &Sections, memory: usize) -> Self {
+        let by_kind = [(); 2].map(|()| PairSorter::new(out.scratch(), memory / 2));
+        Self { kinds: ColumnWriter::new(out), bits: ColumnWriter::new(out), by_kind }
     }
-    coded.par_sort_unstable();
-    coded.into_iter().for_each(|(_, node)| sorted.push(node));
-    kinds.finish(out, "values.kinds");
-    bits.finish(out, "values.bits");
-    sorted.finish(out, "values.sorted");
+
+    pub(super) fn push(&mut self, value: Option<Value>) {
+        let (kind, bits) = value.map_or((NONE, 0), encode);
+        if kind != NONE {
+            self.by_kind[usize::from(kind == DATE)].push(bits, self.kinds.len());
+        }
+        self.kinds.push(kind);
+        self.bits.push(bits);
+    }
+
+    pub(super) fn finish(self, out: &Sections) {
+        let mut sorted = ColumnWriter::new(out);
+        self.by_kind.into_iter().flat_map(PairSorter::sorted).for_each(|(_, node)| sorted.push(node));
+        self.kinds.finish(out, "values.kinds");
+        self.bits.finish(out, "values.bits");
+        sorted.finish(out, "values.sorted");
+    }
 }

@@ -1,109 +1,91 @@
-//! Readers for graph files. A format is one module, and one line in [`FORMATS`].
+//! Readers for graph files. A format is one module, and one arm in [`read_file`].
 
-mod date_order;
+mod blocks;
+mod conventions;
 mod delimited;
 mod header;
+mod input;
+mod json;
+mod neo4j;
+mod ntriples;
+mod pickled;
 mod rdf;
 mod rows;
+mod sink;
+mod table;
 mod text;
+mod unpack;
+mod workbook;
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use crate::name::unquoted;
-use crate::term::Term;
-use crate::{GraphError, Value};
+use input::{Content, Text};
+pub use sink::FileReport;
+use sink::Reading;
 
-/// How much of a file is looked at to tell its format.
-const SAMPLE_BYTES: u64 = 64 << 10;
+use crate::index::Builder;
+use crate::progress::{Meter, Stage};
+use crate::{FileFormat, GraphError, ReadOptions};
 
-/// Tried in order. A file that none recognises is read as delimited text.
-const FORMATS: &[Format] = &[Format { recognises: rdf::recognises, read: rdf::read }];
-
-/// How graph files are read. The default tells everything from the file's name and content.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {}
-
-struct Format {
-    recognises: fn(&Input) -> bool,
-    read: fn(Input, &mut dyn Sink) -> Result<(), GraphError>,
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
-/// A file about to be read.
-struct Input<'a> {
-    path: &'a Path,
-    /// In lower case.
-    extension: String,
-    /// The start of the text.
-    sample: String,
-    /// The whole text, as UTF-8 without a byte-order mark.
-    text: Box<dyn BufRead>,
+/// Whether it can be read twice.
+pub(crate) fn is_regular_file(path: &Path) -> bool {
+    !is_standard_input(path) && path.is_file()
 }
 
-/// Where a reader puts what it reads.
-pub(crate) trait Sink {
-    fn edge(&mut self, head: Term, relation: Term, tail: Term);
-
-    /// Names a node or relation.
-    fn label(&mut self, subject: Term, role: LabelRole, text: &str, language: Option<&str>);
-
-    /// Gives a term the value that its type or its file implies, where its text alone does not.
-    fn value(&mut self, term: Term, value: Value);
-
-    /// A spelling for a blank node that no other has, in this file or another.
-    fn new_blank(&mut self) -> String;
-
-    /// A triple of plain texts: an edge, or a label if the relation is spelt as one.
-    fn text_triple(&mut self, [head, relation, tail]: [&str; 3]) {
-        match LabelRole::of(relation) {
-            Some(role) => self.label(Term::Text(head), role, unquoted(tail), None),
-            None => self.edge(Term::Text(head), Term::Text(relation), Term::Text(tail)),
-        }
-    }
-}
-
-/// What a label is to its subject, best name first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum LabelRole {
-    Preferred,
-    Name,
-    Alias,
-}
-
-impl LabelRole {
-    /// The role, if this relation gives names instead of edges.
-    fn of(relation: &str) -> Option<Self> {
-        match relation {
-            "skos:prefLabel" | "http://www.w3.org/2004/02/skos/core#prefLabel" => Some(Self::Preferred),
-            "rdfs:label" | "http://www.w3.org/2000/01/rdf-schema#label" => Some(Self::Name),
-            "skos:altLabel" | "http://www.w3.org/2004/02/skos/core#altLabel" => Some(Self::Alias),
-            _ => None,
-        }
-    }
-}
-
-pub(crate) fn read_file(path: &Path, _options: &ReadOptions, sink: &mut dyn Sink) -> Result<(), GraphError> {
-    let failed = |cause| GraphError::read(path, cause);
-    let (start, bytes) = File::open(path).and_then(peek).map_err(failed)?;
-    let decoded = text::decode(&start, bytes).map_err(|problem| GraphError::bad_file(path, problem))?;
-    let (sample, text) = peek(decoded).map_err(failed)?;
-    let input = Input {
-        path,
-        extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-        sample: String::from_utf8_lossy(&sample).into_owned(),
-        text: Box::new(BufReader::new(text)),
+/// Adds the files' facts to `builder`, whose scratch is in `folder`.
+pub(crate) fn read_files(
+    paths: &[PathBuf],
+    builder: &Builder,
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<Vec<FileReport>, GraphError> {
+    let size = |path: &PathBuf| Some(fs::metadata(path).ok().filter(|_| is_regular_file(path))?.len());
+    let meter = Meter::start(options, Stage::Reading, paths.iter().map(size).sum());
+    let has_neo4j_nodes = paths.len() > 1 && paths.iter().any(|path| neo4j::is_nodes_file(path, options));
+    let read = |(number, path): (u64, &PathBuf)| {
+        let mut file = Reading::new(path, number, builder, folder, options);
+        file.has_neo4j_nodes = has_neo4j_nodes;
+        let format = read_file(&file, &meter)?;
+        file.finish(format)
     };
-    match FORMATS.iter().find(|format| (format.recognises)(&input)) {
-        Some(format) => (format.read)(input, sink),
-        None => delimited::read(input, sink),
-    }
+    (1..).zip(paths).map(read).collect()
 }
 
-/// The start of a stream, and the whole of it. It never seeks, so pipes can be read.
-fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, impl Read)> {
-    let mut start = Vec::new();
-    stream.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start)?;
-    Ok((start.clone(), Cursor::new(start).chain(stream)))
+pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(
+    triples: impl IntoIterator<Item = (H, R, T)>,
+    builder: &Builder,
+    options: &ReadOptions,
+) {
+    Reading::new(Path::new(""), 1, builder, Path::new(""), options).with_sink(|sink| {
+        for (head, relation, tail) in triples {
+            sink.text_triple([head.as_ref(), relation.as_ref(), tail.as_ref()]);
+        }
+    });
+}
+
+/// Returns the name of the format.
+fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
+    let name = match input::open(file.path, file.options, Some(meter))? {
+        Content::Workbook(bytes) => workbook::read(file, bytes).map(|()| "xlsx")?,
+        Content::Pickle(bytes) => pickled::read(file, bytes).map(|()| "pickle")?,
+        Content::Text(text) => match format(&text, file.options) {
+            Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,
+            Some(FileFormat::Turtle) => rdf::read_turtle(file, text).map(|()| "Turtle or TriG")?,
+            Some(FileFormat::RdfXml) => rdf::read_xml(file, text).map(|()| "RDF/XML")?,
+            Some(FileFormat::JsonLd) => rdf::read_json_ld(file, text).map(|()| "JSON-LD")?,
+            Some(FileFormat::Json) => json::read(file, text).map(|()| "JSON")?,
+            Some(FileFormat::Csv | FileFormat::Tsv) | None => return delimited::read(file, text),
+        },
+    };
+    Ok(name.to_owned())
+}
+
+/// `None` is delimited text of a dialect that is still to be told.
+fn format(text: &Text, options: &ReadOptions) -> Option<FileFormat> {
+    options.format.or_else(|| json::format(text)).or_else(|| rdf::format(text, options))
 }

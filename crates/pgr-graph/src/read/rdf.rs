@@ -1,117 +1,183 @@
-//! RDF: Turtle, N-Triples, TriG, N-Quads and RDF/XML. Named graphs are merged.
+//! RDF: Turtle, TriG, RDF/XML and JSON-LD, and what they share with N-Triples. Named graphs are merged.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use oxrdf::vocab::xsd;
-use oxrdf::{BlankNode, Literal, NamedOrBlankNode};
-use oxrdfio::{RdfFormat, RdfParseError, RdfParser};
+use oxrdf::{BlankNode, NamedOrBlankNode, Quad};
+use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser, RdfSyntaxError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Input, LabelRole, Sink};
+use super::input::Text;
+use super::sink::{Reading, Sink};
+use super::{blocks, ntriples};
 use crate::term::Term;
-use crate::{GraphError, Value};
+use crate::value::padded_number;
+use crate::{FileFormat, GraphError, ReadOptions};
 
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
-pub(super) fn recognises(input: &Input) -> bool {
-    format(input).is_some()
-}
+/// How often a reader on one thread asks whether the disk is full.
+const STATEMENTS_BETWEEN_CHECKS: usize = 1 << 16;
 
-fn format(input: &Input) -> Option<RdfFormat> {
-    match input.extension.as_str() {
-        "ttl" | "n3" => Some(RdfFormat::Turtle),
-        "nt" => Some(RdfFormat::NTriples),
-        "nq" => Some(RdfFormat::NQuads),
-        "trig" => Some(RdfFormat::TriG),
-        "rdf" | "owl" => format_of_text(&input.sample).or(Some(RdfFormat::RdfXml)),
-        _ => format_of_text(&input.sample),
+pub(super) fn format(text: &Text, options: &ReadOptions) -> Option<FileFormat> {
+    let has_lines = || ntriples::is_shown_by(&text.sample);
+    match (text.extension.as_str(), format_of_text(&text.sample)) {
+        ("nt" | "nq", _) => Some(FileFormat::NTriples),
+        // Dumps with bad lines are often N-Triples under Turtle's name, and a line is the least to lose.
+        ("ttl" | "n3" | "trig", _) if options.skip_bad_lines && has_lines() => Some(FileFormat::NTriples),
+        ("ttl" | "n3" | "trig", _) => Some(FileFormat::Turtle),
+        (_, Some(FileFormat::Turtle)) if has_lines() => Some(FileFormat::NTriples),
+        ("rdf" | "owl", None) => Some(FileFormat::RdfXml),
+        (_, format) => format,
     }
 }
 
-fn format_of_text(sample: &str) -> Option<RdfFormat> {
-    let line = sample.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+fn format_of_text(sample: &str) -> Option<FileFormat> {
+    let (_, line) = blocks::lines(sample, 1).find(|(_, line)| !line.starts_with('#'))?;
     let starts = |openings: &[&str]| openings.iter().any(|opening| line.starts_with(opening));
-    if starts(&["<?xml", "<rdf:RDF"]) {
-        return Some(RdfFormat::RdfXml);
+    if starts(&["<?xml", "<rdf:RDF", "<!--", "<!DOCTYPE rdf"]) {
+        return Some(FileFormat::RdfXml);
     }
-    let declares =
-        starts(&["@prefix", "@base", "PREFIX ", "prefix ", "BASE ", "base "]) && line.contains('<');
     let states = starts(&["<", "_:"]) && line.contains('>') && line.ends_with(['.', ';']);
-    // TriG includes Turtle and N-Triples.
-    (declares || states).then_some(RdfFormat::TriG)
+    (is_declaration(line) || states).then_some(FileFormat::Turtle)
 }
 
-pub(super) fn read(input: Input, sink: &mut dyn Sink) -> Result<(), GraphError> {
-    let path = input.path;
-    let parser = RdfParser::from_format(format(&input).unwrap_or(RdfFormat::Turtle));
-    let parser = parser.clone().with_base_iri(file_url(path)).unwrap_or(parser);
-    // The parser's own names for blank nodes are random, and two files may use the same ones.
-    let mut blanks: HashMap<BlankNode, String> = HashMap::new();
-    for quad in parser.for_reader(input.text) {
-        let quad = quad.map_err(|error| located(path, error))?;
-        let mut name_blank = |node: &BlankNode| {
-            blanks.entry(node.clone()).or_insert_with(|| sink.new_blank());
-        };
-        if let NamedOrBlankNode::BlankNode(node) = &quad.subject {
-            name_blank(node);
-        }
-        if let oxrdf::Term::BlankNode(node) = &quad.object {
-            name_blank(node);
-        }
-        let head = match &quad.subject {
-            NamedOrBlankNode::NamedNode(node) => Term::Iri(node.as_str()),
-            NamedOrBlankNode::BlankNode(node) => Term::Blank(&blanks[node]),
-        };
-        let relation = quad.predicate.as_str();
-        let tail = match &quad.object {
-            oxrdf::Term::NamedNode(node) => Term::Iri(node.as_str()),
-            oxrdf::Term::BlankNode(node) => Term::Blank(&blanks[node]),
-            oxrdf::Term::Literal(literal) => {
-                if let Some(role) = LabelRole::of(relation) {
-                    sink.label(head, role, literal.value(), literal.language());
-                    continue;
+pub(super) fn is_declaration(line: &str) -> bool {
+    let openings = ["@prefix", "@base", "PREFIX ", "prefix ", "BASE ", "base "];
+    openings.iter().any(|opening| line.starts_with(opening)) && line.contains('<')
+}
+
+/// TriG includes Turtle.
+pub(super) fn read_turtle(file: &Reading, text: Text) -> Result<(), GraphError> {
+    read(file, text, RdfFormat::TriG)
+}
+
+pub(super) fn read_xml(file: &Reading, text: Text) -> Result<(), GraphError> {
+    read(file, text, RdfFormat::RdfXml)
+}
+
+/// The parser is given no means to fetch a remote context.
+pub(super) fn read_json_ld(file: &Reading, text: Text) -> Result<(), GraphError> {
+    read(file, text, RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() })
+}
+
+fn read(file: &Reading, text: Text, format: RdfFormat) -> Result<(), GraphError> {
+    // The parser's own names for blank nodes are random.
+    let mut numbers: HashMap<BlankNode, usize> = HashMap::new();
+    let mut last_bad_line = None;
+    file.with_sink(|sink| {
+        for (count, quad) in parser(format, file.path).for_reader(text.bytes).enumerate() {
+            match quad {
+                Ok(quad) => {
+                    let blanks = blank_nodes(&quad).map(|node| {
+                        let next = numbers.len() + 1;
+                        Some(format!("_:b{}", numbers.entry(node?.clone()).or_insert(next)))
+                    });
+                    Statement::of(&quad, &blanks).add(sink);
                 }
-                if let Some(value) = padded_number(literal) {
-                    sink.value(Term::Text(literal.value()), value);
-                }
-                Term::Text(literal.value())
+                Err(RdfParseError::Io(cause)) => return Err(GraphError::read(file.path, cause)),
+                Err(RdfParseError::Syntax(error)) => match error.location().map(|span| span.start.line + 1) {
+                    // Only Turtle's parser finds its feet again, at the end of the statement.
+                    Some(line) if format == RdfFormat::TriG => {
+                        if last_bad_line.replace(line) != Some(line) {
+                            file.bad_line(line, problem(&error))?;
+                        }
+                    }
+                    Some(line) => return Err(GraphError::bad_line(file.path, line, problem(&error))),
+                    None => return Err(GraphError::bad_file(file.path, problem(&error))),
+                },
             }
-        };
-        sink.edge(head, Term::Iri(relation), tail);
-    }
-    Ok(())
+            if count % STATEMENTS_BETWEEN_CHECKS == 0 {
+                file.check()?;
+            }
+        }
+        Ok(())
+    })
 }
 
-/// The year `0800` or the integer `007`, which without their types would be codes.
-fn padded_number(literal: &Literal) -> Option<Value> {
-    let is_padded = literal.value().trim_start_matches(['+', '-']).starts_with('0');
-    let types = [xsd::G_YEAR, xsd::INTEGER, xsd::INT, xsd::LONG, xsd::NON_NEGATIVE_INTEGER, xsd::DECIMAL];
-    let number: f64 =
-        (is_padded && types.contains(&literal.datatype())).then(|| literal.value().parse().ok())??;
-    number.is_finite().then_some(Value::Number(number))
-}
-
-fn file_url(path: &Path) -> String {
+/// A parser that resolves relative IRIs against the file's URL.
+pub(super) fn parser(format: RdfFormat, path: &Path) -> RdfParser {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS))
+    let url = format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS));
+    let parser = RdfParser::from_format(format);
+    parser.clone().with_base_iri(url).unwrap_or(parser)
 }
 
-fn located(path: &Path, error: RdfParseError) -> GraphError {
-    match error {
-        RdfParseError::Io(cause) => GraphError::read(path, cause),
-        RdfParseError::Syntax(error) => {
-            let message = error.to_string();
-            match error.location() {
-                Some(span) => {
-                    // The parser's message starts with the position.
-                    let problem = message.split_once(": ").map_or(message.as_str(), |(_, problem)| problem);
-                    GraphError::bad_line(path, span.start.line + 1, problem)
-                }
-                None => GraphError::bad_file(path, message),
+pub(super) fn problem(error: &RdfSyntaxError) -> String {
+    let message = error.to_string();
+    if message.contains("LoadDocumentCallback") {
+        return "its @context is at a URL, and nothing is fetched; put the context itself in the file"
+            .to_owned();
+    }
+    // The parser's message starts with the position.
+    let after_position = message.split_once(": ").filter(|_| error.location().is_some());
+    after_position.map_or(message.as_str(), |(_, problem)| problem).chars().take(300).collect()
+}
+
+/// The subject and the object, where they are blank.
+pub(super) fn blank_nodes(quad: &Quad) -> [Option<&BlankNode>; 2] {
+    [
+        if let NamedOrBlankNode::BlankNode(node) = &quad.subject { Some(node) } else { None },
+        if let oxrdf::Term::BlankNode(node) = &quad.object { Some(node) } else { None },
+    ]
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Statement<'a> {
+    pub(super) head: Term<'a>,
+    pub(super) relation: &'a str,
+    pub(super) tail: Object<'a>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Object<'a> {
+    Node(Term<'a>),
+    Literal { text: &'a str, language: Option<&'a str>, datatype: Option<&'a str> },
+}
+
+impl<'a> Statement<'a> {
+    /// `blanks` are the spellings of the quad's [`blank_nodes`].
+    pub(super) fn of(quad: &'a Quad, blanks: &'a [Option<String>; 2]) -> Self {
+        let blank = |at: usize| Term::Blank(blanks[at].as_deref().unwrap_or_default());
+        let head = match &quad.subject {
+            NamedOrBlankNode::NamedNode(node) => Term::Iri(node.as_str()),
+            NamedOrBlankNode::BlankNode(_) => blank(0),
+        };
+        let tail = match &quad.object {
+            oxrdf::Term::NamedNode(node) => Object::Node(Term::Iri(node.as_str())),
+            oxrdf::Term::BlankNode(_) => Object::Node(blank(1)),
+            oxrdf::Term::Literal(literal) => {
+                let (text, language) = (literal.value(), literal.language());
+                let is_typed = language.is_none() && literal.datatype() != xsd::STRING;
+                Object::Literal { text, language, datatype: is_typed.then(|| literal.datatype().as_str()) }
             }
-        }
+        };
+        Self { head, relation: quad.predicate.as_str(), tail }
+    }
+
+    pub(super) fn add(self, sink: &mut Sink) {
+        let (tail, language) = match self.tail {
+            Object::Node(node) => (node, None),
+            Object::Literal { text, language, datatype } => {
+                if let Some(value) = datatype.and_then(|datatype| padded_number(text, datatype)) {
+                    sink.value(text, value);
+                }
+                (Term::Text(text), language)
+            }
+        };
+        // Two files may use the same names for their blank nodes.
+        let number = sink.file.number;
+        let [own_head, own_tail] = [self.head, tail].map(|term| match term {
+            Term::Blank(name) if number > 1 => Some(format!("{name}#{number}")),
+            _ => None,
+        });
+        let (head, tail) = (
+            own_head.as_deref().map_or(self.head, Term::Blank),
+            own_tail.as_deref().map_or(tail, Term::Blank),
+        );
+        sink.triple(head, Term::Iri(self.relation), tail, language);
     }
 }

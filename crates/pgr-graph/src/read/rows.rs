@@ -1,15 +1,14 @@
 //! Splits delimited text into rows of fields.
 //!
-//! Lenient CSV parsers let a quote that is never closed swallow the rows after it. Here that is an
-//! error, with the line on which the quote opens.
+//! Lenient CSV parsers let a quote that is never closed swallow the rows after it. Here that is a bad
+//! line: the one on which its row starts.
 
-use std::io::BufRead;
-use std::path::Path;
+use std::borrow::Cow;
 
-use crate::GraphError;
+use memchr::memchr;
 
-/// The longest row, in bytes.
-const LONGEST_ROW: usize = 16 << 20;
+use super::blocks::{first_line, last_line_end, line_ends};
+use super::text::is_space;
 
 /// How a file separates its fields.
 #[derive(Clone, Copy, Debug)]
@@ -19,139 +18,146 @@ pub(super) struct Dialect {
     pub(super) quoting: bool,
 }
 
-/// A row that is not blank.
-pub(super) struct Row {
+impl Dialect {
+    /// Where the last whole row ends, in bytes that start with a row.
+    pub(super) fn last_row_end(self, bytes: &[u8]) -> Option<usize> {
+        let mut separator = [0; 4];
+        let separator = self.separator.encode_utf8(&mut separator).as_bytes();
+        let starts_field = |mut before: &[u8]| loop {
+            match before {
+                [] | [.., b'\n' | b'\r'] => return true,
+                _ if before.ends_with(separator) => return true,
+                [rest @ .., b' ' | b'\t'] => before = rest,
+                _ => return false,
+            }
+        };
+        let (mut end, mut at) = (None, 0);
+        loop {
+            let quote = self.quoting.then(|| memchr(b'"', &bytes[at..])).flatten().map(|quote| at + quote);
+            end =
+                last_line_end(&bytes[at..quote.unwrap_or(bytes.len())]).map(|line_end| at + line_end).or(end);
+            let Some(quote) = quote else { return end };
+            at = quote + 1;
+            if starts_field(&bytes[..quote]) {
+                let Some(len) = quoted_len(&bytes[at..]) else { return end };
+                at += len + 1;
+            }
+        }
+    }
+}
+
+/// The bytes before the closing quote.
+fn quoted_len(bytes: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &bytes[at..])?;
+        if bytes.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// A row of a table.
+#[derive(Clone, Default)]
+pub(super) struct Row<'a> {
     /// The line on which it starts.
     pub(super) line: u64,
     /// Its fields, without the space around them.
-    pub(super) fields: Vec<String>,
+    pub(super) fields: Vec<Cow<'a, str>>,
 }
 
-impl Row {
+impl Row<'_> {
     /// The number of fields that are not empty.
     pub(super) fn filled(&self) -> usize {
         self.fields.iter().filter(|field| !field.is_empty()).count()
     }
+
+    /// A field, which is empty if the row is shorter.
+    pub(super) fn field(&self, at: usize) -> &str {
+        self.fields.get(at).map_or("", |field| field)
+    }
 }
 
-pub(super) struct Rows<'a, R> {
-    path: &'a Path,
-    text: R,
+pub(super) struct Rows<'a> {
+    rest: &'a str,
     dialect: Dialect,
     line: u64,
-    after_carriage_return: bool,
 }
 
-impl<'a, R: BufRead> Rows<'a, R> {
-    pub(super) fn new(path: &'a Path, text: R, dialect: Dialect) -> Self {
-        Self { path, text, dialect, line: 0, after_carriage_return: false }
+impl<'a> Rows<'a> {
+    pub(super) fn new(text: &'a str, first_line: u64, dialect: Dialect) -> Self {
+        Self { rest: text, dialect, line: first_line }
     }
 
-    /// The next line, whether LF, CRLF or CR ends it.
-    fn next_line(&mut self) -> Result<Option<String>, GraphError> {
-        self.line += 1;
-        let bad_line = |problem| GraphError::bad_line(self.path, self.line, problem);
-        let mut bytes = Vec::new();
-        loop {
-            let buffer = self.text.fill_buf().map_err(|cause| GraphError::read(self.path, cause))?;
-            if buffer.is_empty() && bytes.is_empty() {
-                return Ok(None);
-            }
-            if std::mem::take(&mut self.after_carriage_return) && buffer.starts_with(b"\n") {
-                self.text.consume(1);
-                continue;
-            }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let is_last_piece = end.is_some() || buffer.is_empty();
-            bytes.extend(&buffer[..end.unwrap_or(buffer.len())]);
-            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let used = end.map_or(buffer.len(), |end| end + 1);
-            self.text.consume(used);
-            if bytes.len() > LONGEST_ROW {
-                return Err(bad_line("the line is longer than the limit of 16 MiB"));
-            }
-            if is_last_piece {
-                let line = String::from_utf8(bytes);
-                return line.map(Some).map_err(|_| bad_line("the text is not UTF-8; save the file as UTF-8"));
+    /// Reads the next row that is not blank into `row`. After a bad row, reading goes on at its second line.
+    pub(super) fn next_into(&mut self, row: &mut Row<'a>) -> Option<Result<(), &'static str>> {
+        while !self.rest.is_empty() {
+            row.line = self.line;
+            row.fields.clear();
+            let split = self.split(&mut row.fields);
+            let (len, lines) = split.unwrap_or_else(|_| (first_line(self.rest.as_bytes()).1, 1));
+            self.rest = &self.rest[len..];
+            self.line += lines;
+            if split.is_err() || row.filled() > 0 {
+                return Some(split.map(drop));
             }
         }
+        None
     }
 
-    /// Splits the row that starts with `text`, reading on while a quote is open.
-    fn split(&mut self, mut text: String) -> Result<Vec<String>, GraphError> {
-        let Dialect { separator, quoting } = self.dialect;
-        let is_padding = |c: char| is_space(c) && c != separator;
-        let mut fields = Vec::with_capacity(3);
-        let mut at = 0;
+    /// The rows that can be read.
+    pub(super) fn good(mut self) -> Vec<Row<'a>> {
+        let (mut rows, mut row) = (Vec::new(), Row::default());
+        while let Some(result) = self.next_into(&mut row) {
+            rows.extend(result.is_ok().then(|| row.clone()));
+        }
+        rows
+    }
+
+    /// Splits the first row, and returns how many bytes and lines it takes.
+    fn split(&self, fields: &mut Vec<Cow<'a, str>>) -> Result<(usize, u64), &'static str> {
+        let (text, Dialect { separator, quoting }) = (self.rest, self.dialect);
+        let (mut at, mut lines) = (0, 1);
+        let (mut line_end, mut next_line) = first_line(text.as_bytes());
         loop {
-            let rest = text[at..].trim_start_matches(is_padding);
-            at = text.len() - rest.len();
-            let opened = self.line;
-            let quoted =
-                (quoting && rest.starts_with('"')).then(|| self.quoted(&mut text, &mut at)).transpose()?;
-            let end = text[at..].find(separator).map(|end| at + end);
-            let plain = text[at..end.unwrap_or(text.len())].trim_matches(is_space);
+            at = line_end - text[at..line_end].trim_start_matches(|c| is_space(c) && c != separator).len();
+            let mut quoted = None;
+            if quoting && text[at..line_end].starts_with('"') {
+                let len =
+                    quoted_len(&text.as_bytes()[at + 1..]).ok_or("a quote opens here and is not closed")?;
+                quoted = Some(&text[at + 1..][..len]);
+                let closed = at + len + 2;
+                if closed > line_end {
+                    lines += line_ends(&text.as_bytes()[at..closed]);
+                    let (end, next) = first_line(&text.as_bytes()[closed..]);
+                    (line_end, next_line) = (closed + end, closed + next);
+                }
+                at = closed;
+            }
+            let end = text[at..line_end].find(separator).map(|end| at + end);
+            let plain = text[at..end.unwrap_or(line_end)].trim_matches(is_space);
             fields.push(match quoted {
-                None => plain.to_owned(),
-                Some(field) if plain.is_empty() => field.trim_matches(is_space).to_owned(),
+                None => plain.into(),
+                Some(field) if plain.is_empty() => unescaped(field.trim_matches(is_space)),
                 Some(_) => {
-                    let problem =
-                        "text follows a closing quote; quote the whole field and double the quotes in it";
-                    return Err(GraphError::bad_line(self.path, opened, problem));
+                    return Err(
+                        "text follows a closing quote; quote the whole field and double the quotes in it",
+                    );
                 }
             });
             match end {
                 Some(end) => at = end + separator.len_utf8(),
-                None => return Ok(fields),
+                None => return Ok((next_line, lines)),
             }
         }
-    }
-
-    /// Reads the quoted field at `at`, and leaves `at` after its closing quote.
-    fn quoted(&mut self, text: &mut String, at: &mut usize) -> Result<String, GraphError> {
-        let opened = self.line;
-        let mut field = String::new();
-        *at += 1;
-        loop {
-            if let Some(length) = text[*at..].find('"') {
-                field.push_str(&text[*at..*at + length]);
-                *at += length + 1;
-                if !text[*at..].starts_with('"') {
-                    return Ok(field);
-                }
-                field.push('"');
-                *at += 1;
-            } else {
-                field.push_str(&text[*at..]);
-                field.push('\n');
-                *at = 0;
-                *text = self.next_line()?.filter(|_| field.len() <= LONGEST_ROW).ok_or_else(|| {
-                    GraphError::bad_line(self.path, opened, "a quote opens here and is not closed")
-                })?;
-            }
-        }
-    }
-
-    fn next_row(&mut self) -> Result<Option<Row>, GraphError> {
-        while let Some(text) = self.next_line()? {
-            let row = Row { line: self.line, fields: self.split(text)? };
-            if row.filled() > 0 {
-                return Ok(Some(row));
-            }
-        }
-        Ok(None)
     }
 }
 
-impl<R: BufRead> Iterator for Rows<'_, R> {
-    type Item = Result<Row, GraphError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.next_row().transpose()
+fn unescaped(field: &str) -> Cow<'_, str> {
+    if field.contains(['"', '\r']) {
+        field.replace("\"\"", "\"").replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        field.into()
     }
-}
-
-/// Joined files keep a byte-order mark in the middle, and old editors end a file with Ctrl-Z.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
 }

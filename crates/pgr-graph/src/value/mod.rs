@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 pub use date::Date;
+pub(crate) use number::padded_number;
 
 use crate::name::unquoted;
 

@@ -1,5 +1,6 @@
 //! Numbers and the units that may follow them.
 
+use super::Value;
 use crate::name::lower_words;
 
 const UNIT_SYMBOLS: &str = "% ° °C °F K nm µm μm mm cm m km in ft yd mi nmi AU au ly pc ha mg g kg t lb lbs oz \
@@ -34,6 +35,14 @@ pub(super) fn parse(text: &str) -> Option<f64> {
     }
     let number: f64 = format!("{digits}e{exponent}").parse().ok()?;
     number.is_finite().then_some(if text.starts_with('-') { 0.0 - number } else { number })
+}
+
+/// The year `0800` or the integer `007`, which without their RDF datatypes would be codes.
+pub(crate) fn padded_number(text: &str, datatype: &str) -> Option<Value> {
+    let is_padded = matches!(text.trim_start_matches(['+', '-']).as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let local = datatype.strip_prefix("http://www.w3.org/2001/XMLSchema#").filter(|_| is_padded)?;
+    let is_numeric = matches!(local, "gYear" | "integer" | "int" | "long" | "nonNegativeInteger" | "decimal");
+    text.parse().ok().filter(|number: &f64| is_numeric && number.is_finite()).map(Value::Number)
 }
 
 fn split_while(text: &str, keep: impl Fn(char) -> bool) -> (&str, &str) {

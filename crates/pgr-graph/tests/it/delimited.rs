@@ -15,6 +15,7 @@ fn files_as_people_save_them_give_the_same_graph() {
         ("g.tsv", CLEAN.replace('\n', "\t\t\n\n\t\t\n").replace('\t', " \t ")),
         ("g.tsv", format!("# moons\n{CLEAN}{}", CLEAN.trim_end())),
         ("g.tsv", format!("My graph\t\t\n\nS\tP\tO\n{CLEAN}\u{feff}S\tP\tO\n{CLEAN}")),
+        ("g.tsv", format!("My graph\n\n{CLEAN}")),
         ("g.txt", CLEAN.replace('\t', "|")),
         ("g.csv", format!("sep=;\n{}", CLEAN.replace('\t', ";"))),
         ("g.csv", "from,type,to\nZoë, born in, \"Washington, D.C.\"\n\"Io\",orbits,Jupiter".into()),
@@ -27,6 +28,7 @@ fn files_as_people_save_them_give_the_same_graph() {
         ("g.tsv", utf16(&format!("\u{feff}{CLEAN}"), u16::to_le_bytes)),
         ("g.tsv", utf16(CLEAN, u16::to_le_bytes)),
         ("g.tsv", utf16(CLEAN, u16::to_be_bytes)),
+        ("g.tsv", CLEAN.chars().map(|c| c as u8).collect()),
     ];
     for (name, bytes) in texts.map(|(name, text)| (name, text.into_bytes())).into_iter().chain(encoded) {
         let shown = String::from_utf8_lossy(&bytes);
@@ -47,11 +49,6 @@ fn quotes_are_text_in_tsv_and_quoting_in_csv() {
 fn a_first_fact_that_resembles_a_header_is_kept() {
     assert_eq!(facts(&load("g.csv", "start,precedes,end\n").unwrap()), ["start|precedes|end"]);
     assert_eq!(facts(&load("g.csv", "Source,type,film\n").unwrap()), ["Source|type|film"]);
-}
-
-#[test]
-fn an_empty_tail_is_kept() {
-    assert_eq!(facts(&load("g.tsv", "a\tr\tb\nc\tr\t\n").unwrap()), ["a|r|b", "c|r|"]);
 }
 
 #[test]
@@ -83,12 +80,12 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (b"a,r,b\nc,,d\n", "line 2: the relation is empty"),
         (b"a,r,b\nc,r,\"open\nd,r,e\n", "line 2: a quote opens here"),
         (b"a,r,b\nc,r,\"open\nd,r,\"e\"\n", "line 2: text follows a closing quote"),
-        (b"a,r,b\nZo\xeb,r,d\n", "line 2: the text is not UTF-8"),
+        (b"a,r,b\nZo\xc3\xab\xeb,r,d\n", "line 2: the text is not UTF-8"),
         (b"source,target,weight\na,b,1\n", "line 1: the header is unclear"),
         (b"project,type,start,end\na,b,1,2\n", "line 1: the header is unclear"),
         (b"a,r,b\n\x1b[2J\n", "\\u{1b}[2J"),
         (b"head,relation,tail\n", "holds no facts"),
-        (b"{\"h\": 1, \"r\": 2, \"t\": 3}\n", "this is JSON"),
+        (b"\xfd7zXZ\0", "xz"),
         (b"\x1f\x8b\x08\0", "gzip"),
     ];
     for (bytes, expected) in cases {

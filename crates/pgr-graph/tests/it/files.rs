@@ -1,15 +1,11 @@
 //! Writing indexes, and opening those of every format version.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, thread};
 
 use pgr_graph::{GraphError, Index, ReadOptions, Summary, Value, build_index, open};
 
-use crate::{facts, load, node, spellings};
-
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
-}
+use crate::{facts, fixture, load, node, spellings};
 
 fn build(input: &Path, output: &Path) -> Result<Summary, GraphError> {
     build_index(&[input.into()], output, &ReadOptions::default())

@@ -2,13 +2,18 @@
 
 mod damage;
 mod delimited;
+mod faults;
 mod files;
+mod formats;
 mod lookups;
 mod names;
 mod rdf;
+mod sparql;
+mod spilling;
 mod values;
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use pgr_graph::{Graph, GraphError, Index, Node, NodeId, ReadOptions, RelationId, build_index};
 use proptest::test_runner::{Config, RngSeed};
@@ -17,13 +22,27 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// Indexes files, given by name and content, as one graph.
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    set(&mut options);
+    options
+}
+
 fn load_all(files: &[(&str, &[u8])]) -> Result<Index, GraphError> {
+    load_with(files, &ReadOptions::default())
+}
+
+/// Indexes files, given by name and content, as one graph.
+fn load_with(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Index, GraphError> {
     let folder = tempfile::tempdir().unwrap();
     let paths: Vec<_> = files.iter().map(|(name, _)| folder.path().join(name)).collect();
     paths.iter().zip(files).for_each(|(path, (_, content))| fs::write(path, content).unwrap());
     let output = folder.path().join("graph.pgr");
-    build_index(&paths, &output, &ReadOptions::default())?;
+    build_index(&paths, &output, options)?;
     Index::open(output)
 }
 

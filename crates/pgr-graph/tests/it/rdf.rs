@@ -47,8 +47,8 @@ fn literals_have_values_and_iris_do_not() {
 fn blank_nodes_belong_to_their_file() {
     let text = turtle("_:x :r :a . _:x :s :a .");
     let graph = load_all(&[("1.ttl", text.as_bytes()), ("2.ttl", text.as_bytes())]).unwrap();
-    assert_eq!(facts(&graph), ["_:b1|r|a", "_:b1|s|a", "_:b2|r|a", "_:b2|s|a"]);
-    assert_eq!(node(&graph, "_:b2").iri, None);
+    assert_eq!(facts(&graph), ["_:b1#2|r|a", "_:b1#2|s|a", "_:b1|r|a", "_:b1|s|a"]);
+    assert_eq!(node(&graph, "_:b1#2").iri, None);
 }
 
 #[test]

@@ -1,0 +1,37 @@
+//! A term's labels and values as they travel through the runs. Notes can be joined end to end.
+
+use crate::index::values;
+use crate::label::{self, Label, LabelRole, Language};
+use crate::term::Labels;
+use crate::{Value, varint};
+
+/// The tags below this one are a label's role and language.
+const VALUE: u64 = 9;
+
+pub(super) fn put_label(out: &mut Vec<u8>, label: Label) {
+    for number in [label.role as u64 * 3 + label.language as u64, label.position.0, label.position.1] {
+        varint::put(out, number);
+    }
+    varint::put_string(out, label.text.as_bytes());
+}
+
+pub(super) fn put_value(out: &mut Vec<u8>, value: Value) {
+    let (kind, bits) = values::encode(value);
+    [VALUE, kind, bits].into_iter().for_each(|number| varint::put(out, number));
+}
+
+/// The chosen labels, and the value if all notes agree on one.
+pub(super) fn read(mut notes: &[u8]) -> (Labels, Option<Value>) {
+    let (mut labels, mut codes) = (Vec::new(), Vec::new());
+    while let [Some(tag), Some(first), Some(second)] = [(); 3].map(|()| varint::take(&mut notes)) {
+        if tag >= VALUE {
+            codes.push((first, second));
+        } else if let Some(Ok(text)) = varint::take_string(&mut notes).map(str::from_utf8) {
+            let (role, language) = (LabelRole::ALL[tag as usize / 3], Language::ALL[tag as usize % 3]);
+            labels.push(Label { role, language, position: (first, second), text });
+        }
+    }
+    codes.dedup();
+    let value = if let [code] = codes[..] { values::decode(code).ok().flatten() } else { None };
+    (label::choose(labels), value)
+}

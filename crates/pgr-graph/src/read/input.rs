@@ -1,0 +1,88 @@
+//! From a path to its content: unpacked, and decoded if it is text.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use super::{is_standard_input, text, unpack};
+use crate::progress::Meter;
+use crate::{GraphError, ReadOptions, pickle};
+
+/// How much of a file is looked at to tell its format.
+const SAMPLE_BYTES: usize = 64 << 10;
+
+pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+pub(super) enum Content<'a> {
+    Workbook(Stream<'a>),
+    Pickle(Stream<'a>),
+    Text(Text<'a>),
+}
+
+pub(super) struct Text<'a> {
+    /// In lower case, and that of the file inside any compression.
+    pub(super) extension: String,
+    /// The start of the text, up to the end of a line.
+    pub(super) sample: String,
+    /// Whether the sample shows that the text is not in an encoding of one byte a letter.
+    pub(super) is_unicode: bool,
+    /// The whole text without a byte-order mark. It should be UTF-8.
+    pub(super) bytes: Stream<'a>,
+}
+
+pub(super) fn open<'a>(
+    path: &Path,
+    options: &ReadOptions,
+    meter: Option<&'a Meter>,
+) -> Result<Content<'a>, GraphError> {
+    let failed = |cause| GraphError::read(path, cause);
+    let stored: Stream = if is_standard_input(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(failed)?)
+    };
+    let (mut start, mut bytes) = peek(Box::new(Metered { stored, meter })).map_err(failed)?;
+    let mut name = path;
+    if let Some(unpack) = unpack::for_start(&start) {
+        (start, bytes) = peek(unpack(bytes)).map_err(failed)?;
+        name = path.file_stem().map_or(path, Path::new);
+    }
+    if start.starts_with(b"PK\x03\x04") {
+        return Ok(Content::Workbook(bytes));
+    }
+    if matches!(start[..], [pickle::MARK, 2..=5, ..]) {
+        return Ok(Content::Pickle(bytes));
+    }
+    let decoded = text::decode(&start, bytes, options.encoding.as_deref());
+    let (mut sample, bytes) =
+        peek(Box::new(decoded.map_err(|problem| GraphError::bad_file(path, problem))?)).map_err(failed)?;
+    if sample.len() == SAMPLE_BYTES {
+        sample.truncate(memchr::memrchr2(b'\n', b'\r', &sample).map_or(SAMPLE_BYTES, |end| end + 1));
+    }
+    Ok(Content::Text(Text {
+        extension: name.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
+        is_unicode: text::has_multibyte(&sample),
+        sample: text::as_western(&sample).unwrap_or_else(|| String::from_utf8_lossy(&sample).into_owned()),
+        bytes,
+    }))
+}
+
+/// The start of a stream, and the whole of it. It never seeks, so pipes can be read.
+fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    let mut start = Vec::new();
+    stream.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
+}
+
+struct Metered<'a> {
+    stored: Stream<'a>,
+    meter: Option<&'a Meter>,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.stored.read(buffer)?;
+        self.meter.inspect(|meter| meter.advance(len as u64));
+        Ok(len)
+    }
+}

@@ -1,0 +1,139 @@
+//! Excel workbooks. Each visible sheet is a table.
+
+use std::io::{Cursor, Read};
+
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+
+use super::input::Stream;
+use super::rows::Row;
+use super::sink::{Reading, Sink};
+use super::table::{HEADER_ROWS, Table};
+use super::text::is_space;
+use crate::GraphError;
+
+/// Excel's own limit.
+const MOST_COLUMNS: usize = 16_384;
+
+type Workbook = Xlsx<Cursor<Vec<u8>>>;
+
+pub(super) fn read(file: &Reading, mut stream: Stream) -> Result<(), GraphError> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes).map_err(|cause| GraphError::read(file.path, cause))?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(file, &error))?;
+    let mut names = Vec::new();
+    for sheet in workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
+        match &file.options.sheet {
+            Some(wanted) if !wanted.eq_ignore_ascii_case(&sheet.name) => {}
+            None if sheet.visible != SheetVisible::Visible => {
+                file.note(format!("the hidden sheet {:?} was not read", sheet.name))
+            }
+            _ => names.push(sheet.name.clone()),
+        }
+    }
+    if let (Some(wanted), []) = (&file.options.sheet, &names[..]) {
+        return Err(GraphError::bad_file(
+            file.path,
+            format!("its sheets are {:?}, which lack {wanted:?}", workbook.sheet_names()),
+        ));
+    }
+    let advice = if names.len() > 1 { "; --sheet NAME reads one sheet alone" } else { "" };
+    file.with_sink(|sink| names.iter().try_for_each(|name| read_sheet(&mut workbook, name, advice, sink)))
+}
+
+fn unreadable(file: &Reading, error: &XlsxError) -> GraphError {
+    GraphError::bad_file(
+        file.path,
+        format!(
+            "this is a zip archive but no readable xlsx workbook ({error}); unpack it, or save it as xlsx"
+        ),
+    )
+}
+
+fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink) -> Result<(), GraphError> {
+    let (file, place) = (sink.file, format!("sheet {name:?}: "));
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(|error| unreadable(file, &error))?;
+    // Cells are streamed: a grid would take memory for every empty cell before a distant one.
+    let mut cells = std::iter::from_fn(move || cells.next_cell().transpose()).fuse();
+    let mut current: Option<Row> = None;
+    let mut next_row = || -> Result<Option<Row>, GraphError> {
+        for cell in cells.by_ref() {
+            let cell = cell.map_err(|error| unreadable(file, &error))?;
+            let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+            let Some(text) = text(cell.get_value()).filter(|_| column < MOST_COLUMNS) else {
+                file.bad_line(line, format!("{place}the cell in column {} holds an error", column + 1))?;
+                continue;
+            };
+            if !text.is_empty() {
+                let finished = current.take_if(|row| row.line != line);
+                let fields = &mut current.get_or_insert_with(|| Row { line, fields: Vec::new() }).fields;
+                fields.resize(fields.len().max(column + 1), "".into());
+                fields[column] = text.into();
+                if finished.is_some() {
+                    return Ok(finished);
+                }
+            }
+        }
+        Ok(current.take())
+    };
+    let mut rows = std::iter::from_fn(|| next_row().transpose());
+    let mut first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
+    // A table need not start in column A, and a sheet does not store the empty cells at a row's end.
+    let margin = first.iter().filter_map(|row| row.fields.iter().position(|field| !field.is_empty())).min();
+    let (Some(margin), Some(width)) = (margin, first.iter().map(|row| row.fields.len()).max()) else {
+        return Ok(());
+    };
+    let align = |row: &mut Row| {
+        row.fields.resize(row.fields.len().max(width), "".into());
+        // Anything in the margin lands past the last column, where it makes a bad line.
+        row.fields.rotate_left(margin);
+    };
+    first.iter_mut().for_each(align);
+    let table = Table::find(&first, file).map_err(|(line, problem)| {
+        GraphError::bad_line(file.path, line, format!("{place}{problem}{advice}"))
+    })?;
+    table.report(file, &place);
+    for row in first.into_iter().map(Ok).chain(rows.map(|row| {
+        row.map(|mut row| {
+            align(&mut row);
+            row
+        })
+    })) {
+        let row = row?;
+        if let Err(problem) = table.read(&row, sink) {
+            file.bad_line(row.line, format!("{place}{problem}{advice}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a formula's error, such as `#N/A`.
+fn text(cell: &DataRef) -> Option<String> {
+    Some(match cell {
+        DataRef::Int(number) => number.to_string(),
+        // Excel shows 15 digits, which hides the noise that its arithmetic leaves.
+        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.trim_matches(is_space).to_owned()
+        }
+        DataRef::SharedString(text) => text.trim_matches(is_space).to_owned(),
+        DataRef::Bool(truth) => truth.to_string(),
+        DataRef::DateTime(time) => date_or_time(time),
+        DataRef::Empty => String::new(),
+        DataRef::Error(_) => return None,
+    })
+}
+
+fn date_or_time(time: &ExcelDateTime) -> String {
+    // Excel's days run from 1900 to 9999.
+    if time.is_duration() || !(1.0..2_958_466.0).contains(&time.as_f64()) {
+        let seconds = (time.as_f64().abs() * 86_400.0).round() as u64;
+        let sign = if time.as_f64() < 0.0 { "-" } else { "" };
+        return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    match time.to_ymd_hms_milli() {
+        (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}"),
+        (year, month, day, hour, minute, second, _) => {
+            format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}")
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Every format, compression and flag.
+
+use std::fs;
+use std::io::Write;
+
+use pgr_graph::{DateOrder, FileFormat, Graph, Index, ReadOptions, Value};
+
+use crate::{facts, fixture, load, load_all, load_with, node, options};
+
+const MOONS: [&str; 2] = ["Io|orbits|Jupiter", "Titan|orbits|Saturn"];
+
+fn read(name: &str, content: impl AsRef<[u8]>, set: impl FnOnce(&mut ReadOptions)) -> Index {
+    load_with(&[(name, content.as_ref())], &options(set)).unwrap()
+}
+
+fn refusal(name: &str, content: impl AsRef<[u8]>) -> String {
+    load(name, content).unwrap_err().to_string()
+}
+
+#[test]
+fn every_stream_of_a_compressed_file_is_read_and_a_cut_one_is_refused() {
+    type Pack = fn(&[u8]) -> Vec<u8>;
+    let packers: [(&str, Pack); 3] = [
+        ("gzip", |bytes| {
+            let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+            packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+        }),
+        ("bzip2", |bytes| {
+            let mut packer = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
+            packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+        }),
+        ("zstd", |bytes| {
+            ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+        }),
+    ];
+    for (name, pack) in packers {
+        let packed = [pack(b"<Io> <orbits> <Jupiter> .\n"), pack(b"<Titan> <orbits> <Saturn> .\n")].concat();
+        assert_eq!(facts(&load("g.ttl.z", &packed).unwrap()), MOONS, "{name}");
+        assert!(refusal("g.ttl.z", &packed[..packed.len() - 3]).contains(name), "{name}");
+    }
+}
+
+#[test]
+fn json_rows_come_on_lines_or_in_an_array() {
+    for text in [
+        "{\"head\":\"Io\",\"relation\":\"orbits\",\"tail\":\"Jupiter\"}\r\n\r\n{\"o\":[\"Saturn\"],\"id\":2,\"p\":\"orbits\",\"s\":\"Titan\"}",
+        "[\"Io\",\"orbits\",\"Jupiter\"]\n[\"Titan\",\"orbits\",\"Saturn\"]\n",
+        "[\n {\"source\":\"Io\",\"type\":\"orbits\",\"target\":\"Jupiter\"},\n [\"Titan\",\"orbits\",\"Saturn\"]\n]",
+    ] {
+        assert_eq!(facts(&load("g", text).unwrap()), MOONS, "{text}");
+    }
+    let things =
+        "{\"name\":\"Io\",\"orbits\":\"Jupiter\",\"rings\":null}\n{\"orbits\":\"Saturn\",\"name\":\"Titan\"}";
+    assert_eq!(facts(&read("g.jsonl", things, |options| options.keys = vec!["name".into()])), MOONS);
+    assert!(refusal("g.jsonl", things).contains("line 1: the keys are"));
+    assert!(refusal("g.json", "[\n[\"a\",\"r\",\"b\"],\n[\"a\"]]").contains("line 3: row 2"));
+}
+
+#[test]
+fn json_ld_is_read_without_fetching_a_context() {
+    let text = r#"{"@context": {"@vocab": "http://example.org/", "orbits": {"@type": "@id"}},
+        "@graph": [{"@id": "Io", "orbits": "Jupiter"}, {"@id": "Titan", "orbits": "Saturn"}]}"#;
+    let graph = load("g.json", text).unwrap();
+    assert_eq!(facts(&graph), MOONS);
+    assert!(node(&graph, "Io").iri.unwrap().starts_with("file:///"));
+    assert!(
+        refusal("g.jsonld", r#"{"@context": "context.json", "@id": "Io"}"#).contains("nothing is fetched")
+    );
+}
+
+#[test]
+fn a_table_with_a_key_gives_a_fact_for_each_cell() {
+    let table = "Moons;;\n\nOrbits;Name;Radius\nJupiter;Io;1.821,6\nSaturn;Titan;\n";
+    let graph = read("g.csv", table, |options| options.keys = vec!["name".into()]);
+    assert_eq!(facts(&graph), ["Io|Orbits|Jupiter", "Io|Radius|1.821,6", "Titan|Orbits|Saturn"]);
+    assert_eq!(node(&graph, "1.821,6").value, Some(Value::Number(1821.6)));
+    assert_eq!(graph.files().unwrap()[0].empty_values, 1);
+    let wrong =
+        load_with(&[("g.csv", table.as_bytes())], &options(|options| options.keys = vec!["id".into()]));
+    assert!(wrong.unwrap_err().to_string().contains(r#"["Orbits", "Name", "Radius"], which lack ["id"]"#));
+    assert!(refusal("g.csv", "name,a,b,c\nIo,1,2,3\n").contains("--key"));
+}
+
+#[test]
+fn flags_settle_what_a_file_leaves_open() {
+    let columns = |names: [&'static str; 3]| {
+        move |options: &mut ReadOptions| options.columns = Some(names.map(str::to_owned))
+    };
+    assert_eq!(
+        facts(&read("g", "Io,Jupiter,x,orbits\nTitan,Saturn,y,orbits", columns(["1", "4", "2"]))),
+        MOONS
+    );
+    assert_eq!(
+        facts(&read("g", "how,moon,planet\norbits,Io,Jupiter", columns(["Moon", "how", "planet"]))),
+        MOONS[..1]
+    );
+    assert_eq!(
+        facts(&read("g", "x,y,z\nIo,orbits,Jupiter", |options| options.header = Some(true))),
+        MOONS[..1]
+    );
+    assert_eq!(facts(&read("g", "s,p,o", |options| options.header = Some(false))), ["s|p|o"]);
+    assert_eq!(facts(&read("g", "Io orbits Jupiter", |options| options.separator = Some(' '))), MOONS[..1]);
+    assert_eq!(
+        facts(&read("g", "Io\torbits\t\"Jupiter\"", |options| options.format = Some(FileFormat::Csv))),
+        MOONS[..1]
+    );
+    assert_eq!(
+        facts(&read("g", b"\xcb\xf3\xed\xe0,r,b", |options| options.encoding = Some("windows-1251".into()))),
+        ["Луна|r|b"]
+    );
+    let dated = read("g", "a,on,06/07/1969", |options| options.dates = Some(DateOrder::MonthFirst));
+    assert_eq!(node(&dated, "06/07/1969").value, Value::parse("1969-06-07"));
+    let named = read("g", "m1,called,Io\nm1,r,b", |options| options.label_properties = vec!["called".into()]);
+    assert_eq!(node(&named, "m1").names, ["Io"]);
+}
+
+#[test]
+fn each_visible_sheet_of_a_workbook_is_a_table() {
+    let workbook = fs::read(fixture("moons.xlsx")).unwrap();
+    let graph = read("g.xlsx", &workbook, |options| options.keys = vec!["name".into()]);
+    let expected = [
+        "Io|orbits|Jupiter",
+        "Io|radius|1821.6",
+        "Io|visited|1979-03-05",
+        "Saturn|rings|7",
+        MOONS[1],
+        "Titan|radius|0.3",
+    ];
+    assert_eq!(facts(&graph), expected);
+    assert!(graph.files().unwrap()[0].notes.iter().any(|note| note.contains("Draft")));
+    assert_eq!(
+        facts(&read("g.xlsx", &workbook, |options| options.sheet = Some("facts".into()))),
+        ["Saturn|rings|7"]
+    );
+    assert!(refusal("g.xlsx", &workbook).contains("line 3: sheet \"Moons\""));
+    assert!(refusal("g.xlsx", &workbook[..2000]).contains("no readable xlsx"));
+}
+
+#[test]
+fn neo4j_exports_give_names_types_and_properties() {
+    let people = b":ID(Person),name,born:int,tags:string[],:LABEL\n1964,Ada,1964,a;b,Person;Pilot\n";
+    let ships = b":ID(Ship),title,secret:IGNORE\n1964,Dawn,x\n";
+    let links = b":START_ID(Person),since,:END_ID(Ship),:TYPE\n1964,1990,1964,FLIES\n";
+    let expected =
+        ["Ada|FLIES|Dawn", "Ada|born|1964", "Ada|tags|a", "Ada|tags|b", "Ada|type|Person", "Ada|type|Pilot"];
+    let graph = load_all(&[("links.csv", links), ("people.csv", people), ("ships.csv", ships)]).unwrap();
+    assert_eq!(facts(&graph), expected);
+    assert!(graph.files().unwrap()[0].notes[0].contains("since"));
+    let apoc = r#""_id","_labels","born","name","tags","_start","_end","_type","since"
+        "0",":Person:Pilot","1964","Ada","[""a"",""b""]",,,,
+        "1","","","Dawn","",,,,
+        ,,,,,"0","1","FLIES","1990""#;
+    assert_eq!(facts(&load("all.csv", apoc).unwrap()), expected);
+}
+
+#[test]
+fn a_pickled_graph_is_read_as_data() {
+    for name in ["protocol-2.pickle", "protocol-4.pickle"] {
+        let bytes = fs::read(fixture(name)).unwrap();
+        let expected = [
+            "Europa|orbits|Jupiter",
+            MOONS[0],
+            "Io|radius|1821.6",
+            "Jupiter|rings|4",
+            "Zoë|born in|\"Rome\"",
+        ];
+        assert_eq!(facts(&load(name, &bytes).unwrap()), expected);
+        for at in 0..bytes.len() {
+            assert!(pgr_graph::pickle::Pickle::read(&bytes[..at]).is_err());
+            let mut changed = bytes.clone();
+            changed[at] = changed[(at * 7 + 3) % bytes.len()];
+            _ = pgr_graph::pickle::Pickle::read(&changed[..]);
+        }
+    }
+    assert!(refusal("g.pickle", b"\x80\x02cdatetime\ndate\n.").contains("nothing is run"));
+    assert!(refusal("g.pickle", b"\x80\x04}\x8c\x01a]s.").contains("entry 1 has another shape"));
+}
+
+#[test]
+fn skipped_lines_are_counted_and_cost_no_other_line() {
+    let nt = "<http://e.org/Io> <http://e.org/orbits> <http://e.org/Jupiter> .\n<http://e.org/a b> <http://e.org/r> \"x\" .\n\
+              <http://e.org/Titan> <http://e.org/orbits> <http://e.org/S\\u0061turn> .\n";
+    for (name, text) in [
+        ("g.nt", nt.as_bytes()),
+        ("dump.ttl", nt.as_bytes()),
+        (
+            "g.ttl",
+            b"@prefix : <http://e.org/> . :Io :orbits :Jupiter .\n:a no:r :b .\n:Titan :orbits :Saturn .",
+        ),
+        ("g.csv", b"Io,orbits,Jupiter\na,r,\"open\nTitan,orbits,Saturn\n"),
+        ("g.csv", b"Io,orbits,Jupiter\r\xff\xfe\xfd\xfc,r,b\rTitan,orbits,Saturn"),
+        ("g.jsonl", b"[\"Io\",\"orbits\",\"Jupiter\"]\n{\n[\"Titan\",\"orbits\",\"Saturn\"]"),
+    ] {
+        assert!(refusal(name, text).contains(&format!("{name}, line 2: ")), "{}", refusal(name, text));
+        let graph = read(name, text, |options| options.skip_bad_lines = true);
+        let report = &graph.files().unwrap()[0];
+        assert_eq!(facts(&graph), MOONS, "{name}");
+        assert!(report.bad_lines == 1 && report.first_bad_lines[0].starts_with("line 2: "), "{report:?}");
+    }
+}
+
+#[test]
+fn an_empty_value_is_counted_and_is_no_fact() {
+    for (name, text) in [
+        ("g.csv", "a,r,b\nBob,spouse,\n"),
+        ("g.tsv", "a\tr\tb\nBob\tspouse\t\"\"\n"),
+        ("g.ttl", "<a> <r> <b> . <Bob> <spouse> ' ' ."),
+    ] {
+        let graph = load(name, text).unwrap();
+        assert_eq!((facts(&graph), graph.files().unwrap()[0].empty_values), (vec!["a|r|b".to_owned()], 1));
+        assert_eq!(graph.relations().len(), 1);
+    }
+}
