@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::{check, completions, mcp, serve};
+use crate::commands::{check, completions, info, mcp, serve, show};
+use crate::graph::{GraphArgs, ReadingArgs};
 
 /// Checks English claims against a knowledge graph and shows its proof.
 #[derive(Parser)]
@@ -50,6 +51,14 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   pgr index people.csv places.ttl --output facts.pgr")]
     Index(IndexArgs),
+    /// Show what was understood of a graph: its files, counts and relations
+    #[command(after_help = "Example:
+  pgr info --graph staff.xlsx --key name")]
+    Info(info::InfoArgs),
+    /// Show an entity's facts
+    #[command(after_help = "Example:
+  pgr show --graph examples/space.tsv \"Yuri Gagarin\"")]
+    Show(show::ShowArgs),
     /// Write the built-in prompts to a folder, to edit for --prompts
     #[command(after_help = "Example:
   pgr prompts my-prompts")]
@@ -83,7 +92,7 @@ pub(crate) struct ReadArgs {
     /// An entity that the text is about; repeat it for each
     #[arg(long = "entity", value_name = "NAME", conflicts_with = "input")]
     pub(crate) entities: Vec<String>,
-    /// A batch in JSON Lines; "-" is standard input
+    /// A batch as JSON Lines, a JSON array, CSV or one text a line; "-" is standard input
     #[arg(long, short, value_name = "FILE")]
     pub(crate) input: Option<PathBuf>,
     #[command(flatten)]
@@ -107,7 +116,7 @@ pub(crate) struct RunArgs {
 
 #[derive(Args)]
 pub(crate) struct EvalArgs {
-    /// JSON Lines with a gold "label", "verdict" or "answers"; "-" is standard input
+    /// Rows with a gold "label", "verdict" or "answers"; "-" is standard input
     #[arg(long, short, value_name = "LABELLED_FILE")]
     pub(crate) input: PathBuf,
     /// Write the record of each miss here, with its gold fields
@@ -129,9 +138,14 @@ pub(crate) struct EvalArgs {
 
 #[derive(Args)]
 pub(crate) struct IndexArgs {
-    /// The graph's files
-    #[arg(required = true, value_name = "FILE")]
+    /// The graph's files; "-" is standard input
+    #[arg(required_unless_present = "names_from", value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+    /// Index only the names of this SPARQL endpoint, for --names
+    #[arg(long, value_name = "URL", conflicts_with = "files")]
+    pub(crate) names_from: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: ReadingArgs,
     /// Where to write the index
     #[arg(long, short, value_name = "G.pgr")]
     pub(crate) output: PathBuf,
@@ -143,9 +157,8 @@ pub(crate) struct IndexArgs {
 /// The graph, and how to read it.
 #[derive(Args)]
 pub(crate) struct VerifierArgs {
-    /// A graph file or an index
-    #[arg(long, short, value_name = "G")]
-    pub(crate) graph: PathBuf,
+    #[command(flatten)]
+    pub(crate) graph: GraphArgs,
     /// What turns English into programs
     #[arg(long, value_enum, default_value_t = Method::Builtin)]
     pub(crate) method: Method,
@@ -219,7 +232,7 @@ pub(crate) struct OutputArgs {
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-    /// How to print results [default: text, or json with --output]
+    /// How to print results [default: text; with --output, csv for a .csv file and else json]
     #[arg(long, value_enum)]
     pub(crate) format: Option<Format>,
 }
@@ -246,6 +259,8 @@ pub(crate) enum Format {
     Text,
     /// One JSON object a line
     Json,
+    /// One row each, for a spreadsheet
+    Csv,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

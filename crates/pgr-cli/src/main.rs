@@ -4,6 +4,7 @@ mod args;
 mod chat;
 mod commands;
 mod failure;
+mod graph;
 mod input;
 mod output;
 mod progress;
@@ -39,6 +40,8 @@ fn main() -> ExitCode {
         Command::Completions(args) => commands::completions::run(&args),
         Command::Eval(args) => commands::eval::run(&args),
         Command::Index(args) => commands::index::run(&args),
+        Command::Info(args) => commands::info::run(&args),
+        Command::Show(args) => commands::show::run(&args),
         Command::Prompts(args) => commands::prompts::run(&args),
     };
     let status = result.unwrap_or_else(|failure| {

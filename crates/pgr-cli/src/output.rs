@@ -12,11 +12,12 @@ use serde::Serialize;
 use crate::args::{Format, OutputArgs};
 use crate::failure::Failure;
 use crate::input::is_standard_stream;
-use crate::render::json;
+use crate::render::{csv, json};
 
 pub(crate) struct Output {
     name: String,
     stream: Box<dyn Write>,
+    table: csv::Table,
     pub(crate) format: Format,
     pub(crate) is_terminal: bool,
 }
@@ -29,7 +30,14 @@ impl OutputArgs {
     /// Opens the output. `used` are the files that must survive it.
     pub(crate) fn open(&self, used: &[&Path]) -> Result<Output, Failure> {
         match self.file() {
-            Some(path) => Output::file(path, self.format.unwrap_or(Format::Json), used),
+            Some(path) => {
+                let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+                Output::file(
+                    path,
+                    self.format.unwrap_or(if is_csv { Format::Csv } else { Format::Json }),
+                    used,
+                )
+            }
             None => Ok(Output::standard(self.format.unwrap_or(Format::Text))),
         }
     }
@@ -38,7 +46,13 @@ impl OutputArgs {
 impl Output {
     pub(crate) fn standard(format: Format) -> Self {
         let stream = Box::new(anstream::stdout());
-        Self { name: "standard output".to_owned(), stream, format, is_terminal: io::stdout().is_terminal() }
+        Self {
+            name: "standard output".to_owned(),
+            stream,
+            table: csv::Table::default(),
+            format,
+            is_terminal: io::stdout().is_terminal(),
+        }
     }
 
     pub(crate) fn file(path: &Path, format: Format, used: &[&Path]) -> Result<Self, Failure> {
@@ -48,17 +62,22 @@ impl Output {
         protect(used, path)?;
         let name = path.display().to_string();
         match File::create(path) {
-            Ok(file) => {
-                Ok(Self { name, stream: Box::new(AutoStream::never(file)), format, is_terminal: false })
-            }
+            Ok(file) => Ok(Self {
+                name,
+                stream: Box::new(AutoStream::never(file)),
+                table: csv::Table::default(),
+                format,
+                is_terminal: false,
+            }),
             Err(cause) => Err(Failure::Write { name, cause }),
         }
     }
 
-    /// Prints `data` as one line of JSON, or else `text`, and flushes: a killed batch keeps its records.
+    /// Prints `data` as one line of JSON or row of CSV, or else `text`, and flushes: a killed batch keeps its records.
     pub(crate) fn print(&mut self, data: &impl Serialize, text: impl Display) -> Result<(), Failure> {
         let printed = match self.format {
             Format::Json => json::line(data),
+            Format::Csv => self.table.row(data),
             Format::Text => Ok(text.to_string()),
         };
         let written = printed.and_then(|printed| self.stream.write_all(printed.as_bytes()));

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use pgr::graph::ReadOptions;
 use pgr::{EncoderSource, Open, Options, Verifier, Vocabulary, World};
 
 use crate::args::{Method, VerifierArgs};
@@ -23,17 +22,16 @@ impl VerifierArgs {
     pub(crate) fn verifier(&self, purpose: Purpose) -> Result<Verifier, Failure> {
         let mut options = self.options()?;
         options.chat = self.chat.options(self.method, purpose)?;
-        let graph = progress::spinning("Opening the graph", || {
-            pgr::graph::open(&self.graph, &ReadOptions::default())
-        })?;
+        let graph = self.graph.open()?.into_graph();
         Ok(Verifier::new(graph, options)?)
     }
 
     /// The files that a command reads: those of these flags, and its `input`.
     pub(crate) fn files<'a>(&'a self, input: Option<&'a Path>) -> Vec<&'a Path> {
-        [Some(self.graph.as_path()), self.vocabulary.as_deref(), self.chat.llm_cache.as_deref(), input]
+        [self.graph.names.as_deref(), self.vocabulary.as_deref(), self.chat.llm_cache.as_deref(), input]
             .into_iter()
             .flatten()
+            .chain(self.graph.paths.iter().map(PathBuf::as_path))
             .collect()
     }
 

@@ -15,6 +15,7 @@ use crate::setup::Purpose;
 use crate::{Status, input};
 
 pub(crate) fn run(args: &EvalArgs) -> Result<Status, Failure> {
+    args.verifier.graph.leave_standard_input_to(&args.input)?;
     let (rows, bar) = input::rows(&args.input)?;
     let verifier = args.verifier.verifier(Purpose::Score)?;
     verifier.load()?;

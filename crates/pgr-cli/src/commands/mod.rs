@@ -5,11 +5,13 @@ pub(crate) mod completions;
 mod dry_run;
 pub(crate) mod eval;
 pub(crate) mod index;
+pub(crate) mod info;
 pub(crate) mod mcp;
 pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod run;
 pub(crate) mod serve;
+pub(crate) mod show;
 
 use pgr::{Input, Record, Verdict};
 
@@ -23,7 +25,7 @@ use crate::render::record::Full;
 fn conclude(record: &Record, mut output: Output) -> Result<Status, Failure> {
     if let Some(error) = &record.error {
         report_error(error);
-        if output.format == Format::Json {
+        if output.format != Format::Text {
             unless_closed(output.print(record, ""))?;
         }
         return Ok(Status::Error);

@@ -36,6 +36,7 @@ pub(crate) fn run(task: Task, text: Option<String>, args: &ReadArgs) -> Result<S
 }
 
 fn batch(task: Task, path: &Path, args: &ReadArgs) -> Result<Status, Failure> {
+    args.verifier.graph.leave_standard_input_to(path)?;
     let (rows, bar) = input::rows(path)?;
     let verifier = args.verifier.verifier(Purpose::Read)?;
     verifier.load()?;

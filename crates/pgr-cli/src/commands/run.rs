@@ -10,6 +10,7 @@ use crate::setup::Purpose;
 use crate::{Status, input};
 
 pub(crate) fn run(args: &RunArgs) -> Result<Status, Failure> {
+    args.verifier.graph.leave_standard_input_to(&args.program)?;
     let source = input::text(&args.program, limits::SOURCE_BYTES)?;
     let open_output = || args.output.open(&args.verifier.files(Some(&args.program)));
     match parse(&source) {
@@ -22,7 +23,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<Status, Failure> {
         }
         Err(error) => {
             let mut output = open_output()?;
-            if output.format == Format::Json {
+            if output.format != Format::Text {
                 unless_closed(output.print(&Record::failure(Input::Claim(None), &error), ""))?;
             }
             Err(error.into())

@@ -1,5 +1,6 @@
 //! Results as text. Styles are always written; the output stream drops them where they do not belong.
 
+pub(crate) mod csv;
 pub(crate) mod diagnostic;
 pub(crate) mod json;
 pub(crate) mod record;

@@ -5,6 +5,7 @@ mod chat;
 mod check;
 mod english;
 mod files;
+mod graphs;
 mod llm;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]
 mod mock;
@@ -14,6 +15,7 @@ mod run;
 #[cfg(unix)]
 mod serve;
 mod shell;
+mod sparql;
 
 use std::path::PathBuf;
 

@@ -1,14 +1,17 @@
-//! Batch input: JSON Lines as people save it, and the files of the paper's benchmarks.
+//! Batch input: JSON Lines, a JSON array, CSV or plain lines as people save them, and the files of the paper's benchmarks.
 
 mod benchmarks;
 mod pickle;
+mod source;
+mod table;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde_json::{Map, Value};
 
-use self::pickle::Pickle;
+use self::source::{Piece, Source};
+use self::table::Header;
 use crate::{Error, Input, Record, limits};
 
 /// One line of a batch. A line that cannot be read is a row too, and gives an `error` record.
@@ -95,62 +98,118 @@ pub(crate) fn texts(list: &Value) -> Option<Vec<String>> {
     list.as_array()?.iter().map(text).collect()
 }
 
-/// The rows of a JSON Lines stream in UTF-8, or in UTF-16 with a byte order mark.
+/// The rows of a stream in UTF-8, or in UTF-16 with a byte order mark.
 ///
-/// FactKG's claim pickles, KG-GPT's rows and MetaQA's question files are told by their content, and read too.
-/// Blank lines are skipped. The stream ends after the first failure to read it.
+/// Its start tells the format: JSON Lines, a JSON array, CSV with a header, or one text a line; or FactKG's claim
+/// pickles, KG-GPT's rows or MetaQA's question files. Blank lines are skipped. The stream ends after the first
+/// failure to read it.
 pub struct Rows<R> {
-    reader: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
-    pickle: Option<Pickle>,
-    is_metaqa: bool,
+    source: Option<Source<DecodeReaderBytes<R, Vec<u8>>>>,
+    format: Option<Format>,
     rows: u64,
-    lines: u64,
+}
+
+type Fields = Result<Map<String, Value>, String>;
+
+enum Format {
+    JsonLines,
+    JsonArray { is_inside: bool },
+    Table(Header),
+    Lines,
+    Metaqa,
+    Pickle(std::vec::IntoIter<Result<(Value, Value), String>>),
+}
+
+/// A table's header is among this many lines.
+const HEADER_LINES: usize = 10;
+/// A quoted field is taken to be unclosed after this many lines.
+const LINES_IN_A_FIELD: usize = 100;
+
+impl Format {
+    /// Leaves `source` at the first row.
+    fn of<R: Read>(source: &mut Source<R>) -> io::Result<Self> {
+        if source.reader.fill_buf()?.first() == Some(&pgr_graph::pickle::MARK) {
+            return Ok(Self::Pickle(pickle::entries(&mut source.reader)?.into_iter()));
+        }
+        let opening = source.opening()?;
+        if opening.starts_with("PK\x03\x04") {
+            return Err(io::Error::other("this is a workbook or a zip archive; save the rows as CSV"));
+        }
+        let is_blank = |line: &&str| line.trim().is_empty();
+        let lines: Vec<&str> = opening
+            .split(['\n', '\r'])
+            .filter(|line| !is_blank(line))
+            .map(str::trim)
+            .take(HEADER_LINES)
+            .collect();
+        let first = lines.first().copied().unwrap_or_default();
+        // A question may start with an entity in square brackets.
+        if first
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with(['{', '"', ']']))
+        {
+            return Ok(Self::JsonArray { is_inside: false });
+        }
+        if lines.iter().any(|line| line.starts_with('{')) {
+            return Ok(Self::JsonLines);
+        }
+        // Below a title, only a header of several columns is told from a line of text.
+        let is_wide = |line: &&&str| **line == first || line.contains([',', ';', '\t', '|']);
+        if lines.iter().filter(is_wide).any(|line| Header::of(line).is_some()) {
+            while let Some((_, line)) = source.line()? {
+                if let Some(header) = line.ok().and_then(|line| Header::of(line.trim_end())) {
+                    return Ok(Self::Table(header));
+                }
+            }
+        }
+        Ok(if benchmarks::is_metaqa(first) { Self::Metaqa } else { Self::Lines })
+    }
+
+    /// The fields of one line or item, or `None` if it is blank.
+    fn fields(&self, text: &str) -> Option<Fields> {
+        let trimmed = Some(text.trim()).filter(|text| !text.is_empty())?;
+        Some(match self {
+            Self::Table(header) => header.fields(text)?,
+            Self::Metaqa => benchmarks::metaqa(trimmed),
+            Self::Lines if !trimmed.starts_with('{') => Ok(either_task(trimmed.into())),
+            Self::JsonArray { .. } => match serde_json::from_str(trimmed) {
+                Ok(text @ Value::String(_)) => Ok(either_task(text)),
+                _ => object(trimmed, "each item of the array is an object or a string"),
+            },
+            _ => object(trimmed, "write one JSON object on each line"),
+        })
+    }
 }
 
 impl<R: Read> Rows<R> {
     /// Nothing is read until the first row is asked for.
     pub fn new(reader: R) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Self { reader: Some(BufReader::new(decoded)), pickle: None, is_metaqa: false, rows: 0, lines: 0 }
+        Self { source: Some(Source::new(decoded)), format: None, rows: 0 }
     }
 
     fn read(&mut self) -> io::Result<Option<Row>> {
-        let Some(reader) = &mut self.reader else { return Ok(None) };
-        if self.lines == 0 && reader.fill_buf()?.first() == Some(&pickle::MARK) {
-            self.pickle = Some(unpickle(&mut *reader)?);
-        }
-        if let Some(pickle) = &mut self.pickle {
-            let Some(entry) = pickle.next() else { return Ok(None) };
-            self.rows += 1;
-            self.lines += 1;
-            return Ok(Some(Row {
-                number: self.rows,
-                line: self.lines,
-                fields: entry.and_then(benchmarks::factkg),
-            }));
-        }
-        loop {
-            let mut line = Vec::new();
-            if reader.take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-                return Ok(None);
-            }
-            self.lines += 1;
-            let fields = if line.len() > limits::LINE_BYTES && !line.ends_with(b"\n") {
-                reader.skip_until(b'\n')?;
-                Err(Error::limit("bytes in a line", limits::LINE_BYTES).to_string())
-            } else {
-                // Files that were joined end to end keep a byte order mark at each seam.
-                match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() {
-                    [] => continue,
-                    line => text(line).and_then(|line| {
-                        self.is_metaqa |= self.rows == 0 && benchmarks::is_metaqa(line);
-                        if self.is_metaqa { benchmarks::metaqa(line) } else { fields(line) }
-                    }),
-                }
+        let Some(source) = &mut self.source else { return Ok(None) };
+        let format = self.format.take().map_or_else(|| Format::of(source), Ok)?;
+        let format = self.format.insert(format);
+        let (line, fields) = loop {
+            let piece = match format {
+                Format::Pickle(entries) => match entries.next() {
+                    Some(entry) => break (self.rows + 1, entry.and_then(benchmarks::factkg)),
+                    None => None,
+                },
+                Format::JsonArray { is_inside } => source.item(is_inside)?,
+                Format::Table(header) => table_row(source, header)?,
+                Format::JsonLines | Format::Lines | Format::Metaqa => source.line()?,
             };
-            self.rows += 1;
-            return Ok(Some(Row { number: self.rows, line: self.lines, fields }));
-        }
+            let Some((line, text)) = piece else { return Ok(None) };
+            if let Some(fields) = text.map_or_else(|problem| Some(Err(problem)), |text| format.fields(&text))
+            {
+                break (line, fields);
+            }
+        };
+        self.rows += 1;
+        Ok(Some(Row { number: self.rows, line, fields }))
     }
 }
 
@@ -158,25 +217,34 @@ impl<R: Read> Iterator for Rows<R> {
     type Item = io::Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().inspect_err(|_| self.reader = None).transpose()
+        self.read().inspect_err(|_| self.source = None).transpose()
     }
 }
 
-fn unpickle(reader: impl Read) -> io::Result<Pickle> {
-    let mut bytes = Vec::new();
-    if reader.take(limits::PICKLE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::PICKLE_BYTES {
-        return Err(io::Error::other(Error::limit("bytes in a pickle of claims", limits::PICKLE_BYTES)));
+/// A line, with the next ones while a quote is open.
+fn table_row<R: Read>(source: &mut Source<R>, header: &Header) -> io::Result<Option<Piece>> {
+    let Some((first, mut row)) = source.line()? else { return Ok(None) };
+    let mut last = first;
+    while let Ok(text) = &mut row
+        && header.is_open(text)
+    {
+        let has_room = last - first < LINES_IN_A_FIELD as u64 && text.len() < limits::LINE_BYTES;
+        let next = if has_room { source.line()? } else { None };
+        last = next.as_ref().map_or(last, |(line, _)| *line);
+        match next {
+            Some((_, Ok(next))) => *text += &format!("\n{next}"),
+            _ => row = Err(format!("a quote opens here and is not closed by line {last}")),
+        }
     }
-    Pickle::parse(&bytes).map_err(io::Error::other)
+    Ok(Some((first, row)))
 }
 
-fn text(line: &[u8]) -> Result<&str, String> {
-    let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| "the text is not UTF-8; save the file as UTF-8".to_owned())
+/// A bare text is a claim to `verify` and a question to `ask`.
+fn either_task(text: Value) -> Map<String, Value> {
+    Map::from_iter([("claim".to_owned(), text.clone()), ("question".to_owned(), text)])
 }
 
-fn fields(text: &str) -> Result<Map<String, Value>, String> {
-    let advice = "write one JSON object on each line";
+fn object(text: &str, advice: &str) -> Fields {
     match serde_json::from_str(text) {
         Ok(Value::Object(fields)) => Ok(benchmarks::kg_gpt(fields)),
         Ok(_) => Err(format!("not a JSON object; {advice}")),

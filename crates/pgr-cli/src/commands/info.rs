@@ -1,0 +1,127 @@
+//! `pgr info`
+
+use std::cmp::Reverse;
+use std::fmt::{self, Display, Formatter};
+
+use clap::Args;
+use indicatif::{HumanBytes, HumanCount};
+use pgr::Fact;
+use pgr::graph::{FileReport, Graph, GraphError, RelationId, Store, Triple};
+use serde::Serialize;
+
+use crate::Status;
+use crate::args::Format;
+use crate::failure::{Failure, unless_closed};
+use crate::graph::{GraphArgs, remarks};
+use crate::output::Output;
+use crate::render::{Plain, style};
+
+const EXAMPLES: usize = 2;
+
+#[derive(Args)]
+pub(crate) struct InfoArgs {
+    #[command(flatten)]
+    graph: GraphArgs,
+    /// How many relations to list, the commonest first
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    limit: usize,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+/// An endpoint would have to scan its store for the counts, so it has none.
+#[derive(Default, Serialize)]
+struct Info {
+    triples: Option<u64>,
+    nodes: Option<u64>,
+    relations: usize,
+    bytes: Option<u64>,
+    files: Vec<FileReport>,
+    listed: Vec<Listed>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    relation: String,
+    iri: Option<String>,
+    names: Vec<String>,
+    triples: Option<u64>,
+    examples: Vec<Fact>,
+}
+
+pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
+    let (store, _) = args.graph.open_quietly()?;
+    let graph = store.graph();
+    let (mut info, mut sizes) = (Info { relations: graph.relations().len(), ..Info::default() }, None);
+    if let Store::Index(index) = &store {
+        let summary = index.summary();
+        (info.triples, info.nodes, info.bytes) =
+            (Some(summary.triples), Some(summary.nodes), Some(summary.bytes));
+        (info.files, sizes) = (index.files()?, index.relation_sizes()?);
+    }
+    let size = |id: usize| sizes.as_ref().map(|sizes: &Vec<u64>| sizes[id]);
+    let mut relations: Vec<_> = graph.relations().iter().enumerate().collect();
+    relations.sort_by_key(|(id, _)| Reverse(size(*id)));
+    for (id, relation) in relations.into_iter().take(args.limit) {
+        info.listed.push(Listed {
+            relation: relation.spelling.clone(),
+            iri: relation.iri.clone(),
+            names: relation.names.clone(),
+            triples: size(id),
+            examples: facts(graph, &graph.sample(RelationId(id as u32), EXAMPLES)?)?,
+        });
+    }
+    unless_closed(Output::standard(args.format).print(&info, &info))?;
+    Ok(Status::Success)
+}
+
+/// The triples in the graph's own spellings.
+pub(super) fn facts(graph: &dyn Graph, triples: &[Triple]) -> Result<Vec<Fact>, GraphError> {
+    let ends =
+        graph.nodes(&triples.iter().flat_map(|triple| [triple.head, triple.tail]).collect::<Vec<_>>())?;
+    let fact = |(triple, ends): (&Triple, &[pgr::graph::Node])| {
+        [&ends[0].spelling, &graph.relations()[triple.relation.0 as usize].spelling, &ends[1].spelling]
+            .map(String::clone)
+    };
+    Ok(triples.iter().zip(ends.chunks(2)).map(fact).collect())
+}
+
+impl Display for Info {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (heading, faint, colour) = (style::HEADING, style::FAINT, style::RELATION);
+        if let (Some(triples), Some(nodes), Some(bytes)) = (self.triples, self.nodes, self.bytes) {
+            write!(
+                f,
+                "{} triples, {} nodes, {} indexed, ",
+                HumanCount(triples),
+                HumanCount(nodes),
+                HumanBytes(bytes)
+            )?;
+        }
+        writeln!(f, "{} relations", HumanCount(self.relations as u64))?;
+        for file in &self.files {
+            writeln!(
+                f,
+                "\n{heading}{}{heading:#}: {}, {} facts",
+                Plain(&file.name),
+                Plain(&file.format),
+                HumanCount(file.facts)
+            )?;
+            file.layout.iter().chain(&remarks(file)).try_for_each(|line| writeln!(f, "  {}", Plain(line)))?;
+        }
+        for listed in &self.listed {
+            write!(f, "\n{colour}{}{colour:#}", Plain(&listed.relation))?;
+            listed.triples.iter().try_for_each(|triples| write!(f, "  {}", HumanCount(*triples)))?;
+            writeln!(f, "  {faint}read as \"{}\"{faint:#}", Plain(&listed.names.join("\", \"")))?;
+            listed
+                .examples
+                .iter()
+                .try_for_each(|[head, _, tail]| writeln!(f, "  {} → {}", Plain(head), Plain(tail)))?;
+        }
+        match self.relations - self.listed.len() {
+            0 => Ok(()),
+            more => writeln!(f, "\nand {more} more relations; raise --limit to see them"),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Cuts a batch into its lines, or into the items of its JSON array.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+
+use crate::{Error, limits};
+
+/// A line or an item, or why it cannot be read, with the line on which it starts.
+pub(super) type Piece = (u64, Result<String, String>);
+
+pub(super) struct Source<R> {
+    pub(super) reader: BufReader<R>,
+    /// What was read to tell the format, and is to be read again.
+    unread: VecDeque<u8>,
+    line: u64,
+    after_return: bool,
+}
+
+impl<R: Read> Source<R> {
+    pub(super) fn new(reader: R) -> Self {
+        Self { reader: BufReader::new(reader), unread: VecDeque::new(), line: 1, after_return: false }
+    }
+
+    /// The next byte, with LF for any line end.
+    fn byte(&mut self) -> io::Result<Option<u8>> {
+        loop {
+            let byte = match self.unread.pop_front() {
+                Some(byte) => byte,
+                None => {
+                    let Some(&byte) = self.reader.fill_buf()?.first() else { return Ok(None) };
+                    self.reader.consume(1);
+                    byte
+                }
+            };
+            if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
+                self.line += u64::from(matches!(byte, b'\r' | b'\n'));
+                return Ok(Some(if byte == b'\r' { b'\n' } else { byte }));
+            }
+        }
+    }
+
+    /// The text up to the end of the first line that is not blank, and whatever else has already arrived.
+    /// It waits for no more, since a pipe's writer may be waiting for the first record.
+    pub(super) fn opening(&mut self) -> io::Result<String> {
+        loop {
+            let arrived = self.reader.fill_buf()?;
+            let len = arrived.len();
+            self.unread.extend(arrived);
+            self.reader.consume(len);
+            let opening = self.unread.make_contiguous().trim_ascii_start();
+            if len == 0 || opening.contains(&b'\n') || opening.contains(&b'\r') || self.unread.len() > 1 << 16
+            {
+                return Ok(String::from_utf8_lossy(self.unread.make_contiguous()).into_owned());
+            }
+        }
+    }
+
+    pub(super) fn line(&mut self) -> io::Result<Option<Piece>> {
+        let (line, mut bytes) = (self.line, Vec::new());
+        loop {
+            match self.byte()? {
+                None if bytes.is_empty() => return Ok(None),
+                None | Some(b'\n') => return Ok(Some((line, text(bytes)))),
+                Some(byte) => push(&mut bytes, byte),
+            }
+        }
+    }
+
+    /// The next item of a JSON array. `is_inside` says whether the array's bracket is open.
+    pub(super) fn item(&mut self, is_inside: &mut bool) -> io::Result<Option<Piece>> {
+        let (mut line, mut bytes) = (self.line, Vec::new());
+        let (mut depth, mut is_in_string, mut is_escaped) = (0usize, false, false);
+        while let Some(byte) = self.byte()? {
+            match byte {
+                _ if is_in_string => {
+                    is_in_string = is_escaped || byte != b'"';
+                    is_escaped = !is_escaped && byte == b'\\';
+                }
+                _ if bytes.is_empty() && byte.is_ascii_whitespace() => continue,
+                b'[' if !*is_inside && bytes.is_empty() => {
+                    *is_inside = true;
+                    continue;
+                }
+                b',' | b']' if depth == 0 => {
+                    *is_inside &= byte == b',';
+                    if bytes.is_empty() {
+                        continue;
+                    }
+                    return Ok(Some((line, text(bytes))));
+                }
+                b'"' => is_in_string = true,
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            if bytes.is_empty() {
+                line = self.line;
+            }
+            push(&mut bytes, byte);
+        }
+        if std::mem::take(is_inside) {
+            return Ok(Some((line, Err("the JSON array is not closed".to_owned()))));
+        }
+        Ok((!bytes.is_empty()).then(|| (line, Err("text follows the JSON array".to_owned()))))
+    }
+}
+
+/// Keeps one byte past the limit, to show that it was passed.
+fn push(bytes: &mut Vec<u8>, byte: u8) {
+    bytes.extend((bytes.len() <= limits::LINE_BYTES).then_some(byte));
+}
+
+fn text(bytes: Vec<u8>) -> Result<String, String> {
+    if bytes.len() > limits::LINE_BYTES {
+        return Err(Error::limit("bytes in a line", limits::LINE_BYTES).to_string());
+    }
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    // Files that were joined end to end keep a byte order mark at each seam, and old ones end in Ctrl-Z.
+    let text = text.map(|text| text.trim_matches(['\u{feff}', '\u{1a}']).to_owned());
+    text.ok_or_else(|| "the text is not UTF-8; save the file as UTF-8".to_owned())
+}
