@@ -66,6 +66,7 @@ impl Verifier {
     ///
     /// Only [`Method::Paper`] changes how. It asks the chat model about such phrases, if there is one.
     pub fn run(&self, program: &Program) -> Record {
+        self.graph.note_texts(&[]);
         let world = self.options.world;
         let record = if self.options.method == Method::Paper {
             let record = self.with_dialogue(|dialogue| {
@@ -106,6 +107,7 @@ impl Verifier {
         let mut method = self.options.method;
         let record = self.with_dialogue(|dialogue| {
             check_input(task.noun(), text, entities)?;
+            self.graph.note_texts(&entities.iter().map(String::as_str).chain([text]).collect::<Vec<_>>());
             let dialogue =
                 dialogue.ok_or_else(|| Error::BadInput("this method needs a chat model".to_owned()));
             match (method, task) {

@@ -18,6 +18,8 @@ Galileo Galilei was born in Italy.
 Galileo Galilei has a spouse.
 Christiaan Huygens was born in Den Haag.
 Io was discovered by an astronomer who was born in Pisa.
+Christiaan Huygens was born in 1629.
+Anders Ångström was born in 1814.
 Titan has a radius of 2575.
 Exactly 45 moons orbit Jupiter.
 Exactly 20 moons orbit Jupiter.

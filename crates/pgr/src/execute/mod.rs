@@ -51,9 +51,24 @@ impl Executor<'_> {
     /// The record of one run, without its claim.
     pub(crate) fn run(&self, program: &Program) -> Result<Record, Error> {
         program.check()?;
-        let steps = resolve::steps(self, program)?;
-        let scoper = Scoper::new(program, &steps, self.is_closed());
-        let mut evaluator = Evaluator::new(Store::new(self.graph, self.max_work), &steps, self.is_closed());
+        let mut steps = resolve::steps(self, program)?;
+        loop {
+            let record = self.run_steps(program, &steps)?;
+            if !self.graph.learns_values() {
+                return Ok(record);
+            }
+            // The run may have met a claimed value in a spelling that the store could not be asked for.
+            let again = resolve::steps(self, program)?;
+            if resolve::constant_nodes(&again) <= resolve::constant_nodes(&steps) {
+                return Ok(record);
+            }
+            steps = again;
+        }
+    }
+
+    fn run_steps(&self, program: &Program, steps: &Steps) -> Result<Record, Error> {
+        let scoper = Scoper::new(program, steps, self.is_closed());
+        let mut evaluator = Evaluator::new(Store::new(self.graph, self.max_work), steps, self.is_closed());
         let mut explainer = Explainer::new(&mut evaluator, program);
         let mut bindings = Bindings::new(steps.len());
         let mut record = Record::of(program);

@@ -77,6 +77,19 @@ pub(super) fn steps(executor: &Executor<'_>, program: &Program) -> Result<Vec<Re
     program.steps.iter().map(|step| resolver.operation(&step.operation)).collect()
 }
 
+/// How many nodes the steps' constants stand for, in all.
+pub(super) fn constant_nodes(steps: &[Resolved]) -> usize {
+    let nodes = |end: &End| if let End::Constant(constant) = end { constant.nodes.len() } else { 0 };
+    let of_step = |step: &Resolved| match step {
+        Resolved::Search(search) => nodes(&search.source),
+        Resolved::Match(Match { left, right, .. }) | Resolved::Compare(left, _, right) => {
+            nodes(left) + nodes(right)
+        }
+        Resolved::Count | Resolved::Unchecked => 0,
+    };
+    steps.iter().map(of_step).sum()
+}
+
 /// The position of the step called `name` in a checked program.
 pub(super) fn position(program: &Program, name: &str) -> usize {
     program.steps.iter().position(|step| step.name == name).expect("the checker found every name")

@@ -51,6 +51,7 @@ impl Verifier {
         }
         let record = guarded(|| {
             check_input(Task::Verify.noun(), text, &[])?;
+            self.graph.note_texts(&[text]);
             let plan = self.planner.sentence(text, earlier, world)?;
             if method == Method::Builtin || (method == Method::Auto && !llm::is_needed(&plan)) {
                 return Ok(self.follow(plan, world));
