@@ -8,7 +8,7 @@ use crate::files::{index_for_now, sort_files};
 use crate::{GraphError, Index, ReadOptions, index};
 
 /// Raise this when the same file would now be indexed differently, to renew cached indexes.
-const READER_REVISION: u32 = 2;
+const READER_REVISION: u32 = 3;
 
 /// Files up to this size are also recognised by content, since an edit within one tick of the
 /// file system's clock leaves their time unchanged.
@@ -44,11 +44,16 @@ pub(crate) fn open(
     let Ok(draft) = create_private_folder(folder).and_then(|()| Draft::beside(&cached)) else {
         return index_for_now(paths, options);
     };
-    let sections = sort_files(paths, draft.folder(), options)?;
-    sections.add_text(index::SOURCE, &stamp);
-    let index = draft.publish(sections, options)?;
+    let written = sort_files(paths, draft.folder(), options).and_then(move |sections| {
+        sections.add_text(index::SOURCE, &stamp);
+        draft.publish(sections, options)
+    });
     remove_orphans(folder);
-    Ok(index)
+    match written {
+        // The cache's disk is full, and memory or the temporary folder may not be.
+        Err(GraphError::Write { .. }) => index_for_now(paths, options),
+        other => other,
+    }
 }
 
 fn state_of(file: &Path, named: &Path) -> io::Result<String> {

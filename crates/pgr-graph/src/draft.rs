@@ -36,6 +36,10 @@ impl Draft {
                 (file, Some(name))
             }
         };
+        // An index shows its graph to whoever can read it, so it is no more open than the one it replaces.
+        if let Ok(old) = fs::metadata(target) {
+            _ = file.set_permissions(old.permissions());
+        }
         // Without locks, nobody can take the file for abandoned either.
         _ = file.try_lock();
         Ok(Self { target: target.into(), file, name })

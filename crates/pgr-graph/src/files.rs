@@ -87,8 +87,23 @@ pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> R
 
 /// Made before any reading, so that an output that cannot be written is refused at once.
 pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
-    if fs::metadata(output).is_ok_and(|target| !target.is_file()) {
-        return Err(GraphError::bad_file(output, "this is not a regular file; name a file for the index"));
+    if let Ok(old) = fs::metadata(output) {
+        if !old.is_file() {
+            return Err(GraphError::bad_file(
+                output,
+                "this is not a regular file; name a file for the index",
+            ));
+        }
+        // `pgr index --output *.csv` would lose the first of them.
+        if old.len() > 0
+            && output.extension().is_none_or(|extension| extension != "pgr")
+            && !index::is_index(output)?
+        {
+            return Err(GraphError::bad_file(
+                output,
+                "this file is not an index; delete it, or name another output",
+            ));
+        }
     }
     Draft::beside(output).map_err(|cause| GraphError::write(output, cause))
 }

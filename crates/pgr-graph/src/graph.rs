@@ -1,10 +1,23 @@
 //! The [`Graph`] trait: what the rest of pgr may ask of a store.
 
+use std::borrow::Cow;
+
 use crate::{GraphError, Value};
 
 /// A node of one graph. It means nothing in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u64);
+
+/// The nodes in order, each once.
+pub(crate) fn distinct(nodes: &[NodeId]) -> Cow<'_, [NodeId]> {
+    if nodes.is_sorted_by(|a, b| a < b) {
+        return nodes.into();
+    }
+    let mut nodes = nodes.to_vec();
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes.into()
+}
 
 /// A relation's position in [`Graph::relations`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,7 +114,8 @@ pub trait Graph: Send + Sync {
     /// Describes each node.
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError>;
 
-    /// For each text, the nodes with exactly that spelling or IRI.
+    /// For each text, the nodes with exactly that spelling or IRI. A text that is a node's IRI is not looked
+    /// for among the labels, so an IRI always tells two nodes with one label apart.
     fn find_spellings(&self, texts: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError>;
 
     /// For each [`name_key`](crate::name_key), the nodes that have a name or alias with that key.

@@ -19,13 +19,16 @@ mod files;
 mod graph;
 mod index;
 mod label;
+mod limits;
 mod name;
 mod options;
-pub mod pickle;
 mod progress;
 mod read;
 mod sparql;
 mod spill;
+// Shared with the `pgr` crate. It is no part of the interface, and may change in any release.
+#[doc(hidden)]
+pub mod syntax;
 mod term;
 mod value;
 mod varint;

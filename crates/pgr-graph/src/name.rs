@@ -87,6 +87,9 @@ pub(crate) fn is_blank(text: &str) -> bool {
 /// A spelling with its surrounding quotes, percent-escapes and underscores undone.
 pub(crate) fn readable(spelling: &str) -> String {
     let text = unquoted(spelling);
+    if !text.bytes().any(|byte| matches!(byte, b'%' | b'\\' | b'_')) && !text.trim().is_empty() {
+        return text.trim().to_owned();
+    }
     let decoded = percent_decode_str(text).decode_utf8().ok().filter(|text| !text.contains(char::is_control));
     let name = decoded.as_deref().unwrap_or(text).replace("\\\"", "\"").replace('_', " ");
     match name.trim() {

@@ -93,6 +93,7 @@ pub enum FileFormat {
 
 /// The order of a date such as `06/07/1969`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// 6 July.
     DayFirst,

@@ -60,17 +60,15 @@ impl<'a> Term<'a> {
         if let Self::Iri(iri) = self { Some(iri.to_owned()) } else { None }
     }
 
-    /// A node's readable name, then its aliases.
-    fn node_names(self, labels: &Labels) -> Vec<String> {
-        let name = labels.name.clone().unwrap_or_else(|| match self {
+    pub(crate) fn node(self, labels: Labels, value: Option<Value>) -> Node {
+        let spelling = self.spelling(&labels);
+        let mut names = Vec::with_capacity(1 + labels.aliases.len());
+        names.push(labels.name.unwrap_or_else(|| match self {
             Self::Blank(name) => name.to_owned(),
             _ => readable(self.own_spelling()),
-        });
-        std::iter::once(name).chain(labels.aliases.iter().cloned()).collect()
-    }
-
-    pub(crate) fn node(self, labels: &Labels, value: Option<Value>) -> Node {
-        Node { spelling: self.spelling(labels), iri: self.iri(), names: self.node_names(labels), value }
+        }));
+        names.extend(labels.aliases);
+        Node { spelling, iri: self.iri(), names, value }
     }
 
     pub(crate) fn relation(self, labels: &Labels) -> Relation {

@@ -14,6 +14,9 @@ use crate::{Status, graph, progress};
 
 pub(crate) fn run(args: &IndexArgs) -> Result<Status, Failure> {
     protect(&args.files.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &args.output)?;
+    if args.names_from.is_none() {
+        args.reading.refuse_named_graphs()?;
+    }
     let mut options = args.reading.options();
     let Summary { triples, nodes, relations, bytes, .. } = progress::indexing("Indexing", |draw| {
         options.on_progress = Some(draw);

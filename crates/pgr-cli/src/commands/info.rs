@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
 use pgr::Fact;
-use pgr::graph::{FileReport, Graph, GraphError, RelationId, Store, Triple};
+use pgr::graph::{FileReport, Graph, GraphError, Node, RelationId, Store, Triple};
 use serde::Serialize;
 
 use crate::Status;
@@ -43,7 +43,7 @@ struct Info {
 
 #[derive(Serialize)]
 struct Listed {
-    relation: String,
+    spelling: String,
     iri: Option<String>,
     names: Vec<String>,
     triples: Option<u64>,
@@ -65,7 +65,7 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
     relations.sort_by_key(|(id, _)| Reverse(size(*id)));
     for (id, relation) in relations.into_iter().take(args.limit) {
         info.listed.push(Listed {
-            relation: relation.spelling.clone(),
+            spelling: relation.spelling.clone(),
             iri: relation.iri.clone(),
             names: relation.names.clone(),
             triples: size(id),
@@ -80,7 +80,7 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
 pub(super) fn facts(graph: &dyn Graph, triples: &[Triple]) -> Result<Vec<Fact>, GraphError> {
     let ends =
         graph.nodes(&triples.iter().flat_map(|triple| [triple.head, triple.tail]).collect::<Vec<_>>())?;
-    let fact = |(triple, ends): (&Triple, &[pgr::graph::Node])| {
+    let fact = |(triple, ends): (&Triple, &[Node])| {
         [&ends[0].spelling, &graph.relations()[triple.relation.0 as usize].spelling, &ends[1].spelling]
             .map(String::clone)
     };
@@ -111,7 +111,7 @@ impl Display for Info {
             file.layout.iter().chain(&remarks(file)).try_for_each(|line| writeln!(f, "  {}", Plain(line)))?;
         }
         for listed in &self.listed {
-            write!(f, "\n{colour}{}{colour:#}", Plain(&listed.relation))?;
+            write!(f, "\n{colour}{}{colour:#}", Plain(&listed.spelling))?;
             listed.triples.iter().try_for_each(|triples| write!(f, "  {}", HumanCount(*triples)))?;
             writeln!(f, "  {faint}read as \"{}\"{faint:#}", Plain(&listed.names.join("\", \"")))?;
             listed

@@ -35,7 +35,7 @@ pub(crate) struct ShowArgs {
 
 #[derive(Serialize)]
 struct Entity {
-    entity: String,
+    spelling: String,
     iri: Option<String>,
     names: Vec<String>,
     value: Option<String>,
@@ -61,7 +61,10 @@ pub(crate) fn run(args: &ShowArgs) -> Result<Status, Failure> {
         nodes = graph.find_names(&[&key])?.concat();
     }
     if nodes.is_empty() {
-        let near = [graph.find_misspelt(&key, SUGGESTIONS)?, graph.find_words(&key, SUGGESTIONS)?].concat();
+        let (mut near, mut longer) =
+            (graph.find_misspelt(&key, SUGGESTIONS)?, graph.find_words(&key, SUGGESTIONS)?);
+        longer.retain(|node| !near.contains(node));
+        near.extend(longer);
         let near: Vec<String> = graph.nodes(&near)?.into_iter().map(|node| node.spelling).collect();
         let advice = if near.is_empty() { String::new() } else { format!("; it has {}", near.join("; ")) };
         _ = writeln!(anstream::stderr(), "the graph has no \"{}\"{}", Plain(&args.entity), Plain(&advice));
@@ -94,7 +97,7 @@ fn describe(graph: &dyn Graph, id: NodeId, limit: usize) -> Result<Entity, Graph
     let node = graph.nodes(&[id])?.remove(0);
     let value = node.value.map(|value| value.to_string());
     Ok(Entity {
-        entity: node.spelling,
+        spelling: node.spelling,
         iri: node.iri,
         names: node.names,
         value,
@@ -106,9 +109,9 @@ fn describe(graph: &dyn Graph, id: NodeId, limit: usize) -> Result<Entity, Graph
 impl Display for Entity {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (heading, faint, colour) = (style::HEADING, style::FAINT, style::RELATION);
-        writeln!(f, "{heading}{}{heading:#}", Plain(&self.entity))?;
+        writeln!(f, "{heading}{}{heading:#}", Plain(&self.spelling))?;
         let other_names =
-            self.names.iter().filter(|name| **name != self.entity).map(|name| ("also called", name));
+            self.names.iter().filter(|name| **name != self.spelling).map(|name| ("also called", name));
         let details = self
             .iri
             .iter()

@@ -7,10 +7,13 @@ mod english;
 mod files;
 mod graphs;
 mod llm;
+#[cfg(target_os = "linux")]
+mod mishaps;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]
 mod mock;
 mod paper;
 mod real_server;
+mod rows;
 mod run;
 #[cfg(unix)]
 mod serve;

@@ -10,6 +10,7 @@ use crate::spill::Spool;
 const FRAME: u64 = 64;
 
 /// The first position in `range` at which `is_before` is false.
+#[inline(always)]
 pub(super) fn partition_point(
     range: Range<u64>,
     mut is_before: impl FnMut(u64) -> Checked<bool>,
@@ -47,35 +48,79 @@ impl Column {
     }
 
     #[inline]
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        Cursor { column: self, frame: u64::MAX, base: 0, width: 0, mask: 0, bits: &[] }
+    }
+
+    #[inline]
     pub(super) fn get(&self, at: u64) -> Checked<u64> {
-        if at >= self.len {
+        self.cursor().get(at)
+    }
+}
+
+/// Reads a column. Values near the last one are cheap, since it keeps their frame.
+pub(super) struct Cursor<'a> {
+    column: &'a Column,
+    frame: u64,
+    base: u64,
+    width: u64,
+    mask: u64,
+    bits: &'a [u8],
+}
+
+impl Cursor<'_> {
+    // Inlined, a cursor lives in registers.
+    #[inline(always)]
+    pub(super) fn get(&mut self, at: u64) -> Checked<u64> {
+        if at >= self.column.len {
             return Err(Damaged);
         }
-        let entry = u128::from_le_bytes(self.section.array(self.directory + at / FRAME * 16)?);
-        let (base, width, word) = (entry as u64, u64::from((entry >> 64) as u8), (entry >> 72) as u64);
-        if width == 0 {
-            return Ok(base);
+        if at / FRAME != self.frame {
+            self.move_to(at / FRAME)?;
         }
-        let bit = at % FRAME * width;
-        // The directory follows the frames, so there are always 16 bytes to read.
-        let bits = u128::from_le_bytes(self.section.array(word * 8 + bit / 8)?) >> (bit % 8);
-        base.checked_add(bits as u64 & (u64::MAX >> (64 - width.min(64)))).ok_or(Damaged)
+        let bit = at % FRAME * self.width;
+        let bytes = self.bits.get((bit / 8) as usize..).and_then(<[u8]>::first_chunk).ok_or(Damaged)?;
+        self.base.checked_add((u128::from_le_bytes(*bytes) >> (bit % 8)) as u64 & self.mask).ok_or(Damaged)
+    }
+
+    #[inline(always)]
+    fn move_to(&mut self, frame: u64) -> Checked<()> {
+        let Column { section, directory, .. } = self.column;
+        let entry = u128::from_le_bytes(section.array(directory + frame * 16)?);
+        let (base, width, start) = (entry as u64, u64::from((entry >> 64) as u8), (entry >> 72) as u64 * 8);
+        self.bits = match width {
+            0 => &[0; 16],
+            // The directory follows the frames, so 16 bytes can be read at any value.
+            1..=64 => section.read(start..start + width * 8 + 16)?,
+            _ => return Err(Damaged),
+        };
+        (self.frame, self.base, self.width) = (frame, base, width);
+        self.mask = u64::MAX.unbounded_shr(64 - width as u32);
+        Ok(())
     }
 
     /// In a column of offsets, the range of item `at`.
-    #[inline]
-    pub(super) fn span(&self, at: u64) -> Checked<Range<u64>> {
-        let span = self.get(at)?..self.get(at + 1)?;
+    #[inline(always)]
+    pub(super) fn span(&mut self, at: u64) -> Checked<Range<u64>> {
+        self.spans(at..at.saturating_add(1))
+    }
+
+    /// In a column of offsets, the range of a run of items.
+    #[inline(always)]
+    pub(super) fn spans(&mut self, items: Range<u64>) -> Checked<Range<u64>> {
+        let span = self.get(items.start)?..self.get(items.end)?;
         if span.start <= span.end { Ok(span) } else { Err(Damaged) }
     }
 
     /// In a sorted range, the first position whose value is not less than `value`.
-    pub(super) fn lower_bound(&self, range: Range<u64>, value: u64) -> Checked<u64> {
+    #[inline(always)]
+    pub(super) fn lower_bound(&mut self, range: Range<u64>, value: u64) -> Checked<u64> {
         partition_point(range, |at| Ok(self.get(at)? < value))
     }
 
     /// In a sorted range, the position of `value`.
-    pub(super) fn find(&self, range: Range<u64>, value: u64) -> Checked<Option<u64>> {
+    #[inline(always)]
+    pub(super) fn find(&mut self, range: Range<u64>, value: u64) -> Checked<Option<u64>> {
         let at = self.lower_bound(range.clone(), value)?;
         Ok((at < range.end && self.get(at)? == value).then_some(at))
     }
@@ -135,7 +180,7 @@ impl ColumnWriter {
 
 /// Numbered lists of integers.
 pub(super) struct Lists {
-    offsets: Column,
+    pub(super) offsets: Column,
     pub(super) items: Column,
 }
 
@@ -148,14 +193,15 @@ impl Lists {
     }
 
     /// Where list number `list` lies in `items`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn span(&self, list: u64) -> Checked<Range<u64>> {
-        Some(self.offsets.span(list)?).filter(|span| span.end <= self.items.len()).ok_or(Damaged)
+        self.spans(list..list.saturating_add(1))
     }
 
-    /// The number of items in a run of lists.
-    pub(super) fn items_in(&self, lists: Range<u64>) -> Checked<u64> {
-        self.offsets.get(lists.end)?.checked_sub(self.offsets.get(lists.start)?).ok_or(Damaged)
+    /// Where a run of lists lies in `items`.
+    #[inline(always)]
+    pub(super) fn spans(&self, lists: Range<u64>) -> Checked<Range<u64>> {
+        Some(self.offsets.cursor().spans(lists)?).filter(|span| span.end <= self.items.len()).ok_or(Damaged)
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) enum Bytes {
 impl Deref for Bytes {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         match self {
             Self::Mapped(map) => map,
@@ -95,16 +96,25 @@ impl Container {
         Ok(Section { container: self.clone(), start, len: len as u64 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, range: Range<usize>) -> Checked<&[u8]> {
-        let bytes = self.bytes[..self.table.end].get(range.clone()).ok_or(Damaged)?;
-        for block in range.start / BLOCK_BYTES..range.end.div_ceil(BLOCK_BYTES) {
-            // Relaxed will do: the bytes never change, and at worst two threads check one block.
-            if self.verified[block / 64].load(Ordering::Relaxed) & (1 << (block % 64)) == 0 {
-                self.verify(block)?;
-            }
+        let (first, last) = (range.start / BLOCK_BYTES, range.end.saturating_sub(1) / BLOCK_BYTES);
+        let bytes = self.bytes[..self.table.end].get(range).ok_or(Damaged)?;
+        if first != last || !self.is_verified(first) {
+            self.verify_all(first..last + 1)?;
         }
         Ok(bytes)
+    }
+
+    #[inline]
+    fn is_verified(&self, block: usize) -> bool {
+        // Relaxed will do: the bytes never change, and at worst two threads check one block.
+        self.verified[block / 64].load(Ordering::Relaxed) & (1 << (block % 64)) != 0
+    }
+
+    #[inline(never)]
+    fn verify_all(&self, blocks: Range<usize>) -> Checked<()> {
+        blocks.filter(|block| !self.is_verified(*block)).try_for_each(|block| self.verify(block))
     }
 
     #[cold]
@@ -131,7 +141,7 @@ impl Section {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&self, range: Range<u64>) -> Checked<&[u8]> {
         if range.start > range.end || range.end > self.len {
             return Err(Damaged);
@@ -139,7 +149,7 @@ impl Section {
         self.container.read(self.start + range.start as usize..self.start + range.end as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn array<const N: usize>(&self, at: u64) -> Checked<[u8; N]> {
         array(self.read(at..at.saturating_add(N as u64))?, 0)
     }

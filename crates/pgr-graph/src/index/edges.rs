@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::build::MOST_RELATIONS;
 use super::column::{ColumnWriter, Lists, ListsWriter};
 use super::container::{Checked, Container, Damaged, Sections};
+use crate::graph::distinct;
 use crate::progress::Meter;
 use crate::spill::PairSorter;
-use crate::{Degree, Direction, NodeId, RelationId, Triple};
+use crate::{Degree, Direction, NodeId, RelationId, Triple, limits};
+
+/// So few edges cost less to read in one sweep than to search.
+const FEW_EDGES: u64 = 32;
 
 /// One direction. A node has a group for each of its relations, and a group lists the far ends.
 struct Side {
@@ -30,23 +33,21 @@ impl Side {
         })
     }
 
-    fn relation(&self, group: u64) -> Checked<RelationId> {
-        let id = Some(self.groups.items.get(group)?).filter(|id| *id < self.relations).ok_or(Damaged)?;
-        Ok(RelationId(id as u32))
+    fn relation(&self, id: u64) -> Checked<RelationId> {
+        if id < self.relations { Ok(RelationId(id as u32)) } else { Err(Damaged) }
     }
 
     /// Where the far ends of a node's edges of one relation lie.
     fn ends_of(&self, node: NodeId, relation: RelationId) -> Checked<Range<u64>> {
-        let group = self.groups.items.find(self.groups.span(node.0)?, relation.0.into())?;
+        let group = self.groups.items.cursor().find(self.groups.span(node.0)?, relation.0.into())?;
         group.map_or(Ok(0..0), |group| self.ends.span(group))
     }
 
-    fn triple(&self, near: NodeId, relation: RelationId, end: u64) -> Checked<Triple> {
-        let far = NodeId(self.ends.items.get(end)?);
-        Ok(match self.direction {
-            Direction::Forward => Triple { head: near, relation, tail: far },
-            Direction::Backward => Triple { head: far, relation, tail: near },
-        })
+    fn triple(&self, near: NodeId, relation: RelationId, far: u64) -> Triple {
+        match self.direction {
+            Direction::Forward => Triple { head: near, relation, tail: NodeId(far) },
+            Direction::Backward => Triple { head: NodeId(far), relation, tail: near },
+        }
     }
 
     /// Roughly how many steps [`Self::joining`] takes.
@@ -54,27 +55,41 @@ impl Side {
         near.iter().try_fold(0u64, |total, node| {
             let groups = self.groups.span(node.0)?;
             let probes = (groups.end - groups.start).saturating_mul(far.len() as u64);
-            Ok(total.saturating_add(self.ends.items_in(groups)?.min(probes)))
+            let ends = self.ends.spans(groups)?;
+            Ok(total.saturating_add(probes.min(ends.end - ends.start)))
         })
     }
 
-    /// The edges from `near` to `far`, which is sorted. Each group is scanned or probed,
-    /// whichever is less work.
+    /// The edges from `near` to `far`, which is sorted. Edges are swept or searched, whichever is less work.
     fn joining(&self, near: &[NodeId], far: &[NodeId]) -> Checked<Vec<Triple>> {
+        let (mut offsets, mut items) = (self.ends.offsets.cursor(), self.ends.items.cursor());
         let mut triples = Vec::new();
+        let mut add = |node, group, end| {
+            triples.push(self.triple(node, self.relation(self.groups.items.get(group)?)?, end));
+            Ok(())
+        };
+        let is_few = |ends: &Range<u64>| ends.end - ends.start <= FEW_EDGES.max(far.len() as u64);
         for &node in near {
-            for group in self.groups.span(node.0)? {
-                let ends = self.ends.span(group)?;
-                if ends.end - ends.start <= far.len() as u64 {
-                    for end in ends {
-                        if far.binary_search(&NodeId(self.ends.items.get(end)?)).is_ok() {
-                            triples.push(self.triple(node, self.relation(group)?, end)?);
+            let mut groups = self.groups.span(node.0)?;
+            while !groups.is_empty() {
+                // All the groups that are left, or else the next one.
+                let mut ends = offsets.spans(groups.clone())?;
+                let mut taken = groups.clone();
+                if !is_few(&ends) {
+                    (taken.end, ends) = (taken.start + 1, offsets.span(taken.start)?);
+                }
+                groups.start = taken.end;
+                if is_few(&ends) {
+                    for at in ends {
+                        let end = items.get(at)?;
+                        if far.binary_search(&NodeId(end)).is_ok() {
+                            add(node, offsets.lower_bound(taken.start + 1..taken.end, at + 1)? - 1, end)?;
                         }
                     }
                 } else {
                     for wanted in far {
-                        if let Some(end) = self.ends.items.find(ends.clone(), wanted.0)? {
-                            triples.push(self.triple(node, self.relation(group)?, end)?);
+                        if items.find(ends.clone(), wanted.0)?.is_some() {
+                            add(node, taken.start, wanted.0)?;
                         }
                     }
                 }
@@ -118,10 +133,12 @@ impl Edges {
     pub(super) fn degrees(&self, node: NodeId) -> Checked<Vec<Degree>> {
         let mut degrees = Vec::new();
         for side in [&self.forward, &self.backward] {
-            for group in side.groups.span(node.0)? {
-                let ends = side.ends.span(group)?;
-                let edges = ends.end - ends.start;
-                degrees.push(Degree { relation: side.relation(group)?, direction: side.direction, edges });
+            let (mut relations, mut offsets) = (side.groups.items.cursor(), side.ends.offsets.cursor());
+            let groups = side.groups.span(node.0)?;
+            degrees.reserve((groups.end - groups.start).min(side.relations) as usize);
+            for group in groups {
+                let (relation, ends) = (side.relation(relations.get(group)?)?, offsets.span(group)?);
+                degrees.push(Degree { relation, direction: side.direction, edges: ends.end - ends.start });
             }
         }
         Ok(degrees)
@@ -136,13 +153,13 @@ impl Edges {
         limit: usize,
     ) -> Checked<Vec<Triple>> {
         let side = if direction == Direction::Forward { &self.forward } else { &self.backward };
-        let mut triples = Vec::new();
-        for node in distinct(nodes) {
+        let (mut triples, mut items) = (Vec::new(), side.ends.items.cursor());
+        for &node in distinct(nodes).iter() {
             if triples.len() == limit {
                 break;
             }
             for end in side.ends_of(node, relation)?.take(limit - triples.len()) {
-                triples.push(side.triple(node, relation, end)?);
+                triples.push(side.triple(node, relation, items.get(end)?));
             }
         }
         Ok(triples)
@@ -155,7 +172,7 @@ impl Edges {
         let [(few, near, far), (many, ..)] = sides;
         // The longer side is not even weighed if that would cost more than the shorter side's work.
         let cost = few.cost(near, far)?;
-        let mut triples = if cost <= far.len() as u64 || cost <= many.cost(far, near)? {
+        let mut triples = if cost <= FEW_EDGES.max(far.len() as u64) || cost <= many.cost(far, near)? {
             few.joining(near, far)?
         } else {
             many.joining(far, near)?
@@ -178,23 +195,13 @@ impl Edges {
             let (edges, share) = (ends.end - ends.start, (limit - triples.len()) / (groups.len() - done));
             for at in spread(edges, share) {
                 // Turned, or every head would show its alphabetically first tail.
-                triples.push(self.forward.triple(
-                    *head,
-                    relation,
-                    ends.start + (at + done as u64) % edges,
-                )?);
+                let tail = self.forward.ends.items.get(ends.start + (at + done as u64) % edges)?;
+                triples.push(self.forward.triple(*head, relation, tail));
             }
         }
         triples.sort_unstable();
         Ok(triples)
     }
-}
-
-fn distinct(nodes: &[NodeId]) -> Vec<NodeId> {
-    let mut nodes = nodes.to_vec();
-    nodes.sort_unstable();
-    nodes.dedup();
-    nodes
 }
 
 /// Up to `limit` evenly spaced positions below `len`.
@@ -204,7 +211,7 @@ fn spread(len: u64, limit: usize) -> impl Iterator<Item = u64> {
 }
 
 /// A group is sorted as one integer, with the relation in this many low bits and the node in the rest.
-const RELATION_BITS: u32 = MOST_RELATIONS.ilog2();
+const RELATION_BITS: u32 = limits::RELATIONS.ilog2();
 
 /// Takes edges in any order.
 pub(super) struct EdgesWriter {

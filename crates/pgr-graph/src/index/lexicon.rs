@@ -29,7 +29,8 @@ impl Lexicon {
     }
 
     fn first_nodes(&self, key: &[u8], limit: usize) -> Checked<Vec<NodeId>> {
-        self.postings(key)?.take(limit).map(|at| self.nodes.items.get(at).map(NodeId)).collect()
+        let mut items = self.nodes.items.cursor();
+        self.postings(key)?.take(limit).map(|at| items.get(at).map(NodeId)).collect()
     }
 
     pub(super) fn find(&self, key: &str) -> Checked<Vec<NodeId>> {
@@ -46,7 +47,7 @@ impl Lexicon {
         lists.sort_by_key(|list| list.end - list.start);
         let mut found = Vec::new();
         let Some((rarest, others)) = lists.split_first_mut() else { return Ok(found) };
-        let items = &self.nodes.items;
+        let mut items = self.nodes.items.cursor();
         'candidates: while found.len() < limit {
             let Some(at) = rarest.next() else { break };
             let node = items.get(at)?;
@@ -154,7 +155,7 @@ impl LexiconWriter {
 
     pub(super) fn finish(mut self, out: &Sections, name: &str) {
         self.write_run();
-        let (mut keys, mut nodes) = (DictionaryWriter::new(out), ListsWriter::new(out));
+        let (mut keys, mut nodes) = (DictionaryWriter::new(out, self.memory), ListsWriter::new(out));
         let (mut merge, mut key) = (KeyMerge::new(self.runs), Vec::new());
         loop {
             let mut last = None;

@@ -19,19 +19,31 @@ impl Index {
         known.map(|_| relation).ok_or(GraphError::ForeignId(relation.0.into()))
     }
 
+    /// Collecting results would not know how many to make room for.
+    fn each<T: Copy, U>(&self, items: &[T], answer: impl Fn(T) -> Checked<U>) -> Result<Vec<U>, GraphError> {
+        let mut answers = Vec::with_capacity(items.len());
+        self.checked(items.iter().try_for_each(|item| answer(*item).map(|found| answers.push(found))))?;
+        Ok(answers)
+    }
+
     fn node(&self, node: NodeId) -> Checked<Node> {
         let key = self.terms.get(node.0)?;
         let labels = stored_labels(&self.labels.strings(node.0)?);
-        Ok(Term::from_key(&key).ok_or(Damaged)?.node(&labels, self.values.get(node)?))
+        Ok(Term::from_key(&key).ok_or(Damaged)?.node(labels, self.values.get(node)?))
     }
 
     fn spelt(&self, text: &str) -> Checked<Vec<NodeId>> {
-        let mut found = Vec::new();
-        let mut key = String::new();
-        for term in [Term::Text(text), Term::Iri(text), Term::Blank(text)] {
+        let mut key = String::with_capacity(text.len() + 1);
+        let mut find = |term: Term| {
             term.write_key(&mut key);
-            found.extend(self.terms.find(key.as_bytes())?.map(NodeId));
+            Ok(self.terms.find(key.as_bytes())?.map(NodeId))
+        };
+        let (iri, literal) = (find(Term::Iri(text))?, find(Term::Text(text))?);
+        let mut found = Vec::from_iter([iri, literal].into_iter().flatten());
+        if iri.is_some() {
+            return Ok(found);
         }
+        found.extend(find(Term::Blank(text))?);
         // An RDF node is spelt as its label or its IRI's last part, and is named after the same.
         let mut name_keys = vec![name_key(text), name_key(&readable(text))];
         name_keys.dedup();
@@ -54,16 +66,15 @@ impl Graph for Index {
     }
 
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError> {
-        self.checked(self.own_nodes(nodes)?.iter().map(|node| self.node(*node)).collect())
+        self.each(self.own_nodes(nodes)?, |node| self.node(node))
     }
 
     fn find_spellings(&self, texts: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError> {
-        self.checked(texts.iter().map(|text| self.spelt(text)).collect())
+        self.each(texts, |text| self.spelt(text))
     }
 
     fn find_names(&self, keys: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError> {
-        let named = |key: &&str| if key.is_empty() { Ok(Vec::new()) } else { self.names.find(key) };
-        self.checked(keys.iter().map(named).collect())
+        self.each(keys, |key| if key.is_empty() { Ok(Vec::new()) } else { self.names.find(key) })
     }
 
     fn find_misspelt(&self, key: &str, limit: usize) -> Result<Vec<NodeId>, GraphError> {
@@ -79,7 +90,7 @@ impl Graph for Index {
     }
 
     fn degrees(&self, nodes: &[NodeId]) -> Result<Vec<Vec<Degree>>, GraphError> {
-        self.checked(self.own_nodes(nodes)?.iter().map(|node| self.edges.degrees(*node)).collect())
+        self.each(self.own_nodes(nodes)?, |node| self.edges.degrees(node))
     }
 
     fn edges(

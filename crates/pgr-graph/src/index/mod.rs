@@ -4,6 +4,7 @@ mod build;
 mod column;
 mod container;
 mod edges;
+mod hashes;
 mod lexicon;
 mod lookup;
 mod strings;
@@ -15,7 +16,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use build::{Builder, Gatherer, MOST_RELATIONS};
+pub(crate) use build::{Builder, Gatherer};
 use column::Column;
 use container::{Bytes, Checked, Container, Damaged};
 pub(crate) use container::{MAGIC, Sections};
@@ -27,7 +28,7 @@ use values::Values;
 use crate::progress::{Meter, Stage};
 use crate::read;
 use crate::term::{Labels, Term};
-use crate::{FileReport, GraphError, ReadOptions, Relation};
+use crate::{FileReport, GraphError, ReadOptions, Relation, limits};
 
 /// Optional sections of text: what a cached index was made from, how each file was read, and the endpoint
 /// whose names an index holds.
@@ -87,11 +88,10 @@ impl Index {
         R: AsRef<str>,
         T: AsRef<str>,
     {
-        let mut options = ReadOptions::default();
-        options.memory = Some(usize::MAX);
+        let options = ReadOptions { memory: Some(usize::MAX), ..ReadOptions::default() };
         let builder = Builder::new(PathBuf::new(), &options);
         read::read_triples(triples, &builder, &options);
-        assert!(!builder.has_too_many_relations(), "a graph has at most {MOST_RELATIONS} relations");
+        assert!(!builder.has_too_many_relations(), "a graph has at most {} relations", limits::RELATIONS);
         let bytes = builder.finish(&options).and_then(|sections| in_memory(sections, &options));
         Self::new(bytes.expect("memory does not fail"), Path::new("in memory")).expect("a new index is whole")
     }

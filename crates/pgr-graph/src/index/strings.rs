@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use super::column::{Column, ColumnWriter, partition_point};
 use super::container::{Checked, Container, Damaged, Section, Sections};
-use crate::spill::Spool;
+use super::hashes::{Hashes, HashesWriter};
+use crate::spill::{Spool, shared_len};
 use crate::varint;
 
 /// Dictionary entries in a record.
 const BUCKET: u64 = 16;
 
+#[inline]
 fn take_varint(bytes: &mut &[u8]) -> Checked<usize> {
     varint::take(bytes).and_then(|value| value.try_into().ok()).ok_or(Damaged)
 }
 
+#[inline]
 fn take_string<'a>(bytes: &mut &'a [u8]) -> Checked<&'a [u8]> {
     varint::take_string(bytes).ok_or(Damaged)
 }
@@ -36,8 +39,9 @@ impl Records {
         self.offsets.len().saturating_sub(1)
     }
 
+    #[inline]
     fn get(&self, record: u64) -> Checked<&[u8]> {
-        self.bytes.read(self.offsets.span(record)?)
+        self.bytes.read(self.offsets.cursor().span(record)?)
     }
 
     /// A record that is a run of strings.
@@ -77,20 +81,48 @@ impl RecordsWriter {
 /// Sorted strings, numbered by position. Each stores only how it differs from the one before.
 pub(super) struct Dictionary {
     buckets: Records,
+    hashes: Option<Hashes>,
 }
 
 impl Dictionary {
     pub(super) fn open(container: &Arc<Container>, name: &str) -> Checked<Self> {
-        Ok(Self { buckets: Records::open(container, name)? })
+        Ok(Self { buckets: Records::open(container, name)?, hashes: Hashes::open(container, name)? })
     }
 
     pub(super) fn get(&self, position: u64) -> Checked<String> {
         let mut bucket = self.buckets.get(position / BUCKET)?;
-        let mut entry = Vec::new();
-        for _ in 0..=position % BUCKET {
-            advance(&mut bucket, &mut entry)?;
+        let mut parts = [(0, &[][..]); BUCKET as usize];
+        let parts = &mut parts[..=(position % BUCKET) as usize];
+        for part in &mut *parts {
+            *part = (take_varint(&mut bucket)?, take_string(&mut bucket)?);
+        }
+        // From the last entry back, so that each byte is copied once.
+        let stored: usize = parts.iter().map(|(_, rest)| rest.len()).sum();
+        let len = parts.last().and_then(|(shared, rest)| shared.checked_add(rest.len()));
+        let mut lacking = len.filter(|len| *len <= stored).ok_or(Damaged)?;
+        let mut entry = vec![0; lacking];
+        for &(shared, rest) in parts.iter().rev() {
+            if shared < lacking {
+                entry[shared..lacking].copy_from_slice(rest.get(..lacking - shared).ok_or(Damaged)?);
+                lacking = shared;
+            }
         }
         String::from_utf8(entry).map_err(|_| Damaged)
+    }
+
+    /// Whether the entry at `position` is `key`.
+    fn is_at(&self, position: u64, key: &[u8]) -> Checked<bool> {
+        let mut bucket = self.buckets.get(position / BUCKET)?;
+        let (mut matched, mut is_equal) = (0, false);
+        for _ in 0..=position % BUCKET {
+            let (shared, rest) = (take_varint(&mut bucket)?, take_string(&mut bucket)?);
+            is_equal = false;
+            if shared <= matched {
+                matched = shared + shared_len(rest, &key[shared..]);
+                is_equal = matched == key.len() && matched == shared + rest.len();
+            }
+        }
+        Ok(is_equal)
     }
 
     /// The first entry that is not less than `key`, and its position.
@@ -116,7 +148,10 @@ impl Dictionary {
     }
 
     pub(super) fn find(&self, key: &[u8]) -> Checked<Option<u64>> {
-        Ok(self.seek(key)?.filter(|(_, entry)| entry == key).map(|(position, _)| position))
+        match &self.hashes {
+            Some(hashes) => hashes.find(key, |position| self.is_at(position, key)),
+            None => Ok(self.seek(key)?.filter(|(_, entry)| entry == key).map(|(position, _)| position)),
+        }
     }
 }
 
@@ -129,13 +164,19 @@ fn advance(bucket: &mut &[u8], entry: &mut Vec<u8>) -> Checked<()> {
 
 pub(super) struct DictionaryWriter {
     buckets: RecordsWriter,
+    hashes: HashesWriter,
     previous: Vec<u8>,
     len: u64,
 }
 
 impl DictionaryWriter {
-    pub(super) fn new(out: &Sections) -> Self {
-        Self { buckets: RecordsWriter::new(out), previous: Vec::new(), len: 0 }
+    pub(super) fn new(out: &Sections, memory: usize) -> Self {
+        Self {
+            buckets: RecordsWriter::new(out),
+            hashes: HashesWriter::new(out, memory),
+            previous: Vec::new(),
+            len: 0,
+        }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -149,11 +190,13 @@ impl DictionaryWriter {
             self.previous.clear();
         }
         self.buckets.bytes.put_key(&self.previous, entry);
+        self.hashes.push(entry, self.len);
         entry.clone_into(&mut self.previous);
         self.len += 1;
     }
 
     pub(super) fn finish(self, out: &Sections, name: &str) {
         self.buckets.finish(out, name);
+        self.hashes.finish(out, name, self.len);
     }
 }

@@ -81,7 +81,8 @@ impl Values {
     }
 
     fn code(&self, node: u64) -> Checked<Code> {
-        Ok((self.kinds.get(node)?, self.bits.get(node)?))
+        let kind = self.kinds.get(node)?;
+        Ok((kind, if kind == NONE { 0 } else { self.bits.get(node)? }))
     }
 
     pub(super) fn get(&self, node: NodeId) -> Checked<Option<Value>> {

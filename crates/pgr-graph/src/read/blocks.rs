@@ -5,15 +5,14 @@ use std::io::Read;
 use std::sync::Mutex;
 use std::thread;
 
-use memchr::{memchr_iter, memchr2, memrchr2};
-
 use super::input::{Stream, Text};
-use super::sink::{Reading, Sink};
-use super::text;
-use crate::{GraphError, locked};
+use super::reading::Reading;
+use super::sink::Sink;
+use crate::syntax::encoding;
+use crate::syntax::lines::{first_line, last_line_end, line_ends};
+use crate::{GraphError, limits, locked};
 
 const BLOCK_BYTES: usize = 512 << 10;
-const LONGEST_RECORD: usize = 16 << 20;
 
 /// Where the last whole record in some bytes ends.
 pub(super) type LastEnd<'a> = &'a (dyn Fn(&[u8]) -> Option<usize> + Sync);
@@ -82,11 +81,9 @@ impl Cutter<'_> {
             // A carriage return at the very end may be half of a line's end.
             let whole = block.strip_suffix(b"\r").unwrap_or(block);
             let mut end = last_end(whole);
-            if end.is_none() && block.len() > LONGEST_RECORD {
+            if end.is_none() && block.len() > limits::LINE_BYTES {
                 // If there are lines, a quote is open, and the parser will say where.
-                let too_long = || {
-                    GraphError::bad_line(file.path, self.line, "the line is longer than the limit of 16 MiB")
-                };
+                let too_long = || GraphError::bad_line(file.path, self.line, limits::too_long("a line"));
                 end = Some(last_line_end(whole).ok_or_else(too_long)?);
             }
             self.bytes = Some(bytes);
@@ -100,38 +97,9 @@ impl Cutter<'_> {
     }
 }
 
-pub(super) fn last_line_end(bytes: &[u8]) -> Option<usize> {
-    memrchr2(b'\n', b'\r', bytes).map(|at| at + 1)
-}
-
-/// LF, CRLF and CR each end a line.
-pub(super) fn line_ends(bytes: &[u8]) -> u64 {
-    let lone_returns = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).count();
-    (memchr_iter(b'\n', bytes).count() + lone_returns) as u64
-}
-
-/// The length of the first line, without its end and with it.
-pub(super) fn first_line(bytes: &[u8]) -> (usize, usize) {
-    match memchr2(b'\n', b'\r', bytes) {
-        Some(end) => (end, end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }),
-        None => (bytes.len(), bytes.len()),
-    }
-}
-
-/// The lines that are not blank, trimmed, with their numbers.
-pub(super) fn lines(mut text: &str, first: u64) -> impl Iterator<Item = (u64, &str)> {
-    let lines = std::iter::from_fn(move || {
-        let (end, next) = Some(first_line(text.as_bytes())).filter(|(_, next)| *next > 0)?;
-        let line = &text[..end];
-        text = &text[next..];
-        Some(line.trim_matches(text::is_space))
-    });
-    (first..).zip(lines).filter(|(_, line)| !line.is_empty())
-}
-
 /// A block that is not UTF-8 is either Western text, or has bad lines, which are left blank.
 fn mend(file: &Reading, mut block: &[u8], first: u64, is_unicode: bool) -> Result<String, GraphError> {
-    if !is_unicode && let Some(text) = text::as_western(block) {
+    if !is_unicode && let Some(text) = encoding::as_western(block) {
         file.note("it is not UTF-8, and was read as Windows-1252; --encoding names another encoding");
         return Ok(text);
     }

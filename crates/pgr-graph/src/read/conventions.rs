@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::reading::Reading;
+use crate::syntax::fields::Row;
 use crate::{Date, DateOrder, Value};
+
+/// What may set off a number's fraction or its thousands.
+const MARKS: [char; 4] = [',', '.', '\u{a0}', '\u{202f}'];
 
 /// The day-first and month-first readings of a text, if they differ.
 pub(super) fn date_readings(text: &str) -> Option<[Option<Date>; 2]> {
@@ -52,21 +57,53 @@ pub(super) fn with_decimal_comma(text: &str) -> Option<Value> {
         '\u{a0}' | '\u{202f}' if !text.contains(char::is_alphabetic) => ',',
         _ => c,
     };
-    let swapped = text
-        .contains([',', '.', '\u{a0}', '\u{202f}'])
-        .then(|| Value::parse(&text.chars().map(swap).collect::<String>()));
+    let swapped = text.contains(MARKS).then(|| Value::parse(&text.chars().map(swap).collect::<String>()));
     swapped?.filter(|value| matches!(value, Value::Number(_)))
 }
 
-/// Whether some of the cells are numbers only with a decimal comma, and none only with a decimal point.
-pub(super) fn shows_decimal_comma<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let mut shown = false;
-    for cell in cells.filter(|cell| cell.contains([',', '.', '\u{a0}', '\u{202f}'])) {
-        match (Value::parse(cell), with_decimal_comma(cell)) {
-            (Some(Value::Number(_)), None) => return false,
-            (None, Some(_)) => shown = true,
+/// A number that a file stores as a number, in the spelling that its cells are read in.
+pub(super) fn spelt(number: impl ToString, decimal_comma: bool) -> String {
+    if decimal_comma { number.to_string().replace('.', ",") } else { number.to_string() }
+}
+
+/// Whether the table that starts with `rows` has a decimal comma. Unless one `is_likely`, `1,5` may be a list.
+pub(super) fn has_decimal_comma(file: &Reading, rows: &[Row], is_likely: bool) -> bool {
+    let cells = rows.iter().flat_map(|row| &row.fields).map(|field| &**field);
+    let (is_read, note) = match (decimal_mark(cells), is_likely) {
+        _ if file.options.decimal_comma => return true,
+        (DecimalMark::Comma(_), true) => (true, "its numbers were read with a decimal comma".to_owned()),
+        (DecimalMark::Comma(example), false) => {
+            (false, format!("{example} was not read as a number; if it is one, give --decimal-comma"))
+        }
+        (DecimalMark::Either(example), true) => (
+            false,
+            format!("{example} was read with a point as the decimal mark; --decimal-comma reads a comma"),
+        ),
+        _ => return false,
+    };
+    file.note(note);
+    is_read
+}
+
+/// What a file's numbers show of its decimal mark, with an example.
+enum DecimalMark<'a> {
+    /// Some cell is a number only with a decimal point, or no cell has a mark.
+    Point,
+    /// Some cell is a number only with a decimal comma, and none only with a point.
+    Comma(&'a str),
+    /// Every marked number has two readings, as `1,234` has.
+    Either(&'a str),
+}
+
+fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> DecimalMark<'a> {
+    let mut mark = DecimalMark::Point;
+    for cell in cells.filter(|cell| cell.contains(MARKS)) {
+        match (Value::parse(cell), with_decimal_comma(cell), &mark) {
+            (Some(Value::Number(_)), None, _) => return DecimalMark::Point,
+            (None, Some(_), DecimalMark::Point | DecimalMark::Either(_)) => mark = DecimalMark::Comma(cell),
+            (Some(_), Some(_), DecimalMark::Point) => mark = DecimalMark::Either(cell),
             _ => {}
         }
     }
-    shown
+    mark
 }

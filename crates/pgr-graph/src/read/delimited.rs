@@ -1,15 +1,13 @@
 //! Tables as tab-, pipe-, comma- or semicolon-separated text.
 
+use super::blocks;
+use super::conventions;
 use super::input::Text;
-use super::rows::{Dialect, Row, Rows};
-use super::sink::Reading;
+use super::reading::Reading;
 use super::table::Table;
-use super::{blocks, conventions};
 use crate::name::unquoted;
+use crate::syntax::fields::{Dialect, Row, Rows, SEPARATORS};
 use crate::{FileFormat, GraphError};
-
-/// Least likely inside a name first, since the first wins a tie.
-const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
 
 /// Returns the dialect in words.
 pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError> {
@@ -18,19 +16,15 @@ pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError>
     let rows = Rows::new(&sample, 1, dialect).good();
     let table =
         Table::find(&rows, file).map_err(|(line, problem)| GraphError::bad_line(file.path, line, problem))?;
-    table.report(file, "");
+    table.report(&rows, file, "");
     // Where the decimal mark is a comma, spreadsheets separate fields with semicolons.
-    let cells = rows.iter().flat_map(|row| &row.fields).map(|field| &**field);
-    let decimal_comma = dialect.separator == ';' && conventions::shows_decimal_comma(cells);
-    if decimal_comma {
-        file.note("its numbers were read with a decimal comma");
-    }
+    let decimal_comma = conventions::has_decimal_comma(file, &rows, dialect.separator == ';');
     blocks::read(file, text, &|bytes| dialect.last_row_end(bytes), |block, line, sink| {
         sink.decimal_comma |= decimal_comma;
         let (mut rows, mut row) = (Rows::new(block, line, dialect), Row::default());
         while let Some(split) = rows.next_into(&mut row) {
             let read = |()| table.read(&row, sink).map_err(|problem| in_context(&problem, &row, dialect));
-            if let Err(problem) = split.map_err(str::to_owned).and_then(read) {
+            if let Err(problem) = split.map_err(|bad| bad.to_string()).and_then(read) {
                 file.bad_line(row.line, problem)?;
             }
         }
@@ -44,7 +38,7 @@ fn in_context(problem: &str, row: &Row, dialect: Dialect) -> String {
     format!("{problem} (separated by {:?}: {start:?})", dialect.separator)
 }
 
-/// The dialect that finds a header, or else three fields in the most rows.
+/// The dialect that finds a header, or else three fields in the most rows. The first separator wins a tie.
 fn dialect(file: &Reading, sample: &str, extension: &str) -> Dialect {
     let rows = |dialect| Rows::new(sample, 1, dialect).good();
     let candidate = |separator| {

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::{is_standard_input, text, unpack};
+use super::is_standard_input;
+use super::unpack::Packing;
 use crate::progress::Meter;
-use crate::{GraphError, ReadOptions, pickle};
+use crate::syntax::{encoding, lines, pickle};
+use crate::{GraphError, ReadOptions};
 
 /// How much of a file is looked at to tell its format.
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -41,10 +43,11 @@ pub(super) fn open<'a>(
     } else {
         Box::new(File::open(path).map_err(failed)?)
     };
-    let (mut start, mut bytes) = peek(Box::new(Metered { stored, meter })).map_err(failed)?;
+    let stored = counted(stored, move |len| _ = meter.inspect(|meter| meter.advance(len)));
+    let (mut start, mut bytes) = peek(stored).map_err(failed)?;
     let mut name = path;
-    if let Some(unpack) = unpack::for_start(&start) {
-        (start, bytes) = peek(unpack(bytes)).map_err(failed)?;
+    if let Some(packing) = Packing::of(&start) {
+        (start, bytes) = peek(packing.unpack(bytes)).map_err(failed)?;
         name = path.file_stem().map_or(path, Path::new);
     }
     if start.starts_with(b"PK\x03\x04") {
@@ -53,16 +56,23 @@ pub(super) fn open<'a>(
     if matches!(start[..], [pickle::MARK, 2..=5, ..]) {
         return Ok(Content::Pickle(bytes));
     }
-    let decoded = text::decode(&start, bytes, options.encoding.as_deref());
-    let (mut sample, bytes) =
-        peek(Box::new(decoded.map_err(|problem| GraphError::bad_file(path, problem))?)).map_err(failed)?;
+    let encoding = encoding::of(&start, options.encoding.as_deref());
+    let decoded = encoding::decode(bytes, encoding.map_err(|problem| GraphError::bad_file(path, problem))?);
+    let (mut sample, bytes) = peek(Box::new(decoded)).map_err(failed)?;
+    if let Some(first) = memchr::memchr(0, &sample)
+        && memchr::memchr_iter(0, &sample).count() > sample.len() / 256
+    {
+        let problem = "it holds NUL bytes, so the file is neither text nor a whole index";
+        return Err(GraphError::bad_line(path, lines::line_ends(&sample[..first]) + 1, problem));
+    }
     if sample.len() == SAMPLE_BYTES {
-        sample.truncate(memchr::memrchr2(b'\n', b'\r', &sample).map_or(SAMPLE_BYTES, |end| end + 1));
+        sample.truncate(lines::last_line_end(&sample).unwrap_or(SAMPLE_BYTES));
     }
     Ok(Content::Text(Text {
         extension: name.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-        is_unicode: text::has_multibyte(&sample),
-        sample: text::as_western(&sample).unwrap_or_else(|| String::from_utf8_lossy(&sample).into_owned()),
+        is_unicode: encoding::has_multibyte(&sample),
+        sample: encoding::as_western(&sample)
+            .unwrap_or_else(|| String::from_utf8_lossy(&sample).into_owned()),
         bytes,
     }))
 }
@@ -74,15 +84,15 @@ fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
-struct Metered<'a> {
-    stored: Stream<'a>,
-    meter: Option<&'a Meter>,
-}
+/// Tells `count` the length of each read.
+pub(super) fn counted<'a>(bytes: Stream<'a>, count: impl Fn(u64) + Send + 'a) -> Stream<'a> {
+    struct Counted<'a, F>(Stream<'a>, F);
 
-impl Read for Metered<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.stored.read(buffer)?;
-        self.meter.inspect(|meter| meter.advance(len as u64));
-        Ok(len)
+    impl<F: Fn(u64)> Read for Counted<'_, F> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(buffer).inspect(|len| self.1(*len as u64))
+        }
     }
+
+    Box::new(Counted(bytes, count))
 }

@@ -6,12 +6,15 @@ use std::io::BufReader;
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde_json::Value;
 
+use super::guard::{Json, Shallow, Watch};
 use super::header::{self, Columns};
 use super::input::Text;
-use super::sink::{Reading, Sink};
-use super::{blocks, text};
+use super::reading::Reading;
+use super::sink::Sink;
+use super::{blocks, conventions};
+use crate::syntax::lines::{self, is_space};
 use crate::term::Term;
-use crate::{FileFormat, GraphError};
+use crate::{FileFormat, GraphError, limits};
 
 /// JSON has commas enough to pass for CSV, so it is told first.
 pub(super) fn format(text: &Text) -> Option<FileFormat> {
@@ -28,22 +31,17 @@ pub(super) fn format(text: &Text) -> Option<FileFormat> {
 }
 
 fn opening(text: &Text) -> String {
-    text.sample.chars().filter(|c| !text::is_space(*c)).take(3).collect()
+    text.sample.chars().filter(|c| !is_space(*c)).take(3).collect()
 }
 
 pub(super) fn read(file: &Reading, text: Text) -> Result<(), GraphError> {
     if opening(&text).starts_with("[{") || opening(&text).starts_with("[[") {
         return file.with_sink(|sink| read_array(text, sink));
     }
-    blocks::read(file, text, &blocks::last_line_end, |block, first, sink| {
+    blocks::read(file, text, &lines::last_line_end, |block, first, sink| {
         let mut rows = RowReader::default();
-        for (number, line) in blocks::lines(block, first) {
-            let row = serde_json::from_str(line).map_err(|error| {
-                format!(
-                    "not valid JSON at column {}; write one row on each line, or all in one array",
-                    error.column()
-                )
-            });
+        for (number, line) in lines::numbered(block, first) {
+            let row = serde_json::from_str(line).map_err(|error| invalid_line(&error));
             if let Err(problem) = row.and_then(|row| rows.read(&row, sink)) {
                 file.bad_line(number, problem)?;
             }
@@ -52,9 +50,16 @@ pub(super) fn read(file: &Reading, text: Text) -> Result<(), GraphError> {
     })
 }
 
+fn invalid_line(error: &serde_json::Error) -> String {
+    if error.to_string().starts_with("recursion limit") {
+        return limits::too_deep(limits::JSON_NESTING);
+    }
+    format!("not valid JSON at column {}; write one row on each line, or all in one array", error.column())
+}
+
 /// Reads one row at a time, since the array may be larger than memory.
 fn read_array(text: Text, sink: &mut Sink) -> Result<(), GraphError> {
-    struct Array<'a, 'b>(&'a mut Sink<'b>);
+    struct Array<'a, 'b>(&'a mut Sink<'b>, &'a Watch);
 
     impl<'de> Visitor<'de> for Array<'_, '_> {
         type Value = ();
@@ -67,21 +72,24 @@ fn read_array(text: Text, sink: &mut Sink) -> Result<(), GraphError> {
             let (mut rows, mut number) = (RowReader::default(), 0);
             while let Some(row) = items.next_element()? {
                 number += 1;
+                self.1.note_result();
                 if let Err(problem) = rows.read(&row, self.0) {
                     // The parser tells the line only in an error, so a skipped row goes by its number.
                     let problem = format!("row {number} of the array: {problem}");
-                    self.0.file.bad_line(number, &problem).map_err(|_| A::Error::custom(problem))?;
+                    self.0.file.bad_entry(number, problem).map_err(A::Error::custom)?;
                 }
             }
             Ok(())
         }
     }
 
-    let path = sink.file.path;
-    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(text.bytes));
-    parser.deserialize_seq(Array(sink)).and_then(|()| parser.end()).map_err(|error| {
+    let (path, watch) = (sink.file.path, Watch::of_each("a row"));
+    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(
+        watch.follow(Shallow::new(text.bytes, Json::default())),
+    ));
+    parser.deserialize_seq(Array(sink, &watch)).and_then(|()| parser.end()).map_err(|error| {
         match error.io_error_kind() {
-            Some(_) => GraphError::read(path, error.into()),
+            Some(_) => watch.error(path, error.into()),
             None => {
                 let message = error.to_string();
                 let problem =
@@ -133,6 +141,7 @@ impl RowReader {
             }
             _ => return Err("a row is an object, or an array of head, relation and tail".to_owned()),
         };
+        let texts = |value| texts(value, options.decimal_comma);
         let one = |at: usize, what: &str| match &texts(cells[at])?[..] {
             [text] if !text.is_empty() => Ok(text.clone()),
             _ => Err(format!("the {what} must be one value that is not empty")),
@@ -172,11 +181,12 @@ fn layout(titles: &[String], file: &Reading) -> Option<Layout> {
 }
 
 /// A value as text, or a list as several. Null and the empty list are one empty text.
-fn texts(value: &Value) -> Result<Vec<String>, String> {
+fn texts(value: &Value, decimal_comma: bool) -> Result<Vec<String>, String> {
     let text = |value: &Value| match value {
-        Value::String(text) => Ok(text.trim_matches(text::is_space).to_owned()),
+        Value::String(text) => Ok(text.trim_matches(is_space).to_owned()),
         Value::Null => Ok(String::new()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        Value::Number(number) => Ok(conventions::spelt(number, decimal_comma)),
+        Value::Bool(truth) => Ok(truth.to_string()),
         Value::Array(_) | Value::Object(_) => {
             Err("a value must be a string, a number or a list of them".to_owned())
         }

@@ -3,6 +3,7 @@
 mod blocks;
 mod conventions;
 mod delimited;
+mod guard;
 mod header;
 mod input;
 mod json;
@@ -10,10 +11,10 @@ mod neo4j;
 mod ntriples;
 mod pickled;
 mod rdf;
-mod rows;
+mod reading;
 mod sink;
+mod statement;
 mod table;
-mod text;
 mod unpack;
 mod workbook;
 
@@ -21,8 +22,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use input::{Content, Text};
-pub use sink::FileReport;
-use sink::Reading;
+pub use reading::FileReport;
+use reading::{Graphwide, Reading};
 
 use crate::index::Builder;
 use crate::progress::{Meter, Stage};
@@ -46,14 +47,20 @@ pub(crate) fn read_files(
 ) -> Result<Vec<FileReport>, GraphError> {
     let size = |path: &PathBuf| Some(fs::metadata(path).ok().filter(|_| is_regular_file(path))?.len());
     let meter = Meter::start(options, Stage::Reading, paths.iter().map(size).sum());
-    let has_neo4j_nodes = paths.len() > 1 && paths.iter().any(|path| neo4j::is_nodes_file(path, options));
+    let mut graph = Graphwide::new(builder, folder, options);
+    graph.has_neo4j_nodes = paths.len() > 1 && paths.iter().any(|path| neo4j::is_nodes_file(path, options));
     let read = |(number, path): (u64, &PathBuf)| {
-        let mut file = Reading::new(path, number, builder, folder, options);
-        file.has_neo4j_nodes = has_neo4j_nodes;
+        let file = Reading::new(path, number, &graph);
         let format = read_file(&file, &meter)?;
         file.finish(format)
     };
-    (1..).zip(paths).map(read).collect()
+    let mut reports: Vec<FileReport> = (1..).zip(paths).map(read).collect::<Result<_, _>>()?;
+    if let Some(first) = reports.first_mut() {
+        let note =
+            |property| format!("the label property {property:?} gives no names; in RDF, give its full IRI");
+        first.notes.extend(graph.unused_label_properties().map(note));
+    }
+    Ok(reports)
 }
 
 pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(
@@ -61,7 +68,8 @@ pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(
     builder: &Builder,
     options: &ReadOptions,
 ) {
-    Reading::new(Path::new(""), 1, builder, Path::new(""), options).with_sink(|sink| {
+    let graph = Graphwide::new(builder, Path::new(""), options);
+    Reading::new(Path::new(""), 1, &graph).with_sink(|sink| {
         for (head, relation, tail) in triples {
             sink.text_triple([head.as_ref(), relation.as_ref(), tail.as_ref()]);
         }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::input::{self, Content};
 use super::is_regular_file;
-use super::rows::Row;
 use super::sink::Sink;
 use super::table::HEADER_ROWS;
 use crate::ReadOptions;
 use crate::label::LabelRole;
+use crate::syntax::fields::Row;
 use crate::term::Term;
 
 /// The first of these properties that a node has is its name.

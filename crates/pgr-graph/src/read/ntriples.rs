@@ -7,14 +7,17 @@ use oxrdfio::{RdfFormat, RdfParser};
 
 use super::blocks;
 use super::input::Text;
-use super::rdf::{self, Object, Statement};
-use super::sink::{Reading, Sink};
+use super::rdf;
+use super::reading::Reading;
+use super::sink::Sink;
+use super::statement::{Object, Statement, blank_nodes};
 use crate::GraphError;
+use crate::syntax::lines;
 use crate::term::Term;
 
 pub(super) fn read(file: &Reading, text: Text) -> Result<(), GraphError> {
-    blocks::read(file, text, &blocks::last_line_end, |block, first, sink| {
-        for (number, line) in blocks::lines(block, first) {
+    blocks::read(file, text, &lines::last_line_end, |block, first, sink| {
+        for (number, line) in lines::numbered(block, first) {
             match plain_statement(line) {
                 Some(statement) => statement.add(sink),
                 None => read_with_library(line, sink).or_else(|problem| file.bad_line(number, problem))?,
@@ -35,16 +38,19 @@ fn read_with_library(line: &str, sink: &mut Sink) -> Result<(), String> {
             .ok_or_else(|| rdf::problem(&error))
     })?;
     for quad in &quads {
-        let blanks = rdf::blank_nodes(quad).map(|node| node.map(|node| format!("_:{}", node.as_str())));
-        Statement::of(quad, &blanks).add(sink);
+        Statement::of(quad, &blank_names(quad)).add(sink);
     }
     Ok(())
+}
+
+fn blank_names(quad: &oxrdf::Quad) -> [Option<String>; 2] {
+    blank_nodes(quad).map(|node| node.map(|node| format!("_:{}", node.as_str())))
 }
 
 /// Whether most of the lines are whole statements, which no other syntax requires.
 pub(super) fn is_shown_by(sample: &str) -> bool {
     let lines: Vec<&str> =
-        blocks::lines(sample, 1).map(|(_, line)| line).filter(|line| !line.starts_with('#')).collect();
+        lines::numbered(sample, 1).map(|(_, line)| line).filter(|line| !line.starts_with('#')).collect();
     let is_statement = |line: &&&str| {
         plain_statement(line).is_some()
             || RdfParser::from_format(RdfFormat::NQuads).for_slice(**line).all(|quad| quad.is_ok())
@@ -158,8 +164,7 @@ mod tests {
             let Some(statement) = plain_statement(&line) else { continue };
             let quad =
                 RdfParser::from_format(RdfFormat::NQuads).for_slice(&line).next().unwrap().expect(&line);
-            let blanks = rdf::blank_nodes(&quad).map(|node| node.map(|node| format!("_:{}", node.as_str())));
-            assert_eq!(statement, Statement::of(&quad, &blanks), "{line}");
+            assert_eq!(statement, Statement::of(&quad, &blank_names(&quad)), "{line}");
             accepted += 1;
         }
         assert!(accepted > 7_000, "{accepted}");

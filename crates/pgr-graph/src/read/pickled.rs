@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::io::BufReader;
 
 use super::input::Stream;
-use super::sink::{Reading, Sink};
-use crate::GraphError;
+use super::reading::Reading;
+use super::sink::Sink;
 use crate::name::is_blank;
-use crate::pickle::{Object, Pickle};
+use crate::syntax::pickle::{Object, Pickle};
+use crate::{GraphError, limits};
 
 /// Shared containers could make a small pickle unfold without end. Without sharing, an item takes a byte.
 const STEPS_A_BYTE: usize = 16;
+
+/// A fact with long names counts as several.
+const BYTES_A_STEP: usize = 256;
 
 const SHAPE: &str = "a pickled graph is {entity: {relation: [tails]}}";
 
@@ -25,12 +29,12 @@ pub(super) fn read(file: &Reading, stream: Stream) -> Result<(), GraphError> {
             let is_understood = read_entity(entity, relations, &mut steps, sink).is_some();
             if steps == 0 {
                 let problem =
-                    format!("its shared lists unfold past the limit of {STEPS_A_BYTE} facts a byte");
+                    format!("its shared objects unfold {}", limits::past(STEPS_A_BYTE, "facts a byte"));
                 return Err(GraphError::bad_file(file.path, problem));
             }
             if !is_understood {
                 let problem = format!("entry {entry} has another shape; {SHAPE}");
-                file.bad_line(entry, &problem).map_err(|_| GraphError::bad_file(file.path, problem))?;
+                file.bad_entry(entry, problem).map_err(|problem| GraphError::bad_file(file.path, problem))?;
             }
         }
         Ok(())
@@ -41,11 +45,11 @@ fn read_entity(entity: Object, relations: Object, steps: &mut usize, sink: &mut 
     let Object::Dictionary(relations) = relations else { return None };
     let entity = text(entity)?;
     for (relation, ends) in relations.pairs() {
-        *steps = steps.checked_sub(1)?;
+        spend(steps, 0)?;
         let (Object::Text(relation), Object::List(ends)) = (relation, ends) else { return None };
         for end in ends.iter() {
-            *steps = steps.checked_sub(1)?;
             let end = text(end)?;
+            spend(steps, entity.len() + relation.len() + end.len())?;
             let triple = relation
                 .strip_prefix('~')
                 .map_or([&entity, relation, &end], |relation| [&end, relation, &entity]);
@@ -56,6 +60,11 @@ fn read_entity(entity: Object, relations: Object, steps: &mut usize, sink: &mut 
         }
     }
     Some(())
+}
+
+fn spend(steps: &mut usize, bytes: usize) -> Option<()> {
+    *steps = steps.saturating_sub(1 + bytes / BYTES_A_STEP);
+    (*steps > 0).then_some(())
 }
 
 fn text(object: Object<'_>) -> Option<Cow<'_, str>> {

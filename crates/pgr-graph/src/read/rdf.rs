@@ -1,18 +1,19 @@
-//! RDF: Turtle, TriG, RDF/XML and JSON-LD, and what they share with N-Triples. Named graphs are merged.
+//! The RDF syntaxes that one thread reads: Turtle, TriG, RDF/XML and JSON-LD. Named graphs are merged.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::Path;
 
-use oxrdf::vocab::xsd;
-use oxrdf::{BlankNode, NamedOrBlankNode, Quad};
+use oxrdf::BlankNode;
 use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser, RdfSyntaxError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::guard::{BoundedXml, Json, Shallow, Turtle, Watch};
 use super::input::Text;
-use super::sink::{Reading, Sink};
-use super::{blocks, ntriples};
-use crate::term::Term;
-use crate::value::padded_number;
+use super::ntriples;
+use super::reading::Reading;
+use super::statement::{Statement, blank_nodes};
+use crate::syntax::lines;
 use crate::{FileFormat, GraphError, ReadOptions};
 
 const ESCAPED_IN_PATHS: &AsciiSet =
@@ -35,7 +36,7 @@ pub(super) fn format(text: &Text, options: &ReadOptions) -> Option<FileFormat> {
 }
 
 fn format_of_text(sample: &str) -> Option<FileFormat> {
-    let (_, line) = blocks::lines(sample, 1).find(|(_, line)| !line.starts_with('#'))?;
+    let (_, line) = lines::numbered(sample, 1).find(|(_, line)| !line.starts_with('#'))?;
     let starts = |openings: &[&str]| openings.iter().any(|opening| line.starts_with(opening));
     if starts(&["<?xml", "<rdf:RDF", "<!--", "<!DOCTYPE rdf"]) {
         return Some(FileFormat::RdfXml);
@@ -51,24 +52,26 @@ pub(super) fn is_declaration(line: &str) -> bool {
 
 /// TriG includes Turtle.
 pub(super) fn read_turtle(file: &Reading, text: Text) -> Result<(), GraphError> {
-    read(file, text, RdfFormat::TriG)
+    read(file, Shallow::new(text.bytes, Turtle::default()), RdfFormat::TriG, &Watch::of_each("a statement"))
 }
 
 pub(super) fn read_xml(file: &Reading, text: Text) -> Result<(), GraphError> {
-    read(file, text, RdfFormat::RdfXml)
+    read(file, BoundedXml::new(text.bytes), RdfFormat::RdfXml, &Watch::of_each("a statement"))
 }
 
 /// The parser is given no means to fetch a remote context.
 pub(super) fn read_json_ld(file: &Reading, text: Text) -> Result<(), GraphError> {
-    read(file, text, RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() })
+    let format = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
+    read(file, Shallow::new(text.bytes, Json::default()), format, &Watch::of_lines("a string"))
 }
 
-fn read(file: &Reading, text: Text, format: RdfFormat) -> Result<(), GraphError> {
+fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> Result<(), GraphError> {
     // The parser's own names for blank nodes are random.
     let mut numbers: HashMap<BlankNode, usize> = HashMap::new();
     let mut last_bad_line = None;
     file.with_sink(|sink| {
-        for (count, quad) in parser(format, file.path).for_reader(text.bytes).enumerate() {
+        for (count, quad) in parser(format, file.path).for_reader(watch.follow(bytes)).enumerate() {
+            watch.note_result();
             match quad {
                 Ok(quad) => {
                     let blanks = blank_nodes(&quad).map(|node| {
@@ -77,7 +80,7 @@ fn read(file: &Reading, text: Text, format: RdfFormat) -> Result<(), GraphError>
                     });
                     Statement::of(&quad, &blanks).add(sink);
                 }
-                Err(RdfParseError::Io(cause)) => return Err(GraphError::read(file.path, cause)),
+                Err(RdfParseError::Io(cause)) => return Err(watch.error(file.path, cause)),
                 Err(RdfParseError::Syntax(error)) => match error.location().map(|span| span.start.line + 1) {
                     // Only Turtle's parser finds its feet again, at the end of the statement.
                     Some(line) if format == RdfFormat::TriG => {
@@ -86,6 +89,9 @@ fn read(file: &Reading, text: Text, format: RdfFormat) -> Result<(), GraphError>
                         }
                     }
                     Some(line) => return Err(GraphError::bad_line(file.path, line, problem(&error))),
+                    None if format == RdfFormat::RdfXml => {
+                        return Err(GraphError::bad_line(file.path, watch.line(), problem(&error)));
+                    }
                     None => return Err(GraphError::bad_file(file.path, problem(&error))),
                 },
             }
@@ -115,69 +121,4 @@ pub(super) fn problem(error: &RdfSyntaxError) -> String {
     // The parser's message starts with the position.
     let after_position = message.split_once(": ").filter(|_| error.location().is_some());
     after_position.map_or(message.as_str(), |(_, problem)| problem).chars().take(300).collect()
-}
-
-/// The subject and the object, where they are blank.
-pub(super) fn blank_nodes(quad: &Quad) -> [Option<&BlankNode>; 2] {
-    [
-        if let NamedOrBlankNode::BlankNode(node) = &quad.subject { Some(node) } else { None },
-        if let oxrdf::Term::BlankNode(node) = &quad.object { Some(node) } else { None },
-    ]
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) struct Statement<'a> {
-    pub(super) head: Term<'a>,
-    pub(super) relation: &'a str,
-    pub(super) tail: Object<'a>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Object<'a> {
-    Node(Term<'a>),
-    Literal { text: &'a str, language: Option<&'a str>, datatype: Option<&'a str> },
-}
-
-impl<'a> Statement<'a> {
-    /// `blanks` are the spellings of the quad's [`blank_nodes`].
-    pub(super) fn of(quad: &'a Quad, blanks: &'a [Option<String>; 2]) -> Self {
-        let blank = |at: usize| Term::Blank(blanks[at].as_deref().unwrap_or_default());
-        let head = match &quad.subject {
-            NamedOrBlankNode::NamedNode(node) => Term::Iri(node.as_str()),
-            NamedOrBlankNode::BlankNode(_) => blank(0),
-        };
-        let tail = match &quad.object {
-            oxrdf::Term::NamedNode(node) => Object::Node(Term::Iri(node.as_str())),
-            oxrdf::Term::BlankNode(_) => Object::Node(blank(1)),
-            oxrdf::Term::Literal(literal) => {
-                let (text, language) = (literal.value(), literal.language());
-                let is_typed = language.is_none() && literal.datatype() != xsd::STRING;
-                Object::Literal { text, language, datatype: is_typed.then(|| literal.datatype().as_str()) }
-            }
-        };
-        Self { head, relation: quad.predicate.as_str(), tail }
-    }
-
-    pub(super) fn add(self, sink: &mut Sink) {
-        let (tail, language) = match self.tail {
-            Object::Node(node) => (node, None),
-            Object::Literal { text, language, datatype } => {
-                if let Some(value) = datatype.and_then(|datatype| padded_number(text, datatype)) {
-                    sink.value(text, value);
-                }
-                (Term::Text(text), language)
-            }
-        };
-        // Two files may use the same names for their blank nodes.
-        let number = sink.file.number;
-        let [own_head, own_tail] = [self.head, tail].map(|term| match term {
-            Term::Blank(name) if number > 1 => Some(format!("{name}#{number}")),
-            _ => None,
-        });
-        let (head, tail) = (
-            own_head.as_deref().map_or(self.head, Term::Blank),
-            own_tail.as_deref().map_or(tail, Term::Blank),
-        );
-        sink.triple(head, Term::Iri(self.relation), tail, language);
-    }
 }

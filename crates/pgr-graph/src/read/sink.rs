@@ -1,149 +1,12 @@
-//! Where readers put what they read, and the account of what they leave out.
+//! Where readers put what they read.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::Mutex;
-
-use serde::{Deserialize, Serialize};
-
-use super::conventions::{self, Dates};
-use crate::index::{Builder, Gatherer, MOST_RELATIONS};
+use super::conventions;
+use super::reading::Reading;
+use crate::Value;
+use crate::index::Gatherer;
 use crate::label::{Label, LabelRole, Language};
 use crate::name::{is_blank, unquoted};
 use crate::term::Term;
-use crate::{GraphError, ReadOptions, Value, locked};
-
-const BAD_LINES_SHOWN: usize = 5;
-const MOST_NOTES: usize = 20;
-
-/// How one file was read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct FileReport {
-    /// The file's name, without its folder.
-    pub name: String,
-    /// Its format, in words.
-    pub format: String,
-    /// What its columns were taken for, if it has any.
-    pub layout: Vec<String>,
-    /// The edges and labels that it gave, with repeats.
-    pub facts: u64,
-    /// The values that were empty, and so are no facts.
-    pub empty_values: u64,
-    /// The lines that were left out under [`ReadOptions::skip_bad_lines`].
-    pub bad_lines: u64,
-    /// The first few of them, each with its number and its problem.
-    pub first_bad_lines: Vec<String>,
-    /// What else was left out or had to be guessed.
-    pub notes: Vec<String>,
-}
-
-/// A file that is being read, perhaps by several threads.
-pub(super) struct Reading<'a> {
-    pub(super) path: &'a Path,
-    /// Its place among the graph's files, from 1.
-    pub(super) number: u64,
-    pub(super) options: &'a ReadOptions,
-    /// Whether the graph has a file of Neo4j nodes, to which the ids in other files refer.
-    pub(super) has_neo4j_nodes: bool,
-    builder: &'a Builder,
-    folder: &'a Path,
-    dates: Mutex<Dates>,
-    report: Mutex<FileReport>,
-    first_bad_lines: Mutex<BTreeSet<(u64, String)>>,
-}
-
-impl<'a> Reading<'a> {
-    pub(super) fn new(
-        path: &'a Path,
-        number: u64,
-        builder: &'a Builder,
-        folder: &'a Path,
-        options: &'a ReadOptions,
-    ) -> Self {
-        let (dates, report, first_bad_lines) = Default::default();
-        Self {
-            path,
-            number,
-            options,
-            has_neo4j_nodes: false,
-            builder,
-            folder,
-            dates,
-            report,
-            first_bad_lines,
-        }
-    }
-
-    pub(super) fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> T {
-        self.builder.gather(|gatherer| {
-            let decimal_comma = self.options.decimal_comma;
-            let mut sink =
-                Sink { file: self, gatherer, decimal_comma, position: 0, facts: 0, empty_values: 0 };
-            let result = work(&mut sink);
-            let mut report = locked(&self.report);
-            report.facts += sink.facts;
-            report.empty_values += sink.empty_values;
-            result
-        })
-    }
-
-    /// An error, unless bad lines are to be counted and skipped.
-    pub(super) fn bad_line(&self, line: u64, problem: impl Into<String>) -> Result<(), GraphError> {
-        if !self.options.skip_bad_lines {
-            return Err(GraphError::bad_line(self.path, line, problem));
-        }
-        locked(&self.report).bad_lines += 1;
-        let mut first = locked(&self.first_bad_lines);
-        first.insert((line, problem.into()));
-        if first.len() > BAD_LINES_SHOWN {
-            first.pop_last();
-        }
-        Ok(())
-    }
-
-    pub(super) fn note(&self, note: impl Into<String>) {
-        let (note, mut report) = (note.into(), locked(&self.report));
-        if let Err(at) = report.notes.binary_search(&note) {
-            report.notes.insert(at, note);
-            report.notes.truncate(MOST_NOTES);
-        }
-    }
-
-    pub(super) fn describe(&self, layout: String) {
-        locked(&self.report).layout.push(layout);
-    }
-
-    /// Fails if there is no use in reading on.
-    pub(super) fn check(&self) -> Result<(), GraphError> {
-        if self.builder.has_too_many_relations() {
-            let problem = format!(
-                "past the limit of {MOST_RELATIONS} relations; if the columns are in another order, give --columns"
-            );
-            return Err(GraphError::bad_file(self.path, problem));
-        }
-        self.builder.check().map_err(|cause| GraphError::write(self.folder, cause))
-    }
-
-    pub(super) fn finish(self, format: String) -> Result<FileReport, GraphError> {
-        let dates = std::mem::take(&mut *locked(&self.dates));
-        match dates.settle(self.options.dates) {
-            Ok(values) => self.with_sink(|sink| values.for_each(|(text, value)| sink.value(&text, value))),
-            Err(example) => self.note(format!(
-                "dates such as {example} have two readings, and stay text; --dates gives their order"
-            )),
-        }
-        self.check()?;
-        let first = locked(&self.first_bad_lines);
-        Ok(FileReport {
-            name: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            format,
-            first_bad_lines: first.iter().map(|(line, problem)| format!("line {line}: {problem}")).collect(),
-            ..std::mem::take(&mut *locked(&self.report))
-        })
-    }
-}
 
 /// One thread's way into the graph.
 pub(super) struct Sink<'a> {
@@ -153,11 +16,22 @@ pub(super) struct Sink<'a> {
     gatherer: &'a mut Gatherer,
     /// Orders the file's labels, whichever thread reads them.
     position: u64,
-    facts: u64,
-    empty_values: u64,
+    pub(super) facts: u64,
+    pub(super) empty_values: u64,
 }
 
-impl Sink<'_> {
+impl<'a> Sink<'a> {
+    pub(super) fn new(file: &'a Reading<'a>, gatherer: &'a mut Gatherer) -> Self {
+        Self {
+            file,
+            gatherer,
+            decimal_comma: file.options.decimal_comma,
+            position: 0,
+            facts: 0,
+            empty_values: 0,
+        }
+    }
+
     /// Says that what follows comes from the block that starts at `line`.
     pub(super) fn move_to(&mut self, line: u64) {
         self.position = line << 24;
@@ -172,6 +46,7 @@ impl Sink<'_> {
                 return;
             }
             if let Some(role) = LabelRole::of(spelling, &self.file.options.label_properties) {
+                self.file.note_label_property(spelling);
                 let text = if let Term::Text(_) = relation { unquoted(text) } else { text };
                 return self.label(head, role, text, language);
             }
@@ -189,7 +64,7 @@ impl Sink<'_> {
         self.triple(head, Term::Text(relation), Term::Text(cell), None);
         let is_label = || LabelRole::of(relation, &self.file.options.label_properties).is_some();
         if let Some(readings) = conventions::date_readings(cell).filter(|_| !is_label()) {
-            locked(&self.file.dates).add(cell, readings);
+            self.file.add_date(cell, readings);
         } else if self.decimal_comma
             && let Some(value) = conventions::with_decimal_comma(cell).filter(|_| !is_label())
         {

@@ -1,13 +1,18 @@
 //! What a table's rows mean, whether they come from text or from a workbook.
 
+use std::collections::HashSet;
+
 use super::header::{self, Columns};
 use super::neo4j::Export;
-use super::rows::Row;
-use super::sink::{Reading, Sink};
+use super::reading::Reading;
+use super::sink::Sink;
+use crate::syntax::fields::Row;
 use crate::term::Term;
 
 /// The header, if there is one, is among this many rows.
 pub(super) const HEADER_ROWS: usize = 20;
+
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 enum Layout {
     /// A row is a fact.
@@ -51,7 +56,7 @@ impl Table {
                 let layout = match &options.columns {
                     Some(wanted) => header::titled(&titles, wanted).map(Layout::Triples),
                     None => is_first
-                        .then(|| Export::find(&titles, file.has_neo4j_nodes))
+                        .then(|| Export::find(&titles, file.graph.has_neo4j_nodes))
                         .flatten()
                         .map(Layout::Neo4j),
                 };
@@ -91,6 +96,11 @@ impl Table {
         if is_known || options.header == Some(true) {
             return Ok(under(at, Layout::Triples(columns), is_known));
         }
+        if file.graph.has_neo4j_nodes {
+            return Err(unusable(
+                "beside Neo4j's nodes, a table needs its header; join a header file to its rows",
+            ));
+        }
         let title_rows = rows[..at].iter().take_while(|row| row.filled() == 1).count();
         Ok(Self {
             layout: Layout::Triples(columns),
@@ -105,8 +115,8 @@ impl Table {
         self.is_known
     }
 
-    /// Says how the table is read. `place` starts each line.
-    pub(super) fn report(&self, file: &Reading, place: &str) {
+    /// Says how the table that starts with `rows` is read. `place` starts each line.
+    pub(super) fn report(&self, rows: &[Row], file: &Reading, place: &str) {
         let column = |at: &usize| match self.titles.get(*at).filter(|title| !title.is_empty()) {
             Some(title) => format!("{title:?}"),
             None => format!("column {}", at + 1),
@@ -118,14 +128,23 @@ impl Table {
                 let unused = (0..self.titles.len()).filter(|at| columns.is_ignored(*at)).collect();
                 (format!("{header}head {head}, relation {relation}, tail {tail}"), unused)
             }
-            Layout::Keyed(key) => (format!("a row for each {}", column(key)), Vec::new()),
+            Layout::Keyed(key) => {
+                let untitled = (self.titles[0].is_empty() && *key > 0).then_some(0);
+                (format!("a row for each {}", column(key)), Vec::from_iter(untitled))
+            }
             Layout::Neo4j(export) => (export.description().to_owned(), export.unused()),
         };
         file.describe(format!("{place}{layout}"));
+        let is_filled =
+            |at: &&usize| rows.iter().any(|row| row.line >= self.start && !row.field(**at).is_empty());
         let unused: Vec<String> =
-            unused.iter().filter(|at| !self.titles[**at].is_empty()).map(column).collect();
+            unused.iter().filter(|at| !self.titles[**at].is_empty() || is_filled(at)).map(column).collect();
         if !unused.is_empty() {
             file.note(format!("{place}columns that give no facts: {}", unused.join(", ")));
+        }
+        if !self.is_known && file.options.columns.is_none() && has_no_column_of_relations(rows) {
+            let advice = "if that column holds no relations, give --columns or --key";
+            file.note(format!("{place}most rows have a second field of their own; {advice}"));
         }
         if self.title_rows > 0 {
             file.note(format!("{place}rows at the top that were taken for titles: {}", self.title_rows));
@@ -145,6 +164,10 @@ impl Table {
             Layout::Keyed(key) => {
                 self.check_width(row)?;
                 let head = Some(row.field(*key)).filter(|head| !head.is_empty()).ok_or("the key is empty")?;
+                if TOTALS.iter().any(|total| head.eq_ignore_ascii_case(total)) {
+                    sink.file
+                        .note(format!("{head:?} was read as a thing; if its row sums the others, remove it"));
+                }
                 sink.node(Term::Text(head));
                 for (at, title) in
                     self.titles.iter().enumerate().filter(|(at, title)| at != key && !title.is_empty())
@@ -162,6 +185,9 @@ impl Table {
 
     /// A first column without a title only numbers the rows.
     fn check_width(&self, row: &Row) -> Result<(), String> {
+        if row.fields.len() == 1 {
+            return Err(format!("one field under a header of {}", self.titles.len()));
+        }
         let is_stray =
             |at: &usize| !row.field(*at).is_empty() && self.titles.get(*at).is_none_or(String::is_empty);
         (1..row.fields.len()).find(is_stray).map_or(Ok(()), |at| {
@@ -171,6 +197,12 @@ impl Table {
             ))
         })
     }
+}
+
+/// Relations repeat, so a second column that seldom does is likely to hold something else.
+fn has_no_column_of_relations(rows: &[Row]) -> bool {
+    let distinct: HashSet<&str> = rows.iter().map(|row| row.field(1)).collect();
+    rows.len() >= 2 * HEADER_ROWS && distinct.len() * 4 > rows.len() * 3
 }
 
 /// A line of one field that starts with `#`, or a spreadsheet's `sep=;`.

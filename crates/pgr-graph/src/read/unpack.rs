@@ -2,45 +2,74 @@
 //! all of them are read.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use ruzstd::decoding::{BlockDecodingStrategy, DEFAULT_MAX_WINDOW_SIZE, FrameDecoder};
 
-use super::input::Stream;
+use super::input::{Stream, counted};
+use crate::limits;
 
-pub(super) fn for_start(start: &[u8]) -> Option<fn(Stream) -> Stream> {
-    Some(match start {
-        [0x1f, 0x8b, ..] => |bytes| named("gzip", flate2::read::MultiGzDecoder::new(bytes)),
-        [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, ..] => {
-            |bytes| named("bzip2", bzip2::read::MultiBzDecoder::new(bytes))
+#[derive(Clone, Copy)]
+pub(super) enum Packing {
+    Gzip,
+    Bzip2,
+    Zstd,
+}
+
+impl Packing {
+    pub(super) fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, ..] => Some(Self::Bzip2),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
         }
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => |bytes| {
-            named(
-                "zstd",
-                Zstd { packed: BufReader::new(bytes), frame: FrameDecoder::new(), is_in_frame: false },
-            )
-        },
-        _ => return None,
-    })
-}
-
-fn named<'a>(name: &'static str, unpacked: impl Read + Send + 'a) -> Stream<'a> {
-    Box::new(Named { name, unpacked })
-}
-
-/// Says in an error what was being unpacked.
-struct Named<R> {
-    name: &'static str,
-    unpacked: R,
-}
-
-impl<R: Read> Read for Named<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.unpacked.read(buffer).map_err(|cause| match cause.raw_os_error() {
-            Some(_) => cause,
-            None => io::Error::other(format!("its {} data is damaged or cut short ({cause})", self.name)),
-        })
     }
+
+    pub(super) fn unpack(self, bytes: Stream) -> Stream {
+        let taken = Arc::new(AtomicU64::new(0));
+        let counter = taken.clone();
+        let packed = counted(bytes, move |len| _ = counter.fetch_add(len, Ordering::Relaxed));
+        let (name, bytes): (_, Stream) = match self {
+            Self::Gzip => ("gzip", Box::new(flate2::read::MultiGzDecoder::new(packed))),
+            Self::Bzip2 => ("bzip2", Box::new(bzip2::read::MultiBzDecoder::new(packed))),
+            Self::Zstd => {
+                let (packed, frame) = (BufReader::new(packed), FrameDecoder::new());
+                ("zstd", Box::new(Zstd { packed, frame, is_in_frame: false }))
+            }
+        };
+        Box::new(Unpacked { name, bytes, taken, given: 0 })
+    }
+}
+
+/// Bounds the expansion, and says in an error what was being unpacked.
+struct Unpacked<'a> {
+    name: &'static str,
+    bytes: Stream<'a>,
+    taken: Arc<AtomicU64>,
+    given: u64,
+}
+
+impl Read for Unpacked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.bytes.read(buffer).map_err(|cause| match cause.kind() {
+            _ if cause.raw_os_error().is_some() => cause,
+            io::ErrorKind::FileTooLarge => cause,
+            _ => io::Error::other(format!("its {} data is damaged or cut short ({cause})", self.name)),
+        })?;
+        self.given += len as u64;
+        if self.given > limits::ARCHIVE.of(self.taken.load(Ordering::Relaxed)) {
+            return Err(too_large(limits::past(limits::ARCHIVE.times, "times its size")));
+        }
+        Ok(len)
+    }
+}
+
+fn too_large(limit: String) -> io::Error {
+    let problem = format!("unpacking it goes {limit}; unpack it first, or pipe it to \"-\"");
+    io::Error::new(io::ErrorKind::FileTooLarge, problem)
 }
 
 /// The library reads one frame, and leaves its checksum to the caller.
@@ -60,6 +89,9 @@ impl<R: BufRead> Zstd<R> {
                 if io::copy(&mut self.packed.by_ref().take(length.into()), &mut io::sink())? < length.into() {
                     return Err(io::ErrorKind::UnexpectedEof.into());
                 }
+            }
+            Err(FrameDecoderError::WindowSizeTooBig { .. }) => {
+                return Err(too_large(limits::past(DEFAULT_MAX_WINDOW_SIZE >> 20, "MiB in a zstd window")));
             }
             Err(error) => return Err(io::Error::other(error)),
         }

@@ -1,15 +1,18 @@
 //! Excel workbooks. Each visible sheet is a table.
 
-use std::io::{Cursor, Read};
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::conventions;
 use super::input::Stream;
-use super::rows::Row;
-use super::sink::{Reading, Sink};
+use super::reading::Reading;
+use super::sink::Sink;
 use super::table::{HEADER_ROWS, Table};
-use super::text::is_space;
-use crate::GraphError;
+use crate::syntax::fields::Row;
+use crate::syntax::lines::is_space;
+use crate::{GraphError, limits};
 
 /// Excel's own limit.
 const MOST_COLUMNS: usize = 16_384;
@@ -19,6 +22,10 @@ type Workbook = Xlsx<Cursor<Vec<u8>>>;
 pub(super) fn read(file: &Reading, mut stream: Stream) -> Result<(), GraphError> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map_err(|cause| GraphError::read(file.path, cause))?;
+    if !is_within_limit(&bytes).map_err(|error| unreadable(file, &error))? {
+        let limit = limits::past(limits::ARCHIVE.times, "times its size");
+        return Err(GraphError::bad_file(file.path, format!("unpacking it goes {limit}; save it as CSV")));
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(file, &error))?;
     let mut names = Vec::new();
     for sheet in workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
@@ -40,7 +47,18 @@ pub(super) fn read(file: &Reading, mut stream: Stream) -> Result<(), GraphError>
     file.with_sink(|sink| names.iter().try_for_each(|name| read_sheet(&mut workbook, name, advice, sink)))
 }
 
-fn unreadable(file: &Reading, error: &XlsxError) -> GraphError {
+/// Unpacks every part to nowhere, since the sizes that an archive declares may be false. That also tests
+/// their checksums, which a reader that stops at a sheet's last cell would not reach.
+fn is_within_limit(bytes: &[u8]) -> zip::result::ZipResult<bool> {
+    let (mut archive, mut room) =
+        (zip::ZipArchive::new(Cursor::new(bytes))?, limits::ARCHIVE.of(bytes.len() as u64));
+    for part in 0..archive.len() {
+        room -= io::copy(&mut archive.by_index(part)?.take(room), &mut io::sink())?;
+    }
+    Ok(room > 0)
+}
+
+fn unreadable(file: &Reading, error: &impl Display) -> GraphError {
     GraphError::bad_file(
         file.path,
         format!(
@@ -55,14 +73,23 @@ fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink
     // Cells are streamed: a grid would take memory for every empty cell before a distant one.
     let mut cells = std::iter::from_fn(move || cells.next_cell().transpose()).fuse();
     let mut current: Option<Row> = None;
-    let mut next_row = || -> Result<Option<Row>, GraphError> {
+    let mut next_row = || -> Result<Option<Row<'static>>, GraphError> {
         for cell in cells.by_ref() {
             let cell = cell.map_err(|error| unreadable(file, &error))?;
             let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
-            let Some(text) = text(cell.get_value()).filter(|_| column < MOST_COLUMNS) else {
+            let Some(text) =
+                text(cell.get_value(), file.options.decimal_comma).filter(|_| column < MOST_COLUMNS)
+            else {
                 file.bad_line(line, format!("{place}the cell in column {} holds an error", column + 1))?;
                 continue;
             };
+            if text.len() > limits::LINE_BYTES {
+                return Err(GraphError::bad_line(
+                    file.path,
+                    line,
+                    format!("{place}{}", limits::too_long("a cell")),
+                ));
+            }
             if !text.is_empty() {
                 let finished = current.take_if(|row| row.line != line);
                 let fields = &mut current.get_or_insert_with(|| Row { line, fields: Vec::new() }).fields;
@@ -76,28 +103,29 @@ fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink
         Ok(current.take())
     };
     let mut rows = std::iter::from_fn(|| next_row().transpose());
-    let mut first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
+    let first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
+    if (1..HEADER_ROWS).contains(&first.len()) && first.iter().all(|row| row.filled() == 1) {
+        file.note(format!("{place}it holds lines of text and no table, and was not read"));
+        return Ok(());
+    }
     // A table need not start in column A, and a sheet does not store the empty cells at a row's end.
     let margin = first.iter().filter_map(|row| row.fields.iter().position(|field| !field.is_empty())).min();
     let (Some(margin), Some(width)) = (margin, first.iter().map(|row| row.fields.len()).max()) else {
         return Ok(());
     };
-    let align = |row: &mut Row| {
+    let aligned = |mut row: Row<'static>| {
         row.fields.resize(row.fields.len().max(width), "".into());
         // Anything in the margin lands past the last column, where it makes a bad line.
         row.fields.rotate_left(margin);
+        row
     };
-    first.iter_mut().for_each(align);
+    let first: Vec<Row> = first.into_iter().map(aligned).collect();
     let table = Table::find(&first, file).map_err(|(line, problem)| {
         GraphError::bad_line(file.path, line, format!("{place}{problem}{advice}"))
     })?;
-    table.report(file, &place);
-    for row in first.into_iter().map(Ok).chain(rows.map(|row| {
-        row.map(|mut row| {
-            align(&mut row);
-            row
-        })
-    })) {
+    table.report(&first, file, &place);
+    sink.decimal_comma = conventions::has_decimal_comma(file, &first, false);
+    for row in first.into_iter().map(Ok).chain(rows.map(|row| row.map(aligned))) {
         let row = row?;
         if let Err(problem) = table.read(&row, sink) {
             file.bad_line(row.line, format!("{place}{problem}{advice}"))?;
@@ -107,11 +135,13 @@ fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink
 }
 
 /// `None` for a formula's error, such as `#N/A`.
-fn text(cell: &DataRef) -> Option<String> {
+fn text(cell: &DataRef, decimal_comma: bool) -> Option<String> {
     Some(match cell {
         DataRef::Int(number) => number.to_string(),
         // Excel shows 15 digits, which hides the noise that its arithmetic leaves.
-        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        DataRef::Float(number) => {
+            conventions::spelt(format!("{number:.14e}").parse().unwrap_or(*number), decimal_comma)
+        }
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
             text.trim_matches(is_space).to_owned()
         }

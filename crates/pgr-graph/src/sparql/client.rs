@@ -10,9 +10,8 @@ use base64::Engine;
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::{Credentials, EndpointOptions, GraphError, locked};
+use crate::{Credentials, EndpointOptions, GraphError, limits, locked};
 
-const REPLY_BYTES: u64 = 256 << 20;
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
@@ -166,7 +165,7 @@ impl Client {
         let body = response
             .body_mut()
             .with_config()
-            .limit(REPLY_BYTES)
+            .limit(limits::REPLY_BYTES)
             .read_to_vec()
             .map_err(|error| self.broken(error))?;
         let header = |name| header(response.headers(), name);
@@ -206,7 +205,7 @@ impl Client {
                 (format!("no whole reply within the limit of {} s", self.timeout.as_secs()), false)
             }
             ureq::Error::BodyExceedsLimit(_) => {
-                (format!("a reply is past the limit of {REPLY_BYTES} bytes"), false)
+                (limits::past(limits::REPLY_BYTES >> 20, "MiB in a reply"), false)
             }
             ureq::Error::Io(cause) if cause.kind() != std::io::ErrorKind::ConnectionRefused => {
                 (format!("the connection failed: {cause}"), true)

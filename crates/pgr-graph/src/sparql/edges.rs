@@ -6,6 +6,7 @@ use super::Endpoint;
 use super::cell::Cell;
 use super::known::Group;
 use super::select::{Select, values};
+use crate::graph::distinct;
 use crate::{Degree, Direction, GraphError, NodeId, RelationId, Triple, locked};
 
 /// A sample is drawn from one reply of up to this many edges.
@@ -278,8 +279,4 @@ impl Endpoint {
         let (head, tail) = oriented(direction, near, far);
         Some(Triple { head, relation, tail })
     }
-}
-
-pub(super) fn distinct(nodes: &[NodeId]) -> Vec<NodeId> {
-    nodes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -122,8 +122,8 @@ impl Known {
     pub(super) fn describe(&self, node: NodeId, labels: &Labels) -> Result<Node, GraphError> {
         let entry = self.entry(node)?;
         Ok(match entry.cell.term() {
-            Term::Blank(_) => Term::Blank(&format!("_:b{}", node.0)).node(labels, None),
-            term => term.node(labels, entry.value),
+            Term::Blank(_) => Term::Blank(&format!("_:b{}", node.0)).node(labels.clone(), None),
+            term => term.node(labels.clone(), entry.value),
         })
     }
 

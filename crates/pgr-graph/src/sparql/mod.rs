@@ -6,6 +6,7 @@ mod edges;
 mod known;
 mod name_index;
 mod names;
+mod results;
 mod schema;
 mod select;
 mod spellings;
@@ -21,6 +22,7 @@ pub use name_index::build_name_index;
 use schema::Schema;
 use select::Server;
 
+use crate::graph::distinct;
 use crate::{
     Degree, Direction, Graph, GraphError, Index, Node, NodeId, ReadOptions, Relation, RelationId, Triple,
     Value, locked,
@@ -54,11 +56,6 @@ impl Endpoint {
         Ok(endpoint)
     }
 
-    /// Its URL, without anything that could be a secret.
-    pub fn url(&self) -> &str {
-        &self.server.client.shown
-    }
-
     /// How many requests have been sent so far.
     pub fn round_trips(&self) -> u64 {
         self.server.client.queries.load(Ordering::Relaxed)
@@ -76,7 +73,7 @@ impl Endpoint {
     ) -> (HashMap<NodeId, T>, Vec<NodeId>) {
         let mut known = locked(&self.known);
         let (replies, mut found, mut new) = (known.recall(), HashMap::new(), Vec::new());
-        for node in edges::distinct(nodes) {
+        for node in distinct(nodes).iter().copied() {
             match get(replies, node) {
                 Some(reply) => _ = found.insert(node, reply),
                 None => new.push(node),
@@ -88,7 +85,7 @@ impl Endpoint {
 
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Endpoint").field(&self.url()).finish()
+        f.debug_tuple("Endpoint").field(&self.server.client.shown).finish()
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::cell::{Cell, Kind};
-use super::edges::distinct;
 use super::schema::IS_ENGLISH;
 use super::select::{Select, values};
 use super::{BATCH, Endpoint, spellings};
+use crate::graph::distinct;
 use crate::name::last_part;
 use crate::term::Labels;
 use crate::{Graph, GraphError, Node, NodeId, Value, locked, name_key};
@@ -58,9 +58,9 @@ impl Endpoint {
             self.server.some(&Select { variables: ["s", "o"], pattern: seen.join(" UNION ") }, BATCH)?;
         let iris =
             rows.iter().flatten().flatten().filter(|cell| cell.kind == Kind::Iri && cell.written().is_some());
-        let nodes = distinct(&iris.filter_map(|cell| self.add(cell)).collect::<Vec<_>>());
+        let nodes: Vec<NodeId> = iris.filter_map(|cell| self.add(cell)).collect();
         let mut uses: HashMap<String, usize> = HashMap::new();
-        for node in self.describe(&nodes)? {
+        for node in self.describe(&distinct(&nodes))? {
             let iri = node.iri.unwrap_or_default();
             if let Some(namespace) =
                 iri.strip_suffix(last_part(&iri)).filter(|_| node.spelling == last_part(&iri))
@@ -87,7 +87,11 @@ impl Endpoint {
         let terms = |text: &&str| self.terms_for(text).into_iter().chain([Cell::iri(*text)]).collect();
         let mut found = self.look_up(texts.iter().map(terms).collect())?;
         self.add_local(&mut found, |names| names.find_spellings(texts))?;
-        self.keep(found, |at, node| node.spelling == texts[at] || node.iri.as_deref() == Some(texts[at]))
+        let is_iri = |at: usize, node: &Node| node.iri.as_deref() == Some(texts[at]);
+        let by_iri = self.keep(found.clone(), is_iri)?;
+        self.keep(found, |at, node| {
+            is_iri(at, node) || (node.spelling == texts[at] && (node.iri.is_none() || by_iri[at].is_empty()))
+        })
     }
 
     pub(super) fn named(&self, keys: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError> {
@@ -121,10 +125,10 @@ impl Endpoint {
         lists: Vec<Vec<NodeId>>,
         passes: impl Fn(usize, &Node) -> bool,
     ) -> Result<Vec<Vec<NodeId>>, GraphError> {
-        let nodes = distinct(&lists.concat());
+        let nodes = distinct(&lists.concat()).into_owned();
         let described: HashMap<NodeId, Node> = nodes.iter().copied().zip(self.describe(&nodes)?).collect();
         let kept = |(at, list): (usize, &Vec<NodeId>)| {
-            distinct(list).into_iter().filter(|node| passes(at, &described[node])).collect()
+            distinct(list).iter().copied().filter(|node| passes(at, &described[node])).collect()
         };
         Ok(lists.iter().enumerate().map(kept).collect())
     }

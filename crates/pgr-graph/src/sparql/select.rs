@@ -3,17 +3,14 @@
 //! A capped reply may look like any other. But no reply is longer than the cap, so one that is shorter than
 //! the longest so far is whole. Any other is read again in pages, until a short one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde::Deserialize;
-
 use super::cell::Cell;
 use super::client::Client;
-use crate::{EndpointOptions, GraphError};
-
-const PAGE_ROWS: usize = 100_000;
+use super::results::{PAGE_ROWS, Reply};
+use crate::{EndpointOptions, GraphError, limits};
 
 pub(super) type Row<const N: usize> = [Option<Cell>; N];
 
@@ -64,7 +61,10 @@ impl Server {
         let mut rows = self.some(select, limit.min(PAGE_ROWS))?;
         if rows.len() < limit && rows.len() >= longest.clamp(1, PAGE_ROWS) {
             rows.clear();
-            self.pages(select, limit, |page| rows.extend(page))?;
+            self.pages(select, limit.min(limits::QUERY_ROWS + 1), |page| rows.extend(page))?;
+        }
+        if rows.len() > limits::QUERY_ROWS {
+            return Err(self.client.error(limits::past(limits::QUERY_ROWS, "rows for one query")));
         }
         Ok(rows)
     }
@@ -128,17 +128,6 @@ impl Server {
         query: &str,
         limit: usize,
     ) -> Result<Vec<Row<N>>, GraphError> {
-        #[derive(Deserialize)]
-        struct Reply {
-            results: Results,
-            /// QLever's account of a query that failed late.
-            exception: Option<String>,
-        }
-        #[derive(Deserialize)]
-        struct Results {
-            bindings: Vec<HashMap<String, Cell>>,
-        }
-
         // Parsing the whole body also finds a reply that is cut off, or has an error appended to it.
         let body = self.client.ask(query)?;
         let reply: Reply = serde_json::from_slice(&body).map_err(|_| {

@@ -6,7 +6,7 @@ mod spool;
 
 pub(crate) use interner::Interner;
 pub(crate) use pairs::PairSorter;
-pub(crate) use spool::{Drain, Scratch, Spool};
+pub(crate) use spool::{Drain, Scratch, Spool, shared_len};
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

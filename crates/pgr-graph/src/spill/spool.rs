@@ -140,8 +140,7 @@ impl Spool {
 
     /// Writes how `key` differs from the key before it.
     pub(crate) fn put_key(&mut self, previous: &[u8], key: &[u8]) {
-        let words = previous.chunks_exact(8).zip(key.chunks_exact(8)).take_while(|(a, b)| a == b).count() * 8;
-        let shared = words + previous[words..].iter().zip(&key[words..]).take_while(|(a, b)| a == b).count();
+        let shared = shared_len(previous, key);
         self.put_number(shared as u64);
         self.put_string(&key[shared..]);
     }
@@ -165,6 +164,13 @@ impl Spool {
             self.chunks.extend(self.scratch.stow(&mut self.tail));
         }
     }
+}
+
+/// The length of the start that two strings share.
+#[inline]
+pub(crate) fn shared_len(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count() * 8;
+    words + a[words..].iter().zip(&b[words..]).take_while(|(a, b)| a == b).count()
 }
 
 /// A stream that is being read. Each method gives `None` at its end.

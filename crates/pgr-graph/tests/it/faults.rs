@@ -83,13 +83,14 @@ fn a_silent_cap_is_paged() {
 #[test]
 fn a_reply_that_is_not_whole_is_an_error() {
     type Fault = fn(&str) -> String;
-    let faults: [(Fault, &str); 8] = [
+    let faults: [(Fault, &str); 9] = [
         (|_| http("200 OK", &capped(0, 7)), "pages overlap"),
         (|_| http("200 OK", &capped(0, 2)), "counted 7 edges and sent 2"),
         (|_| http("200 OK", &capped(0, 2)[..90]), "cut off"),
         (|_| http("200 OK", &(capped(0, 2) + "\n!!! timed out")), "cut off"),
         (|_| http("200 OK\r\nX-SQL-State: S1TAT", &capped(0, 2)), "S1TAT"),
         (|_| http("429 Slow\r\nRetry-After: 9999", "\x1b[2J"), "HTTP 429: \\u{1b}"),
+        (|_| http("200 OK", &results(vec![json!({}); 100_002])), "ignores LIMIT"),
         (|_| http("500 Oops", "timed out"), "HTTP 500: timed out"),
         (|_| http("301 Moved\r\nLocation: /elsewhere", ""), "redirects to /elsewhere"),
     ];
@@ -99,6 +100,13 @@ fn a_reply_that_is_not_whole_is_an_error() {
             .to_string();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_reply_has_a_greatest_size() {
+    let url = serve(|_, _| http("200 OK", &" ".repeat(257 << 20)));
+    let message = Endpoint::open(&url, &ReadOptions::default()).unwrap_err().to_string();
+    assert!(message.ends_with("past the limit of 256 MiB in a reply"), "{message}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, thread};
 
-use pgr_graph::{GraphError, Index, ReadOptions, Summary, Value, build_index, open};
+use pgr_graph::{Graph, GraphError, Index, ReadOptions, Summary, Value, build_index, open};
 
 use crate::{facts, fixture, load, node, spellings};
 
@@ -13,7 +13,13 @@ fn build(input: &Path, output: &Path) -> Result<Summary, GraphError> {
 
 #[test]
 fn an_index_of_version_1_still_answers() {
-    let graph = &*open(&fixture("v1.pgr"), &ReadOptions::default()).unwrap();
+    // The first lacks every optional section.
+    for name in ["v1.pgr", "v1-hashes.pgr"] {
+        assert_answers(&*open(&fixture(name), &ReadOptions::default()).unwrap());
+    }
+}
+
+fn assert_answers(graph: &dyn Graph) {
     assert_eq!(facts(graph), facts(&load("v1.ttl", fs::read(fixture("v1.ttl")).unwrap()).unwrap()));
     assert_eq!(facts(graph).len(), 21);
     assert_eq!(node(graph, "Galileo Galilei").names, ["Galileo Galilei", "Galileo"]);
@@ -74,4 +80,18 @@ fn writers_at_once_all_succeed_and_leave_an_open_index_alone() {
 fn the_example_graph_loads_whole() {
     let text = include_str!("../../../../examples/space.tsv");
     assert_eq!(load("space.tsv", text).unwrap().summary().triples, text.lines().count() as u64 - 1);
+}
+
+#[test]
+fn an_index_replaces_only_an_index_and_keeps_its_permissions() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, other, output] = ["a.csv", "b.csv", "index"].map(|name| folder.path().join(name));
+    [&input, &other].into_iter().for_each(|file| fs::write(file, "a,r,b\n").unwrap());
+    assert!(build(&input, &other).unwrap_err().to_string().contains("not an index"));
+    build(&input, &output).unwrap();
+    #[cfg(unix)]
+    fs::set_permissions(&output, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
+    let before = fs::metadata(&output).unwrap().permissions();
+    build(&input, &output).unwrap();
+    assert_eq!(fs::metadata(&output).unwrap().permissions(), before);
 }

@@ -1,11 +1,11 @@
 //! Every format, compression and flag.
 
 use std::fs;
-use std::io::Write;
 
+use pgr_graph::syntax::pickle::Pickle;
 use pgr_graph::{DateOrder, FileFormat, Graph, Index, ReadOptions, Value};
 
-use crate::{facts, fixture, load, load_all, load_with, node, options};
+use crate::{PACKERS, facts, fixture, load, load_all, load_with, node, options, refusal};
 
 const MOONS: [&str; 2] = ["Io|orbits|Jupiter", "Titan|orbits|Saturn"];
 
@@ -13,27 +13,9 @@ fn read(name: &str, content: impl AsRef<[u8]>, set: impl FnOnce(&mut ReadOptions
     load_with(&[(name, content.as_ref())], &options(set)).unwrap()
 }
 
-fn refusal(name: &str, content: impl AsRef<[u8]>) -> String {
-    load(name, content).unwrap_err().to_string()
-}
-
 #[test]
 fn every_stream_of_a_compressed_file_is_read_and_a_cut_one_is_refused() {
-    type Pack = fn(&[u8]) -> Vec<u8>;
-    let packers: [(&str, Pack); 3] = [
-        ("gzip", |bytes| {
-            let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-            packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
-        }),
-        ("bzip2", |bytes| {
-            let mut packer = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
-            packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
-        }),
-        ("zstd", |bytes| {
-            ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
-        }),
-    ];
-    for (name, pack) in packers {
+    for (name, pack) in PACKERS {
         let packed = [pack(b"<Io> <orbits> <Jupiter> .\n"), pack(b"<Titan> <orbits> <Saturn> .\n")].concat();
         assert_eq!(facts(&load("g.ttl.z", &packed).unwrap()), MOONS, "{name}");
         assert!(refusal("g.ttl.z", &packed[..packed.len() - 3]).contains(name), "{name}");
@@ -110,6 +92,8 @@ fn flags_settle_what_a_file_leaves_open() {
     );
     let dated = read("g", "a,on,06/07/1969", |options| options.dates = Some(DateOrder::MonthFirst));
     assert_eq!(node(&dated, "06/07/1969").value, Value::parse("1969-06-07"));
+    let stored = read("g", r#"["a", "r", [1.234, "2.345"]]"#, |options| options.decimal_comma = true);
+    assert_eq!(["1,234", "2.345"].map(|text| node(&stored, text).value), ["1.234", "2345"].map(Value::parse));
     let named = read("g", "m1,called,Io\nm1,r,b", |options| options.label_properties = vec!["called".into()]);
     assert_eq!(node(&named, "m1").names, ["Io"]);
 }
@@ -146,6 +130,12 @@ fn neo4j_exports_give_names_types_and_properties() {
     let graph = load_all(&[("links.csv", links), ("people.csv", people), ("ships.csv", ships)]).unwrap();
     assert_eq!(facts(&graph), expected);
     assert!(graph.files().unwrap()[0].notes[0].contains("since"));
+    let apart = load_all(&[
+        ("people.csv", people),
+        ("header.csv", b":START_ID,:END_ID,:TYPE"),
+        ("rows.csv", b"1,2,R"),
+    ]);
+    assert!(apart.unwrap_err().to_string().contains("rows.csv, line 1: beside Neo4j's nodes"));
     let apoc = r#""_id","_labels","born","name","tags","_start","_end","_type","since"
         "0",":Person:Pilot","1964","Ada","[""a"",""b""]",,,,
         "1","","","Dawn","",,,,
@@ -166,13 +156,14 @@ fn a_pickled_graph_is_read_as_data() {
         ];
         assert_eq!(facts(&load(name, &bytes).unwrap()), expected);
         for at in 0..bytes.len() {
-            assert!(pgr_graph::pickle::Pickle::read(&bytes[..at]).is_err());
+            assert!(Pickle::read(&bytes[..at]).is_err());
             let mut changed = bytes.clone();
             changed[at] = changed[(at * 7 + 3) % bytes.len()];
-            _ = pgr_graph::pickle::Pickle::read(&changed[..]);
+            _ = Pickle::read(&changed[..]);
         }
     }
     assert!(refusal("g.pickle", b"\x80\x02cdatetime\ndate\n.").contains("nothing is run"));
+    assert!(refusal("g.pickle", b"\x80\x04}.\x80\x04}.").contains("more follows the pickle"));
     assert!(refusal("g.pickle", b"\x80\x04}\x8c\x01a]s.").contains("entry 1 has another shape"));
 }
 
@@ -210,4 +201,24 @@ fn an_empty_value_is_counted_and_is_no_fact() {
         assert_eq!((facts(&graph), graph.files().unwrap()[0].empty_values), (vec!["a|r|b".to_owned()], 1));
         assert_eq!(graph.relations().len(), 1);
     }
+}
+
+#[test]
+fn what_may_be_misread_or_gives_nothing_is_noted() {
+    let unrelated: String = (0..50).map(|n| format!("moon {n},planet {n},orbits\n")).collect();
+    type Set = fn(&mut ReadOptions);
+    let cases: [(&str, Set, &str); 6] = [
+        ("a;mass;1,234", |_| {}, "1,234 was read with a point"),
+        ("a\tmass\t1,5", |_| {}, "1,5 was not read as a number"),
+        (&unrelated, |_| {}, "give --columns or --key"),
+        (",name,mass\nfirst,Io,1", |options| options.keys = vec!["name".into()], "no facts: column 1"),
+        ("name,mass\nIo,1\nTotal,1", |options| options.keys = vec!["name".into()], "sums the others"),
+        ("a,name,b", |options| options.label_properties = vec!["nmae".into()], "\"nmae\" gives no names"),
+    ];
+    for (text, set, expected) in cases {
+        let notes = read("g", text, set).files().unwrap().remove(0).notes;
+        assert!(notes.len() == 1 && notes[0].contains(expected), "{notes:?}");
+    }
+    let graph = load_all(&[("a.csv", b"a,r,b"), ("b.jsonld", br#"{"@id": "a", "unmapped": "b"}"#)]).unwrap();
+    assert_eq!(graph.files().unwrap()[1].notes, ["it gives no facts"]);
 }

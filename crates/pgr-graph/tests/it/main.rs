@@ -5,7 +5,9 @@ mod delimited;
 mod faults;
 mod files;
 mod formats;
+mod limits;
 mod lookups;
+mod mutations;
 mod names;
 mod rdf;
 mod sparql;
@@ -13,10 +15,25 @@ mod spilling;
 mod values;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use pgr_graph::{Graph, GraphError, Index, Node, NodeId, ReadOptions, RelationId, build_index};
 use proptest::test_runner::{Config, RngSeed};
+
+type Pack = fn(&[u8]) -> Vec<u8>;
+
+const PACKERS: [(&str, Pack); 3] = [
+    ("gzip", |bytes| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+    }),
+    ("bzip2", |bytes| {
+        let mut packer = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
+        packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+    }),
+    ("zstd", |bytes| ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)),
+];
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -48,6 +65,15 @@ fn load_with(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Index, Gr
 
 fn load(name: &str, content: impl AsRef<[u8]>) -> Result<Index, GraphError> {
     load_all(&[(name, content.as_ref())])
+}
+
+fn refusal(name: &str, content: impl AsRef<[u8]>) -> String {
+    load(name, content).unwrap_err().to_string()
+}
+
+fn rdf_xml(body: &str) -> String {
+    let rdf = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
+    format!(r#"<rdf:RDF xmlns:rdf="{rdf}" xmlns:e="http://example.org/">{body}</rdf:RDF>"#)
 }
 
 /// Every fact as `head|relation|tail`, sorted.

@@ -1,6 +1,6 @@
 use pgr_graph::{Graph, Value};
 
-use crate::{facts, load, load_all, node};
+use crate::{facts, load, load_all, node, rdf_xml, refusal};
 
 fn turtle(body: &str) -> String {
     format!(
@@ -74,4 +74,26 @@ fn each_syntax_is_told_by_name_or_content() {
 fn a_syntax_error_names_its_line() {
     let message = load("g.ttl", turtle(":a :r :b .\n:a undeclared:r :b .")).unwrap_err().to_string();
     assert!(message.contains("g.ttl, line 6: ") && message.contains("undeclared"), "{message}");
+}
+
+#[test]
+fn xml_is_read_in_its_declared_encoding_and_to_its_end() {
+    let body = rdf_xml("\n<rdf:Description rdf:about=\"&e;Zoë\"><e:r>&e;</e:r></rdf:Description>\n");
+    let text = format!(r#"<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE r [<!ENTITY e "a:">]>{body}"#);
+    let wide = text.replace("ISO-8859-1", "UTF-16").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.chars().map(|c| c as u8).collect(), text.clone().into_bytes(), wide] {
+        assert_eq!(facts(&load("g.rdf", bytes).unwrap()), ["Zoë|r|a:"]);
+    }
+    for (broken, expected) in [
+        (text.replace("</rdf:RDF>", ""), "line 3: the file ends inside an element"),
+        (text.replace("e:r", "no:r"), "line 2: "),
+    ] {
+        assert!(refusal("g.rdf", &broken).contains(expected), "{}", refusal("g.rdf", broken));
+    }
+}
+
+#[test]
+fn an_iri_names_its_own_node_and_not_one_that_has_it_for_a_label() {
+    let graph = load("g.ttl", turtle(r#":a rdfs:label "http://example.org/b" ; :r :b ."#)).unwrap();
+    assert_eq!(node(&graph, "http://example.org/b").spelling, "b");
 }

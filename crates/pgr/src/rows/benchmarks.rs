@@ -1,8 +1,8 @@
 //! The paper's benchmarks as their authors publish them, turned into pgr's rows.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-type Fields = Map<String, Value>;
+use super::Fields;
 
 /// FactKG's tags and the paper's kinds. A claim has the first kind that it is tagged with.
 const KINDS: [(&str, &str); 5] = [

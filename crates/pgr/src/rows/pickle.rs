@@ -2,16 +2,15 @@
 
 use std::io::{self, BufRead};
 
-use pgr_graph::pickle::{Object, Pickle};
+use pgr_graph::syntax::pickle::{Object, Pickle};
 use serde_json::Value;
 
+use super::{Entry, benchmarks};
 use crate::{Error, limits};
 
 const DEPTH: usize = 16;
 
-type Entry = Result<(Value, Value), String>;
-
-/// The dictionary's keys and values.
+/// The dictionary's entries. Their numbers stand for lines.
 pub(super) fn entries(reader: impl BufRead) -> io::Result<Vec<Entry>> {
     let mut limited = reader.take(limits::PICKLE_BYTES as u64);
     let too_large = || io::Error::other(Error::limit("bytes in a pickle of claims", limits::PICKLE_BYTES));
@@ -22,13 +21,13 @@ pub(super) fn entries(reader: impl BufRead) -> io::Result<Vec<Entry>> {
     };
     // Shared objects can make a small file unfold without end.
     let mut room = 8 * limits::PICKLE_BYTES;
-    let entry = |(key, value)| {
+    let entry = |(number, (key, value))| {
         let mut own_room = limits::LINE_BYTES;
         let entry = json(key, 0, &mut own_room).and_then(|key| Ok((key, json(value, 0, &mut own_room)?)));
         room = room.checked_sub(limits::LINE_BYTES - own_room).ok_or_else(too_large)?;
-        Ok(entry)
+        Ok((number, entry.and_then(benchmarks::factkg)))
     };
-    claims.pairs().map(entry).collect()
+    (1..).zip(claims.pairs()).map(entry).collect()
 }
 
 fn json(object: Object, depth: usize, room: &mut usize) -> Result<Value, String> {

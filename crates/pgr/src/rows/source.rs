@@ -3,22 +3,37 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
+use pgr_graph::syntax::encoding::as_western;
+
 use crate::{Error, limits};
+
+const OPENING_BYTES: usize = 64 << 10;
+
+/// Files that were joined end to end keep a byte-order mark at each seam, and old ones end in Ctrl-Z.
+const MARKS: [char; 2] = ['\u{feff}', '\u{1a}'];
 
 /// A line or an item, or why it cannot be read, with the line on which it starts.
 pub(super) type Piece = (u64, Result<String, String>);
 
 pub(super) struct Source<R> {
-    pub(super) reader: BufReader<R>,
+    reader: BufReader<R>,
     /// What was read to tell the format, and is to be read again.
     unread: VecDeque<u8>,
+    /// Lines that were taken and not used.
+    given_back: VecDeque<Piece>,
     line: u64,
     after_return: bool,
 }
 
 impl<R: Read> Source<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self { reader: BufReader::new(reader), unread: VecDeque::new(), line: 1, after_return: false }
+        Self {
+            reader: BufReader::new(reader),
+            unread: VecDeque::new(),
+            given_back: VecDeque::new(),
+            line: 1,
+            after_return: false,
+        }
     }
 
     /// The next byte, with LF for any line end.
@@ -40,7 +55,7 @@ impl<R: Read> Source<R> {
     }
 
     /// The text up to the end of the first line that is not blank, and whatever else has already arrived.
-    /// It waits for no more, since a pipe's writer may be waiting for the first record.
+    /// Its lines end in LF. It waits for no more, since a pipe's writer may be waiting for the first record.
     pub(super) fn opening(&mut self) -> io::Result<String> {
         loop {
             let arrived = self.reader.fill_buf()?;
@@ -48,14 +63,25 @@ impl<R: Read> Source<R> {
             self.unread.extend(arrived);
             self.reader.consume(len);
             let opening = self.unread.make_contiguous().trim_ascii_start();
-            if len == 0 || opening.contains(&b'\n') || opening.contains(&b'\r') || self.unread.len() > 1 << 16
+            if len == 0
+                || opening.contains(&b'\n')
+                || opening.contains(&b'\r')
+                || self.unread.len() > OPENING_BYTES
             {
-                return Ok(String::from_utf8_lossy(self.unread.make_contiguous()).into_owned());
+                let opening = String::from_utf8_lossy(self.unread.make_contiguous());
+                return Ok(opening.replace("\r\n", "\n").replace('\r', "\n").replace(MARKS, ""));
             }
         }
     }
 
+    pub(super) fn give_back(&mut self, lines: Vec<Piece>) {
+        lines.into_iter().rev().for_each(|line| self.given_back.push_front(line));
+    }
+
     pub(super) fn line(&mut self) -> io::Result<Option<Piece>> {
+        if let Some(line) = self.given_back.pop_front() {
+            return Ok(Some(line));
+        }
         let (line, mut bytes) = (self.line, Vec::new());
         loop {
             match self.byte()? {
@@ -76,7 +102,7 @@ impl<R: Read> Source<R> {
                     is_in_string = is_escaped || byte != b'"';
                     is_escaped = !is_escaped && byte == b'\\';
                 }
-                _ if bytes.is_empty() && byte.is_ascii_whitespace() => continue,
+                _ if bytes.is_empty() && (byte.is_ascii_whitespace() || byte == 0x1a) => continue,
                 b'[' if !*is_inside && bytes.is_empty() => {
                     *is_inside = true;
                     continue;
@@ -114,8 +140,12 @@ fn text(bytes: Vec<u8>) -> Result<String, String> {
     if bytes.len() > limits::LINE_BYTES {
         return Err(Error::limit("bytes in a line", limits::LINE_BYTES).to_string());
     }
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    // Files that were joined end to end keep a byte order mark at each seam, and old ones end in Ctrl-Z.
-    let text = text.map(|text| text.trim_matches(['\u{feff}', '\u{1a}']).to_owned());
-    text.ok_or_else(|| "the text is not UTF-8; save the file as UTF-8".to_owned())
+    let text = String::from_utf8(bytes).map_or_else(|error| as_western(error.as_bytes()), Some);
+    match text {
+        None => Err("the text is not UTF-8; save the file as UTF-8".to_owned()),
+        Some(text) if text.contains('\0') => {
+            Err("the line holds a NUL byte; save the file as UTF-8 text".to_owned())
+        }
+        Some(text) => Ok(text.trim_matches(MARKS).to_owned()),
+    }
 }

@@ -55,7 +55,7 @@ fn a_bad_row_is_an_error_that_names_its_line() {
     let cases: [(&[u8], &str); 9] = [
         (b"{\"claim\": ", "not valid JSON"),
         (b"[]", "not a JSON object"),
-        (b"{\"claim\": \"caf\xe9\"}", "not UTF-8"),
+        (b"{\"claim\": \"\xcb\xf3\xed\xe0\"}", "not UTF-8"),
         (long_line.as_bytes(), "bytes in a line"),
         (b"{\"text\": \"x\"}", "no \"claim\""),
         (b"{\"claim\": 3}", "must be a string"),

@@ -6,10 +6,7 @@ use super::notes;
 use crate::label::Label;
 use crate::spill::{Interner, Scratch, Spool};
 use crate::term::Term;
-use crate::{Value, locked};
-
-/// Relations are held in memory, by the builder and by whoever opens the index.
-pub(crate) const MOST_RELATIONS: usize = 1 << 20;
+use crate::{Value, limits, locked};
 
 /// A share of the facts, with terms numbered by their position in the run.
 pub(super) struct Run {
@@ -157,5 +154,5 @@ impl Gatherer {
 }
 
 pub(super) fn has_too_many(relations: &Interner) -> bool {
-    relations.len() > MOST_RELATIONS || relations.bytes() > Interner::ROOM
+    relations.len() > limits::RELATIONS || relations.bytes() > Interner::ROOM
 }

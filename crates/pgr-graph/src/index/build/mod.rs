@@ -14,7 +14,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub(crate) use gather::{Gatherer, MOST_RELATIONS};
+pub(crate) use gather::Gatherer;
 use rayon::prelude::*;
 
 use super::container::Sections;

@@ -38,6 +38,8 @@ pub(super) fn number(
     memory: usize,
     meter: &Meter,
 ) -> Numbered {
+    // The terms' hashes, the names, the words and the values are each sorted.
+    let memory = memory / 4;
     let (sender, batches) = mpsc::sync_channel::<Batch>(1);
     thread::scope(|scope| {
         let details = scope.spawn(|| {
@@ -46,7 +48,7 @@ pub(super) fn number(
             details
         });
         // Sending fails only if that thread has panicked, which joining it passes on.
-        let (nodes, ids) = merge(out, runs, relations, meter, move |batch| _ = sender.send(batch));
+        let (nodes, ids) = merge(out, runs, relations, memory, meter, move |batch| _ = sender.send(batch));
         let details = details.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         Numbered { nodes, ids, details }
     })
@@ -63,12 +65,13 @@ fn merge(
     out: &Sections,
     runs: Vec<Spool>,
     relations: &[&[u8]],
+    memory: usize,
     meter: &Meter,
     send: impl Fn(Batch),
 ) -> (u64, Vec<Spool>) {
     let mut ids: Vec<(Spool, u64)> = runs.iter().map(|_| (out.spool(), 0)).collect();
     let mut relation_labels = vec![Labels::default(); relations.len()];
-    let (mut merge, mut terms) = (KeyMerge::new(runs), DictionaryWriter::new(out));
+    let (mut merge, mut terms) = (KeyMerge::new(runs), DictionaryWriter::new(out, memory));
     let (mut key, mut notes, mut batch, mut merged) = (Vec::new(), Vec::new(), Batch::default(), 0);
     loop {
         let (id, mut is_node) = (terms.len(), false);
@@ -173,9 +176,9 @@ impl Details {
         Self {
             nodes: 0,
             labels: RecordsWriter::new(out),
-            names: LexiconWriter::new(out, memory / 3),
-            words: LexiconWriter::new(out, memory / 3),
-            values: ValuesWriter::new(out, memory / 3),
+            names: LexiconWriter::new(out, memory),
+            words: LexiconWriter::new(out, memory),
+            values: ValuesWriter::new(out, memory),
         }
     }
 

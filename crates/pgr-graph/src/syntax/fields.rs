@@ -7,20 +7,37 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
-use super::blocks::{first_line, last_line_end, line_ends};
-use super::text::is_space;
+use super::lines::{first_line, is_space, last_line_end, line_ends};
+
+/// Why a row cannot be split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadQuote {
+    #[error("a quote opens here and is not closed")]
+    Unclosed,
+    #[error("text follows a closing quote; quote the whole field and double the quotes in it")]
+    TextAfter,
+}
+
+/// Least likely inside a field first.
+pub const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
 
 /// How a file separates its fields.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dialect {
-    pub(super) separator: char,
+pub struct Dialect {
+    pub separator: char,
     /// Whether double quotes wrap a field, rather than being part of it.
-    pub(super) quoting: bool,
+    pub quoting: bool,
 }
 
 impl Dialect {
+    /// The fields of the first row of `text`, without the space around them.
+    pub fn split(self, text: &str) -> Result<Vec<Cow<'_, str>>, BadQuote> {
+        let mut fields = Vec::new();
+        Rows::new(text, 1, self).split(&mut fields).map(|_| fields)
+    }
+
     /// Where the last whole row ends, in bytes that start with a row.
-    pub(super) fn last_row_end(self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn last_row_end(self, bytes: &[u8]) -> Option<usize> {
         let mut separator = [0; 4];
         let separator = self.separator.encode_utf8(&mut separator).as_bytes();
         let starts_field = |mut before: &[u8]| loop {
@@ -60,38 +77,38 @@ fn quoted_len(bytes: &[u8]) -> Option<usize> {
 
 /// A row of a table.
 #[derive(Clone, Default)]
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     /// The line on which it starts.
-    pub(super) line: u64,
+    pub(crate) line: u64,
     /// Its fields, without the space around them.
-    pub(super) fields: Vec<Cow<'a, str>>,
+    pub(crate) fields: Vec<Cow<'a, str>>,
 }
 
 impl Row<'_> {
     /// The number of fields that are not empty.
-    pub(super) fn filled(&self) -> usize {
+    pub(crate) fn filled(&self) -> usize {
         self.fields.iter().filter(|field| !field.is_empty()).count()
     }
 
     /// A field, which is empty if the row is shorter.
-    pub(super) fn field(&self, at: usize) -> &str {
+    pub(crate) fn field(&self, at: usize) -> &str {
         self.fields.get(at).map_or("", |field| field)
     }
 }
 
-pub(super) struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     rest: &'a str,
     dialect: Dialect,
     line: u64,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(text: &'a str, first_line: u64, dialect: Dialect) -> Self {
+    pub(crate) fn new(text: &'a str, first_line: u64, dialect: Dialect) -> Self {
         Self { rest: text, dialect, line: first_line }
     }
 
     /// Reads the next row that is not blank into `row`. After a bad row, reading goes on at its second line.
-    pub(super) fn next_into(&mut self, row: &mut Row<'a>) -> Option<Result<(), &'static str>> {
+    pub(crate) fn next_into(&mut self, row: &mut Row<'a>) -> Option<Result<(), BadQuote>> {
         while !self.rest.is_empty() {
             row.line = self.line;
             row.fields.clear();
@@ -107,7 +124,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The rows that can be read.
-    pub(super) fn good(mut self) -> Vec<Row<'a>> {
+    pub(crate) fn good(mut self) -> Vec<Row<'a>> {
         let (mut rows, mut row) = (Vec::new(), Row::default());
         while let Some(result) = self.next_into(&mut row) {
             rows.extend(result.is_ok().then(|| row.clone()));
@@ -116,7 +133,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Splits the first row, and returns how many bytes and lines it takes.
-    fn split(&self, fields: &mut Vec<Cow<'a, str>>) -> Result<(usize, u64), &'static str> {
+    fn split(&self, fields: &mut Vec<Cow<'a, str>>) -> Result<(usize, u64), BadQuote> {
         let (text, Dialect { separator, quoting }) = (self.rest, self.dialect);
         let (mut at, mut lines) = (0, 1);
         let (mut line_end, mut next_line) = first_line(text.as_bytes());
@@ -124,8 +141,7 @@ impl<'a> Rows<'a> {
             at = line_end - text[at..line_end].trim_start_matches(|c| is_space(c) && c != separator).len();
             let mut quoted = None;
             if quoting && text[at..line_end].starts_with('"') {
-                let len =
-                    quoted_len(&text.as_bytes()[at + 1..]).ok_or("a quote opens here and is not closed")?;
+                let len = quoted_len(&text.as_bytes()[at + 1..]).ok_or(BadQuote::Unclosed)?;
                 quoted = Some(&text[at + 1..][..len]);
                 let closed = at + len + 2;
                 if closed > line_end {
@@ -140,11 +156,7 @@ impl<'a> Rows<'a> {
             fields.push(match quoted {
                 None => plain.into(),
                 Some(field) if plain.is_empty() => unescaped(field.trim_matches(is_space)),
-                Some(_) => {
-                    return Err(
-                        "text follows a closing quote; quote the whole field and double the quotes in it",
-                    );
-                }
+                Some(_) => return Err(BadQuote::TextAfter),
             });
             match end {
                 Some(end) => at = end + separator.len_utf8(),

@@ -1,37 +1,18 @@
-//! The flags that name a graph and say how to read it.
+//! The flags that say how to read a graph.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pgr::graph::{Credentials, DateOrder, FileFormat, FileReport, ReadOptions, Store};
+use pgr::graph::{Credentials, DateOrder, FileFormat, ReadOptions};
 
 use crate::failure::Failure;
-use crate::input::is_standard_stream;
-use crate::progress;
-use crate::render::{Plain, style};
 
 const FILES: &str = "Graph files (each is told from the file unless given)";
-const ENDPOINT: &str =
+pub(super) const ENDPOINT: &str =
     "SPARQL endpoint (credentials come from PGR_SPARQL_TOKEN, or PGR_SPARQL_USER and PGR_SPARQL_PASSWORD)";
 
 /// Below this, the buffers of the threads would outweigh the budget.
 const LEAST_MEMORY: usize = 64 << 20;
-
-#[derive(Args)]
-pub(crate) struct GraphArgs {
-    /// A graph file, an index or a SPARQL endpoint's URL; repeat it for more files; "-" is standard input
-    #[arg(long = "graph", short = 'g', value_name = "G", required = true)]
-    pub(crate) paths: Vec<PathBuf>,
-    /// An index of the endpoint's names, from "pgr index --names-from"
-    #[arg(long, value_name = "FILE", help_heading = ENDPOINT)]
-    pub(crate) names: Option<PathBuf>,
-    #[command(flatten)]
-    reading: ReadingArgs,
-}
 
 #[derive(Args)]
 pub(crate) struct ReadingArgs {
@@ -158,66 +139,12 @@ impl ReadingArgs {
         options.endpoint.timeout = Duration::from_secs(self.sparql_timeout);
         options
     }
-}
 
-impl GraphArgs {
-    /// Fails if both the graph and `input` are to come from standard input.
-    pub(crate) fn leave_standard_input_to(&self, input: &Path) -> Result<(), Failure> {
-        if is_standard_stream(input) && self.paths.iter().any(|path| is_standard_stream(path)) {
-            return Err(Failure::Flags("only one of the graph and the input can be standard input"));
+    /// For files, where the flag would seem to leave facts out and would not.
+    pub(crate) fn refuse_named_graphs(&self) -> Result<(), Failure> {
+        if self.named_graphs.is_empty() {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// Opens the graph. What its files left out is told when they are read, and skipped lines every time.
-    pub(crate) fn open(&self) -> Result<Store, Failure> {
-        let (store, is_fresh) = self.open_quietly()?;
-        if let Store::Index(index) = &store {
-            index.files()?.iter().filter(|file| is_fresh || file.bad_lines > 0).for_each(warn);
-        }
-        Ok(store)
-    }
-
-    /// Also says whether the files were read just now.
-    pub(crate) fn open_quietly(&self) -> Result<(Store, bool), Failure> {
-        let mut options = self.reading.options();
-        options.endpoint.names = self.names.clone();
-        let is_fresh = Arc::new(AtomicBool::new(false));
-        let store = progress::indexing("Opening the graph", |draw| {
-            let is_fresh = is_fresh.clone();
-            options.on_progress = Some(Arc::new(move |stage, done, total| {
-                is_fresh.store(true, Ordering::Relaxed);
-                draw(stage, done, total);
-            }));
-            Store::open(&self.paths, &options)
-        })?;
-        if matches!(store, Store::Index(_)) && (self.names.is_some() || !self.reading.named_graphs.is_empty())
-        {
-            return Err(Failure::Flags(
-                "--names and --named-graph are for a SPARQL endpoint; a file's named graphs are merged",
-            ));
-        }
-        Ok((store, is_fresh.load(Ordering::Relaxed)))
-    }
-}
-
-/// What a file left out or had to have guessed, a line for each.
-pub(crate) fn remarks(file: &FileReport) -> Vec<String> {
-    let counts =
-        [("bad lines skipped", file.bad_lines), ("empty values, which are no facts", file.empty_values)];
-    let counts =
-        counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}"));
-    counts.chain(file.first_bad_lines.iter().chain(&file.notes).cloned()).collect()
-}
-
-pub(crate) fn warn(file: &FileReport) {
-    for remark in remarks(file) {
-        _ = writeln!(
-            anstream::stderr(),
-            "{0}note:{0:#} {1}: {2}",
-            style::UNSURE,
-            Plain(&file.name),
-            Plain(&remark)
-        );
+        Err(Failure::Flags("--named-graph is for a SPARQL endpoint; a file's named graphs are merged"))
     }
 }

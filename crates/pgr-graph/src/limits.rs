@@ -1,0 +1,50 @@
+//! What a graph may not exceed. `docs/graphs.md` and `docs/sparql.md` state each limit.
+
+use std::fmt::Display;
+
+/// Bytes in a line, a row, a statement, a cell or a pickled string.
+pub(crate) const LINE_BYTES: usize = 16 << 20;
+/// Relations, which are held in memory by the builder and by whoever opens the index.
+pub(crate) const RELATIONS: usize = 1 << 20;
+/// Levels of JSON and JSON-LD, whose parsers recurse.
+pub(crate) const JSON_NESTING: usize = 100;
+/// Levels of Turtle and RDF/XML, where each item of a list may be a level.
+pub(crate) const RDF_NESTING: usize = 10_000;
+/// Objects on a pickle's stack. Python leaves at most a thousand for each level, unless they are a tuple's.
+pub(crate) const PICKLE_STACK: usize = 1 << 24;
+/// Bytes in one reply of an endpoint.
+pub(crate) const REPLY_BYTES: u64 = 256 << 20;
+/// Rows in all the pages of one query.
+pub(crate) const QUERY_ROWS: usize = 2_000_000;
+
+/// What a compressed file or a workbook may unpack to.
+pub(crate) const ARCHIVE: Expansion = Expansion { free_bytes: 64 << 20, times: 500 };
+/// What the entities of an XML file may stand for.
+pub(crate) const XML_ENTITIES: Expansion = Expansion { free_bytes: 16 << 20, times: 10 };
+
+/// A bound on bytes that are made from fewer.
+pub(crate) struct Expansion {
+    free_bytes: u64,
+    pub(crate) times: u64,
+}
+
+impl Expansion {
+    /// The most bytes that `stored` bytes may give.
+    pub(crate) fn of(&self, stored: u64) -> u64 {
+        stored.saturating_mul(self.times).saturating_add(self.free_bytes)
+    }
+}
+
+/// The words for every limit.
+pub(crate) fn past(limit: impl Display, what: &str) -> String {
+    format!("past the limit of {limit} {what}")
+}
+
+/// The words for [`LINE_BYTES`].
+pub(crate) fn too_long(what: &str) -> String {
+    past(LINE_BYTES >> 20, &format!("MiB in {what}"))
+}
+
+pub(crate) fn too_deep(limit: usize) -> String {
+    past(limit, "levels of nesting")
+}

@@ -1,0 +1,6 @@
+//! What graph files and batches of claims have in common: encodings, lines, delimited fields and pickles.
+
+pub mod encoding;
+pub mod fields;
+pub(crate) mod lines;
+pub mod pickle;
