@@ -1,0 +1,169 @@
+"""Results, with types."""
+
+from __future__ import annotations
+
+import html
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, overload
+
+from . import _native
+
+Verdict = Literal["supported", "refuted", "unknown", "error"]
+
+
+class Fact(NamedTuple):
+    """A triple as the graph stores and spells it."""
+
+    head: str
+    relation: str
+    tail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mention:
+    """A name or a value in the text, which `text[start:end]` gives. It has no nodes if the graph lacks it."""
+
+    text: str
+    start: int
+    end: int
+    nodes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """How one step of the program came out. The outcome is None if the run never came to it."""
+
+    name: str
+    phrase: str | None
+    relations: tuple[tuple[str, ...], ...] | None
+    outcome: Literal["true", "false", "unknown"] | None
+    count: int | None
+    triples: tuple[Fact, ...]
+    more: bool
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Record:
+    """The result for one claim, question or program. A notebook displays it with its proof."""
+
+    id: object
+    claim: str | None
+    question: str | None
+    verdict: Verdict | None
+    answers: tuple[str, ...] | None
+    reason: str | None
+    error: str | None
+    program: str
+    evidence: tuple[Fact, ...]
+    unchecked: tuple[str, ...]
+    assumed: tuple[str, ...]
+    steps: tuple[Step, ...]
+    mentions: tuple[Mention, ...]
+    hints: tuple[str, ...]
+    method: str | None
+    line: int | None
+    column: int | None
+    _json: str = field(compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as `--format json` prints it."""
+        fields: dict[str, Any] = json.loads(self._json)
+        del fields["drawing"]
+        return fields
+
+    def to_html(self) -> str:
+        """A page that shows the proof and needs no other file."""
+        return _native.html(self.claim or self.question or "pgr", None, f"[{self._json}]")
+
+    def _repr_html_(self) -> str:
+        return _framed(self.to_html())
+
+    def __repr__(self) -> str:
+        names = ["claim", "question", "verdict", "answers", "reason", "error"]
+        shown = (f"{name}={getattr(self, name)!r}" for name in names if getattr(self, name) is not None)
+        return f"<pgr.Record {' '.join(shown)}>"
+
+    def __bool__(self) -> bool:
+        # `if verifier.verify(claim):` would otherwise pass every claim.
+        raise TypeError("a record is neither true nor false; test record.verdict == 'supported'")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Sequence[Record]):
+    """The records of a document's sentences, in order."""
+
+    document: str = field(repr=False)
+    records: tuple[Record, ...]
+
+    @property
+    def refuted(self) -> tuple[Record, ...]:
+        """The sentences that the graph contradicts."""
+        return tuple(record for record in self.records if record.verdict == "refuted")
+
+    def to_html(self, title: str = "Document") -> str:
+        """The report of `pgr check --format html`."""
+        return _native.html(title, self.document, f"[{','.join(record._json for record in self.records)}]")
+
+    def _repr_html_(self) -> str:
+        return _framed(self.to_html())
+
+    @overload
+    def __getitem__(self, index: int) -> Record: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Record, ...]: ...
+    def __getitem__(self, index: int | slice) -> Record | tuple[Record, ...]:
+        return self.records[index]
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+
+def _framed(page: str) -> str:
+    """A frame keeps the page's styles and the notebook's apart. The page sets its height."""
+    return f'<iframe title="Proof" style="width:100%;height:560px;border:0" srcdoc="{html.escape(page)}"></iframe>'
+
+
+def record_of(source: str) -> Record:
+    """Reads the JSON that the native module gives."""
+    fields = json.loads(source)
+    text = (fields.get("claim") or fields.get("question") or "").encode()
+    return Record(
+        id=fields["id"],
+        claim=fields.get("claim"),
+        question=fields.get("question"),
+        verdict=fields.get("verdict"),
+        answers=tuple(fields["answers"]) if "answers" in fields else None,
+        reason=fields.get("reason"),
+        error=fields.get("error"),
+        program=fields["program"],
+        evidence=tuple(map(Fact._make, fields["evidence"])),
+        unchecked=tuple(fields["unchecked"]),
+        assumed=tuple(fields["assumed"]),
+        steps=tuple(map(_step, fields["steps"])),
+        mentions=tuple(_mention(mention, text) for mention in fields["mentions"]),
+        hints=tuple(fields.get("hints", ())),
+        method=fields.get("method"),
+        line=fields.get("line"),
+        column=fields.get("column"),
+        _json=source,
+    )
+
+
+def _step(fields: dict[str, Any]) -> Step:
+    return Step(
+        name=fields["name"],
+        phrase=fields.get("phrase"),
+        relations=tuple(map(tuple, fields["relations"])) if "relations" in fields else None,
+        outcome=fields["outcome"],
+        count=fields.get("count"),
+        triples=tuple(map(Fact._make, fields["triples"])),
+        more=fields.get("more", False),
+    )
+
+
+def _mention(fields: dict[str, Any], text: bytes) -> Mention:
+    # Records count bytes, and Python counts characters.
+    start, end = (len(text[:offset].decode(errors="ignore")) for offset in fields["span"])
+    return Mention(text=fields["text"], start=start, end=end, nodes=tuple(fields["nodes"]))
