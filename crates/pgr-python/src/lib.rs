@@ -5,11 +5,12 @@
 mod errors;
 mod interrupt;
 mod settings;
+mod source;
 
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
-use pgr::graph::{Graph, Index, ReadOptions};
+
 use pgr::{Record, Row, map_in_order};
 use pyo3::prelude::*;
 use serde_json::Value;
@@ -17,12 +18,7 @@ use serde_json::Value;
 use crate::errors::{raised, raised_by};
 use crate::interrupt::interruptible;
 use crate::settings::Settings;
-
-#[derive(FromPyObject)]
-enum Source {
-    Location(PathBuf),
-    Triples(Vec<(String, String, String)>),
-}
+use crate::source::{Reading, Source};
 
 #[pyclass(frozen, module = "pgr._native")]
 struct Verifier(Arc<pgr::Verifier>);
@@ -30,14 +26,10 @@ struct Verifier(Arc<pgr::Verifier>);
 #[pymethods]
 impl Verifier {
     #[new]
-    fn new(py: Python<'_>, graph: Source, settings: Settings) -> PyResult<Self> {
+    fn new(py: Python<'_>, graph: Source, reading: Reading, settings: Settings) -> PyResult<Self> {
         let verifier = interruptible(py, move |_| {
             let options = settings.options()?;
-            let graph: Arc<dyn Graph> = match graph {
-                Source::Location(location) => pgr::graph::open(&location, &ReadOptions::default())?,
-                Source::Triples(triples) => Arc::new(Index::from_triples(triples)),
-            };
-            pgr::Verifier::new(graph, options)
+            pgr::Verifier::new(graph.open(reading)?, options)
         })?;
         Ok(Self(Arc::new(verifier)))
     }

@@ -75,6 +75,13 @@ def test_a_graph_of_triples() -> None:
             pgr.Verifier(bad)
 
 
+def test_a_table_is_read_as_the_flags_would_say(tmp_path: Path) -> None:
+    table = tmp_path / "staff.csv"
+    table.write_text("name;birthplace;birth date\nAda Roe;Ulm;01/05/1900\n")
+    verifier = pgr.Verifier(table, key="name", dates="day-first")
+    assert verifier.verify("Ada Roe was born in Ulm on 1 May 1900.").verdict == "supported"
+
+
 def test_each_failure_has_its_class(verifier: pgr.Verifier, tmp_path: Path) -> None:
     with pytest.raises(pgr.GraphError, match="absent.tsv"):
         pgr.Verifier(tmp_path / "absent.tsv")

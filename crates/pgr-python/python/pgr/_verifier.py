@@ -35,6 +35,18 @@ class Verifier:
         llm_url: str | None = None,
         llm_model: str | None = None,
         llm_cache: StrPath | None = None,
+        key: str | Iterable[str] = (),
+        columns: tuple[str, str, str] | None = None,
+        header: bool | None = None,
+        separator: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        dates: Literal["day-first", "month-first"] | None = None,
+        decimal_comma: bool = False,
+        label_property: str | Iterable[str] = (),
+        skip_bad_lines: bool = False,
+        named_graph: str | Iterable[str] = (),
+        names: StrPath | None = None,
     ) -> None:
         """`graph` is a file, an index, a SPARQL endpoint's URL, or (head, relation, tail) triples.
 
@@ -52,8 +64,22 @@ class Verifier:
             "llm_key": _variable("PGR_LLM_KEY") or _variable("OPENAI_API_KEY"),
             "llm_cache": llm_cache,
         }
+        reading = {
+            "key": _names(key),
+            "columns": columns,
+            "header": header,
+            "separator": separator,
+            "encoding": encoding,
+            "sheet": sheet,
+            "dates": dates,
+            "decimal_comma": decimal_comma,
+            "label_property": _names(label_property),
+            "skip_bad_lines": skip_bad_lines,
+            "named_graph": _names(named_graph),
+            "names": names,
+        }
         source = os.fspath(graph) if isinstance(graph, str | os.PathLike) else _triples(graph)
-        self._native = _native.Verifier(source, settings)
+        self._native = _native.Verifier(source, reading, settings)
 
     def verify(self, claim: str, entities: str | Iterable[str] = ()) -> Record:
         """Verifies a claim. `entities` are names that it is known to be about."""
