@@ -5,7 +5,7 @@ use std::path::PathBuf;
 const REMEDY: &str = "Copy onnx/model.onnx and tokenizer.json from \
     https://huggingface.co/Xenova/all-MiniLM-L6-v2 into a folder, and name it with --encoder or PGR_ENCODER";
 
-/// The encoder or the parser could not be had or run.
+/// The encoder or the parser could not be had, or a text is too long for them.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ModelError {
@@ -44,13 +44,7 @@ pub enum ModelError {
         /// The most that is read.
         limit: usize,
     },
-    /// A model failed while it ran.
-    #[error("the model failed: {0}")]
-    Run(String),
-}
-
-impl ModelError {
-    pub(crate) fn run(cause: impl std::fmt::Display) -> Self {
-        Self::Run(cause.to_string())
-    }
+    /// The parser's head that was built in is not the network that pgr runs.
+    #[error("could not load the parser's head: {0}")]
+    Head(String),
 }

@@ -6,6 +6,7 @@
 mod encoder;
 mod error;
 mod hub;
+mod network;
 mod parser;
 mod sentences;
 mod tree;
@@ -14,6 +15,7 @@ mod words;
 pub use encoder::Encoder;
 pub use error::ModelError;
 pub use hub::EncoderSource;
+pub use network::dot;
 pub use parser::{Parser, Slot};
 pub use sentences::sentences;
 pub use tree::{Arc, Tree};

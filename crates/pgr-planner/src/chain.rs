@@ -143,10 +143,10 @@ fn is_question_noun(words: &[Word], at: usize) -> bool {
 /// The steps from `here` that a cue names. Types cannot tell the direction of a relation among things of one type.
 fn steps(schema: &Schema, here: &Profile, cues: &[Cue], words: &[Word]) -> Result<Vec<Role>, GraphError> {
     let mut steps = Vec::new();
-    for &role in here.roles.keys() {
+    for role in here.roles() {
         let is_cued = cues.iter().any(|cue| cue.relations.contains(&role.relation))
             || (asks_when(words) && schema.players(role.reversed())?.times > 0.8);
-        if is_cued && schema.players(role)?.roles.get(&role.reversed()).is_none_or(|share| *share < 0.2) {
+        if is_cued && schema.players(role)?.share(role.reversed()).is_none_or(|share| share < 0.2) {
             steps.push(role);
         }
     }

@@ -136,14 +136,12 @@ impl Finisher<'_> {
             .map(|path| path[0])
             .collect();
         for (position, nodes) in mention.choices.iter().enumerate() {
-            let roles = self.schema.profile(nodes.clone())?.roles;
+            let profile = self.schema.profile(nodes.clone())?;
             let plays = |edge: &&Edge| {
-                edge.paths_from(Term::Mention(index)).iter().any(|path| roles.contains_key(&path[0]))
+                edge.paths_from(Term::Mention(index)).iter().any(|path| profile.share(path[0]).is_some())
             };
             let is_involved = |degrees: &[pgr_graph::Degree]| {
-                degrees.iter().any(|degree| {
-                    firsts.contains(&Role { relation: degree.relation, direction: degree.direction })
-                })
+                degrees.iter().any(|&degree| firsts.contains(&Role::from(degree)))
             };
             let involved = nodes
                 .iter()

@@ -13,6 +13,7 @@ mod error;
 mod flat;
 mod ground;
 mod lexicon;
+pub mod limits;
 mod link;
 mod logic;
 mod lower;

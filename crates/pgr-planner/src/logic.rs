@@ -47,6 +47,10 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    pub(crate) fn terms(&self) -> [Term; 2] {
+        [self.left, self.right]
+    }
+
     pub(crate) fn touches(&self, term: Term) -> bool {
         self.left == term || self.right == term
     }

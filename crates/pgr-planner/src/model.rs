@@ -1,12 +1,17 @@
-//! The encoder and the parser, loaded on first need, and a cache of phrase vectors.
+//! The encoder and the parser, loaded on first need, and what they said lately.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use pgr_english::{Encoder, EncoderSource, ModelError, Parser, Slot, Tree};
+use quick_cache::sync::Cache;
 
-/// Vectors kept before the cache starts afresh, so that memory stays flat over a long batch.
-const MOST_VECTORS: usize = 40_000;
+/// How many are kept, so that memory stays flat. What is asked for often, such as a relation's name, stays.
+const MOST_VECTORS: usize = 8_192;
+const MOST_PARSES: usize = 1_024;
+/// With names folded, short sentences recur. Longer ones do not.
+const LONGEST_KEPT: usize = 16;
+/// Trees besides the best.
+const ALTERNATIVES: usize = 5;
 
 pub(crate) type Vector = Arc<[f32]>;
 
@@ -14,12 +19,14 @@ pub(crate) struct Model {
     source: EncoderSource,
     loaded: OnceLock<(Encoder, Parser)>,
     loading: Mutex<()>,
-    vectors: RwLock<HashMap<String, Vector>>,
+    vectors: Cache<String, Vector>,
+    parses: Cache<Vec<Option<String>>, Vec<Tree>>,
 }
 
 impl Model {
     pub(crate) fn new(source: EncoderSource) -> Self {
-        Self { source, loaded: OnceLock::new(), loading: Mutex::new(()), vectors: RwLock::default() }
+        let (vectors, parses) = (Cache::new(MOST_VECTORS), Cache::new(MOST_PARSES));
+        Self { source, loaded: OnceLock::new(), loading: Mutex::new(()), vectors, parses }
     }
 
     pub(crate) fn load(&self) -> Result<&(Encoder, Parser), ModelError> {
@@ -34,36 +41,42 @@ impl Model {
         Ok(self.loaded.get_or_init(|| loaded))
     }
 
-    pub(crate) fn parse(&self, sentence: &[Slot], alternatives: usize) -> Result<Vec<Tree>, ModelError> {
+    /// The best tree, then other likely ones.
+    pub(crate) fn parse(&self, sentence: &[Slot]) -> Result<Vec<Tree>, ModelError> {
         let (encoder, parser) = self.load()?;
-        parser.parse(encoder, sentence, alternatives)
+        let parse = || parser.parse(encoder, sentence, ALTERNATIVES);
+        if sentence.len() > LONGEST_KEPT {
+            return parse();
+        }
+        let words = sentence.iter().map(|slot| match slot {
+            Slot::Word(word) => Some((*word).to_owned()),
+            Slot::Name => None,
+        });
+        self.parses.get_or_insert_with(&words.collect::<Vec<_>>(), parse)
     }
 
     pub(crate) fn vectors(&self, texts: &[&str]) -> Result<Vec<Vector>, ModelError> {
-        let cached: Vec<Option<Vector>> = {
-            let cache = self.vectors.read().unwrap_or_else(PoisonError::into_inner);
-            texts.iter().map(|text| cache.get(*text).cloned()).collect()
-        };
-        let missing: Vec<&str> =
-            texts.iter().zip(&cached).filter(|(_, vector)| vector.is_none()).map(|(text, _)| *text).collect();
-        if missing.is_empty() {
-            return Ok(cached.into_iter().flatten().collect());
+        let mut vectors: Vec<Option<Vector>> = texts.iter().map(|text| self.vectors.get(*text)).collect();
+        let mut missing: Vec<&str> = texts
+            .iter()
+            .zip(&vectors)
+            .filter(|(_, vector)| vector.is_none())
+            .map(|(text, _)| *text)
+            .collect();
+        if !missing.is_empty() {
+            missing.sort_unstable();
+            missing.dedup();
+            let fresh: Vec<Vector> = self.load()?.0.embed(&missing).into_iter().map(Vector::from).collect();
+            for (text, vector) in texts.iter().zip(&mut vectors) {
+                if let Ok(at) = missing.binary_search(text) {
+                    *vector = Some(Arc::clone(&fresh[at]));
+                }
+            }
+            missing
+                .into_iter()
+                .zip(fresh)
+                .for_each(|(text, vector)| self.vectors.insert(text.into(), vector));
         }
-        let fresh: Vec<Vector> = self.load()?.0.embed(&missing)?.into_iter().map(Vector::from).collect();
-        let mut cache = self.vectors.write().unwrap_or_else(PoisonError::into_inner);
-        if cache.len() > MOST_VECTORS {
-            cache.clear();
-        }
-        cache.extend(missing.iter().map(|text| (*text).into()).zip(fresh.iter().cloned()));
-        let mut fresh = fresh.into_iter();
-        Ok(cached.into_iter().filter_map(|vector| vector.or_else(|| fresh.next())).collect())
+        Ok(vectors.into_iter().flatten().collect())
     }
-}
-
-pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.chunks_exact(8).zip(b.chunks_exact(8)) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
-    lanes.iter().sum()
 }

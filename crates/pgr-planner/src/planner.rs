@@ -3,21 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pgr_english::EncoderSource;
+use pgr_english::{EncoderSource, Token};
 use pgr_graph::{Graph, NodeId, Value, name_key};
 use pgr_program::{Comparison, Program};
 
 use crate::doubts::Finisher;
 use crate::ground::Grounder;
 use crate::lexicon::words::is_function_word;
-use crate::link::{Basis, Linked, Linker, Text};
+use crate::limits::{TEXT_BYTES, TEXT_WORDS};
+use crate::link::{Amount, Basis, Linked, Linker, Text};
 use crate::lower::Setting;
 use crate::model::Model;
 use crate::schema::{Profile, Schema};
 use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
 
-const MOST_TOKENS: usize = 400;
-const MOST_ENTITIES: usize = 64;
 /// Nodes looked up for a date or a number, to learn which relations have it.
 const MOST_VALUES: usize = 400;
 
@@ -71,7 +70,7 @@ impl Planner {
     /// Plans one sentence of a document. Its pronouns and short names may point to the `earlier`
     /// entities, which come with the most salient first.
     pub fn sentence(&self, text: &str, earlier: &[String], world: World) -> Result<Plan, PlanError> {
-        let earlier = earlier.iter().take(MOST_ENTITIES).map(|spelling| self.linker().resolve(spelling));
+        let earlier = earlier.iter().map(|spelling| self.linker().resolve(spelling));
         self.compile(text, &[], &earlier.collect::<Result<Vec<_>, _>>()?.concat(), world, false)
     }
 
@@ -92,7 +91,7 @@ impl Planner {
 
     /// The names and values in a text, each with all the nodes that it may be. Needs no encoder.
     pub fn link(&self, text: &str, entities: &[String]) -> Result<Vec<Mention>, PlanError> {
-        let text = read(text, entities)?;
+        let text = read(text)?;
         let linked = self.linker().link(&text, entities, World::Open)?;
         let sure = linked
             .iter()
@@ -125,7 +124,7 @@ impl Planner {
         world: World,
         is_question: bool,
     ) -> Result<Plan, PlanError> {
-        let text = &read(source, entities)?;
+        let text = &read(source)?;
         let linker = Linker { earlier, ..self.linker() };
         let mentions = &linker.link(text, entities, world)?;
         let sentences = &sentence::sentences(text, mentions);
@@ -144,22 +143,10 @@ impl Planner {
             shuns_ordinary: false,
         };
         let profiles = &self.profiles(mentions)?;
-        let grounder = Grounder {
-            schema: &self.schema,
-            model: &self.model,
-            text,
-            mentions,
-            profiles,
-            variables: &[],
-            world,
-        };
+        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, profiles, world);
         let mut best = readings::best(&grounder, setting)?;
-        if is_question
-            || text
-                .tokens
-                .iter()
-                .any(|token| ["other", "another", "else", "co"].contains(&token.lower.as_str()))
-        {
+        let says_other = |token: &Token| ["other", "another", "else", "co"].contains(&token.lower.as_str());
+        if is_question || text.tokens.iter().any(says_other) {
             readings::exclude_returns(&mut best.draft);
         }
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
@@ -179,8 +166,7 @@ impl Planner {
                 .map(|spelling| self.linker().resolve(spelling))
                 .collect::<Result<Vec<_>, _>>()?
                 .concat();
-            let amount =
-                spellings.first().and_then(|text| Value::parse(text)).map(crate::link::Amount::exactly);
+            let amount = spellings.first().and_then(|text| Value::parse(text)).map(Amount::exactly);
             let choices = Some(nodes).filter(|nodes| !nodes.is_empty()).into_iter().collect();
             mentions.push(Linked {
                 text: spellings.join(", "),
@@ -193,15 +179,7 @@ impl Planner {
         let (text, mentions, draft) =
             (&Text::new(""), &mentions, written::draft(program, &self.schema, keeps_spellings));
         let profiles = &self.profiles(mentions)?;
-        let grounder = Grounder {
-            schema: &self.schema,
-            model: &self.model,
-            text,
-            mentions,
-            profiles,
-            variables: &draft.variables,
-            world,
-        };
+        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, profiles, world);
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
         let plan = finisher
             .plan(grounder.ground(&draft)?, |draft, _| written::grounded(program, draft, &self.schema))?;
@@ -224,19 +202,13 @@ impl Planner {
     }
 }
 
-fn read<'a>(source: &'a str, entities: &[String]) -> Result<Text<'a>, PlanError> {
-    if source.len() > MOST_TOKENS * 50 {
-        return Err(PlanError::TooLarge { what: "bytes", limit: MOST_TOKENS * 50 });
+fn read(source: &str) -> Result<Text<'_>, PlanError> {
+    if source.len() > TEXT_BYTES {
+        return Err(PlanError::TooLarge { what: "bytes", limit: TEXT_BYTES });
     }
     let text = Text::new(source);
-    match text.tokens.len() {
-        _ if !text.tokens.iter().any(pgr_english::Token::is_word) => Err(PlanError::Empty),
-        _ if entities.len() > MOST_ENTITIES => {
-            Err(PlanError::TooLarge { what: "entities", limit: MOST_ENTITIES })
-        }
-        length if length > MOST_TOKENS => {
-            Err(PlanError::TooLarge { what: "words and marks", limit: MOST_TOKENS })
-        }
-        _ => Ok(text),
+    if text.tokens.len() > TEXT_WORDS {
+        return Err(PlanError::TooLarge { what: "words and marks", limit: TEXT_WORDS });
     }
+    if text.tokens.iter().any(Token::is_word) { Ok(text) } else { Err(PlanError::Empty) }
 }

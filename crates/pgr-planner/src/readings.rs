@@ -9,8 +9,7 @@ use crate::logic::{Draft, Edge, Formula, Term, reversed};
 use crate::lower::{MOST_PHRASES, Setting, lower, with_raised_phrases};
 use crate::{PlanError, World, chain, flat};
 
-/// Further trees tried for a sentence whose best tree grounds worse than `GOOD_ENOUGH` a link.
-const ALTERNATIVES: usize = 5;
+/// Other trees are tried for a sentence whose best one grounds worse than this, a link.
 const GOOD_ENOUGH: f32 = 0.1;
 /// What a less likely tree costs: at all, and for each unit of log-probability.
 const OTHER_TREE: f32 = 0.08;
@@ -25,7 +24,7 @@ pub(crate) fn best(grounder: &Grounder, setting: Setting) -> Result<Grounded, Pl
     let parses = setting
         .sentences
         .iter()
-        .map(|sentence| grounder.model.parse(&sentence.slots(), ALTERNATIVES).map(with_raised_phrases));
+        .map(|sentence| grounder.model.parse(&sentence.slots()).map(with_raised_phrases));
     let parses = parses.collect::<Result<Vec<_>, _>>()?;
     let mut best = best_trees(grounder, &setting, &parses)?;
     if setting.mentions.iter().any(Linked::is_ordinary) {
@@ -36,7 +35,7 @@ pub(crate) fn best(grounder: &Grounder, setting: Setting) -> Result<Grounded, Pl
         && best.worst > SHAKY
         && let Some(draft) = flat::read(grounder, setting.sentences)?
     {
-        let mut other = Grounder { variables: &draft.variables, ..*grounder }.ground(&draft)?;
+        let mut other = grounder.ground(&draft)?;
         other.assumed.push("the names that the graph joins are the ones that the claim relates".into());
         best = if other.linked + NO_TREE < best.loss { other } else { best };
     }
@@ -63,7 +62,7 @@ fn best_trees(grounder: &Grounder, setting: &Setting, parses: &[Vec<Tree>]) -> R
     let attempt = |trees: &[&Tree]| -> Result<Grounded, PlanError> {
         let draft =
             lower(setting, trees).ok_or(PlanError::TooLarge { what: "facts", limit: MOST_PHRASES })?;
-        let mut grounded = Grounder { variables: &draft.variables, ..*grounder }.ground(&draft)?;
+        let mut grounded = grounder.ground(&draft)?;
         grounded.loss += trees
             .iter()
             .filter(|tree| tree.cost > 0.0)

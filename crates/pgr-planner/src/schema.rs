@@ -1,9 +1,9 @@
 //! What the planner learns about a graph's relations: what they are called, and what they join.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use pgr_graph::{Direction, Graph, GraphError, NodeId, RelationId, Value};
+use pgr_graph::{Degree, Direction, Graph, GraphError, NodeId, RelationId, Value};
 
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
 use crate::lexicon::units::{self, Unit};
@@ -28,17 +28,35 @@ impl Role {
     }
 }
 
+impl From<Degree> for Role {
+    fn from(degree: Degree) -> Self {
+        Self { relation: degree.relation, direction: degree.direction }
+    }
+}
+
 /// Some nodes, and what they are like. Graphs seldom declare types, so a node's roles stand for its type.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Profile {
     pub(crate) nodes: Vec<NodeId>,
-    /// The share of the nodes that play each role.
-    pub(crate) roles: BTreeMap<Role, f32>,
+    /// The share of the nodes that play each role, in order and for look-up.
+    pub(crate) roles: Vec<(Role, f32)>,
+    shares: foldhash::HashMap<Role, f32>,
     /// The shares that are dates or could be years, and that are numbers.
     pub(crate) times: f32,
     pub(crate) numbers: f32,
     /// The unit in which the values are written.
     pub(crate) unit: Option<Unit>,
+}
+
+impl Profile {
+    pub(crate) fn roles(&self) -> impl Iterator<Item = Role> + '_ {
+        self.roles.iter().map(|(role, _)| *role)
+    }
+
+    /// The share of the nodes that play `role`, if any does.
+    pub(crate) fn share(&self, role: Role) -> Option<f32> {
+        self.shares.get(&role).copied()
+    }
 }
 
 pub(crate) struct RelationInfo {
@@ -66,7 +84,7 @@ impl RelationInfo {
         let mut senses: Vec<_> =
             wordings.iter().flat_map(|wording| meanings::senses(&wording.variants)).collect();
         // "Mentors" as a verb and as a noun point opposite ways. The likelier reading comes first.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         senses.retain(|sense| seen.insert(sense.meaning));
         let is_listed = !senses.is_empty();
         if !is_listed {
@@ -79,7 +97,7 @@ impl RelationInfo {
             || wordings.iter().any(|wording| {
                 WIDENING_RELATIONS.has(&wording.text) || wording.text.starts_with("member of ")
             })
-            || senses.iter().any(|sense| MEANINGS[sense.meaning].is("transitive") && !sense.flipped);
+            || senses.iter().any(|sense| MEANINGS[sense.meaning].is_transitive && !sense.flipped);
         let is_dated = |name: &&String| name.rsplit(' ').next().is_some_and(|last| TIME_NOUNS.has(last));
         let unit = names.iter().filter(|name| !is_dated(name)).find_map(|name| units::trailing(name));
         Self {
@@ -198,11 +216,10 @@ impl Schema {
         let share = 1.0 / sample.len() as f32;
         let mut profile = Profile { nodes, ..Profile::default() };
         for degree in self.graph.degrees(&sample)?.into_iter().flatten() {
-            *profile
-                .roles
-                .entry(Role { relation: degree.relation, direction: degree.direction })
-                .or_default() += share;
+            *profile.shares.entry(Role::from(degree)).or_default() += share;
         }
+        profile.roles = profile.shares.iter().map(|(role, share)| (*role, *share)).collect();
+        profile.roles.sort_unstable_by_key(|(role, _)| *role);
         for node in self.graph.nodes(&sample)? {
             let Some(value) = node.value else { continue };
             profile.times += share * f32::from(could_be_time(&value));
@@ -215,8 +232,7 @@ impl Schema {
     /// Whether the nodes are a class that other things belong to.
     pub(crate) fn is_class(&self, profile: &Profile) -> bool {
         profile
-            .roles
-            .keys()
+            .roles()
             .any(|role| role.direction == Direction::Backward && self.relation(role.relation).classifies)
     }
 }

@@ -7,9 +7,7 @@ mod interrupt;
 mod settings;
 mod source;
 
-
 use std::sync::Arc;
-
 
 use pgr::{Record, Row, map_in_order};
 use pyo3::prelude::*;

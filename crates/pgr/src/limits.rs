@@ -1,7 +1,7 @@
 //! What pgr refuses, and how much of a proof it shows. Programs have [their own](crate::program::limits).
 
-/// Bytes in a claim or a question.
-pub const TEXT_BYTES: usize = 10_000;
+pub use pgr_planner::limits::{TEXT_BYTES, TEXT_WORDS};
+
 /// Entities given with a claim or a question, or found by one search.
 pub const ENTITIES: usize = 100;
 /// Bytes in a document.

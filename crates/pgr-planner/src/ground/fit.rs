@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pgr_graph::{GraphError, Value};
+use pgr_graph::{GraphError, NodeId, Value};
 
 use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::units::RATE;
@@ -27,12 +27,17 @@ pub(super) struct End<'a> {
 }
 
 impl End<'_> {
+    /// In order.
+    pub(super) fn actual_nodes(&self) -> Option<&[NodeId]> {
+        self.profile.as_ref().filter(|_| self.is_actual).map(|profile| profile.nodes.as_slice())
+    }
+
     pub(super) fn plays(&self, role: Role) -> bool {
-        self.profile.as_ref().is_some_and(|profile| profile.roles.contains_key(&role))
+        self.profile.as_ref().is_some_and(|profile| profile.share(role).is_some())
     }
 
     pub(super) fn roles(&self) -> impl Iterator<Item = Role> + '_ {
-        self.profile.iter().flat_map(|profile| profile.roles.keys().copied())
+        self.profile.iter().flat_map(|profile| profile.roles())
     }
 
     /// How well the end could take the step `role`.
@@ -48,7 +53,7 @@ impl End<'_> {
         };
         let stored_unit = relation.unit.or(players.unit);
         let is_measure =
-            stored_unit.is_some() || relation.senses.iter().any(|sense| MEANINGS[sense.meaning].is("number"));
+            stored_unit.is_some() || relation.senses.iter().any(|sense| MEANINGS[sense.meaning].is_number);
         let share = match sort {
             Sort::Time if is_measure && players.times < 0.9 => Some(0.0),
             Sort::Time => Some(players.times),
@@ -78,10 +83,10 @@ impl End<'_> {
 /// How much of what `own` does is also done by those that play a role.
 fn resemblance(schema: &Schema, own: &Profile, players: &Profile) -> f32 {
     let (mut shared, mut total) = (0.0, 0.0);
-    for (role, weight) in &own.roles {
+    for &(role, weight) in &own.roles {
         // Everything has a type, so having one says little.
         let weight = weight * if schema.relation(role.relation).classifies { 0.2 } else { 1.0 };
-        shared += weight * players.roles.get(role).map_or(0.0, |share| (0.5 + 4.0 * share).min(1.0));
+        shared += weight * players.share(role).map_or(0.0, |share| (0.5 + 4.0 * share).min(1.0));
         total += weight;
     }
     if total == 0.0 { 1.0 } else { (1.5 * shared / total).min(1.0) }

@@ -199,10 +199,10 @@ impl Grounder<'_> {
             return Ok(false);
         }
         let mut known: Vec<&str> = Vec::new();
-        for role in profile.roles.keys() {
+        for role in profile.roles() {
             let relation = self.schema.relation(role.relation);
             let is_place = !relation.senses.is_empty()
-                && relation.senses.iter().all(|sense| MEANINGS[sense.meaning].is("place") && !sense.flipped);
+                && relation.senses.iter().all(|sense| MEANINGS[sense.meaning].is_place && !sense.flipped);
             if role.direction == Direction::Backward && is_place {
                 known.extend(["place", "building", "organisation"]);
             } else if role.direction == Direction::Forward
@@ -212,7 +212,7 @@ impl Grounder<'_> {
                     .any(|name| ["type", "instance of", "class"].contains(&name.text.as_str()))
             {
                 let classes =
-                    follow(self.schema, &profile.nodes[..profile.nodes.len().min(GLANCE)], &vec![*role])?;
+                    follow(self.schema, &profile.nodes[..profile.nodes.len().min(GLANCE)], &vec![role])?;
                 let names = self.schema.graph.nodes(&classes)?.into_iter().flat_map(|node| node.names);
                 known.extend(names.flat_map(|name| kinds(&name_key(&name))).filter(|&&kind| kind != "thing"));
             }

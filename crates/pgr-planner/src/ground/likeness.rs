@@ -1,5 +1,6 @@
 //! How well a phrase says what a relation's name says, and in which direction.
 
+use pgr_english::dot;
 use pgr_graph::{Direction, RelationId};
 
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
@@ -7,7 +8,7 @@ use crate::lexicon::stems::stem;
 use crate::lexicon::wording::{Form, Variant, Wording};
 use crate::lexicon::words::TELLING_PREPOSITIONS;
 use crate::logic::{IS_A, RELATED};
-use crate::model::{Model, cosine};
+use crate::model::Model;
 use crate::schema::{RelationInfo, Schema};
 use crate::{PlanError, World};
 
@@ -147,7 +148,7 @@ impl Phrase {
         let own_senses = self.senses.iter().map(|sense| (sense, SAME_MEANING));
         for (own, score) in own_senses.chain(self.loose_senses.iter().map(|sense| (sense, SAME_ROOTS))) {
             for sense in relation.senses.iter().filter(|sense| sense.meaning == own.meaning) {
-                let is_symmetric = MEANINGS[sense.meaning].is("symmetric");
+                let is_symmetric = MEANINGS[sense.meaning].is_symmetric;
                 likeness.note(
                     score * own.strength * sense.strength,
                     own.flipped != sense.flipped,
@@ -176,48 +177,37 @@ impl Phrase {
     pub(super) fn add_vectors(
         &self,
         model: &Model,
-        relations: &mut [(&RelationInfo, Likeness)],
+        schema: &Schema,
+        likenesses: &mut [(RelationId, Likeness)],
         world: World,
     ) -> Result<(), PlanError> {
-        let paraphrases = |relation: &RelationInfo| -> Vec<(Wording, bool)> {
-            let senses =
-                relation.senses.iter().filter(|_| self.senses.is_empty() && relation.is_listed).take(2);
-            let wordings = senses.flat_map(|sense| {
-                MEANINGS[sense.meaning]
-                    .wordings()
-                    .take(6)
-                    .map(|(text, reversed)| (text, reversed != sense.flipped))
-            });
-            wordings
-                .map(|(text, reversed)| (Wording::phrase(text), reversed))
-                .filter(|(wording, _)| !wording.is_vague())
-                .collect()
-        };
-        let paraphrases: Vec<_> = relations.iter().map(|(relation, _)| paraphrases(relation)).collect();
-        let names = relations.iter().zip(&paraphrases).flat_map(|((relation, _), more)| {
-            relation.wordings.iter().chain(more.iter().map(|(wording, _)| wording))
+        let relations = likenesses.iter().map(|(id, _)| schema.relation(*id));
+        let names = relations.flat_map(|relation| {
+            relation.wordings.iter().chain(self.paraphrases(relation).map(|(wording, _)| wording))
         });
         let texts: Vec<&str> =
             [&self.wording].into_iter().chain(names).map(|wording| wording.text.as_str()).collect();
         let vectors = model.vectors(&texts)?;
-        let mut cosines = vectors[1..].iter().map(|vector| cosine(&vectors[0], vector));
-        for ((relation, likeness), more) in relations.iter_mut().zip(&paraphrases) {
+        let mut cosines = vectors[1..].iter().map(|vector| dot(&vectors[0], vector));
+        for (id, likeness) in likenesses {
+            let relation = schema.relation(*id);
+            let against = against(relation, world);
             let is_apart = !self.senses.is_empty() && relation.is_listed && likeness.meanings.is_empty();
             let weight = if is_apart && world == World::Open { LISTED_APART } else { SAME_MEANING };
             let mut found = Likeness::default();
             for (name, cosine) in relation.wordings.iter().zip(&mut cosines) {
-                self.note_by_grammar(&mut found, cosine * weight, name, against(relation, world));
+                self.note_by_grammar(&mut found, cosine * weight, name, against);
             }
-            for ((wording, reversed), cosine) in more.iter().zip(&mut cosines) {
+            for ((wording, reversed), cosine) in self.paraphrases(relation).zip(&mut cosines) {
                 let mut paraphrased = Likeness::default();
                 self.note_by_grammar(
                     &mut paraphrased,
                     cosine * SAME_MEANING * SAME_MEANING,
                     wording,
-                    against(relation, world),
+                    against,
                 );
                 for side in [false, true] {
-                    found.note(paraphrased.scores[usize::from(side)], side != *reversed, SAME_WORDS);
+                    found.note(paraphrased.scores[usize::from(side)], side != reversed, SAME_WORDS);
                 }
             }
             if likeness.best() < found.best() {
@@ -225,6 +215,15 @@ impl Phrase {
             }
         }
         Ok(())
+    }
+
+    /// Other ways to say a relation, for a phrase that the lexicon lacks, and whether each reads backwards.
+    fn paraphrases(&self, relation: &RelationInfo) -> impl Iterator<Item = (&Wording, bool)> {
+        let senses = relation.senses.iter().filter(|_| self.senses.is_empty() && relation.is_listed).take(2);
+        senses.flat_map(|sense| {
+            let paraphrases = MEANINGS[sense.meaning].paraphrases().iter();
+            paraphrases.map(|(wording, reversed)| (wording, *reversed != sense.flipped))
+        })
     }
 
     /// For words that are merely alike, voice and prepositions are the only guide to direction.

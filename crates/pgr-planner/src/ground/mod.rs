@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use self::fit::End;
 pub(crate) use self::likeness::relations_named;
+use crate::lexicon::wording::Wording;
 use crate::link::{Linked, Text};
 use crate::logic::{Draft, Edge, Formula, IS_A, Link, RELATED, Sort, Term, Variable};
 use crate::model::Model;
@@ -40,8 +41,9 @@ pub(crate) struct Grounder<'a> {
     pub(crate) mentions: &'a [Linked],
     /// One for each mention.
     pub(crate) profiles: &'a [Option<Arc<Profile>>],
-    pub(crate) variables: &'a [Variable],
     pub(crate) world: World,
+    /// Those of the draft in hand.
+    variables: &'a [Variable],
 }
 
 /// What the links grounded so far have shown.
@@ -55,8 +57,22 @@ struct Progress {
 }
 
 impl<'a> Grounder<'a> {
+    pub(crate) fn new(
+        schema: &'a Schema,
+        model: &'a Model,
+        text: &'a Text<'a>,
+        mentions: &'a [Linked],
+        profiles: &'a [Option<Arc<Profile>>],
+        world: World,
+    ) -> Self {
+        Self { schema, model, text, mentions, profiles, world, variables: &[] }
+    }
+
     pub(crate) fn ground(&self, draft: &Draft) -> Result<Grounded, PlanError> {
-        let mut draft = draft.clone();
+        Grounder { variables: &draft.variables, ..*self }.settle_all(draft.clone())
+    }
+
+    fn settle_all(&self, mut draft: Draft) -> Result<Grounded, PlanError> {
         let mut progress =
             Progress { bindings: vec![None; self.variables.len()], edges: Vec::new(), loss: 0.0, worst: 0.0 };
         let known: Vec<Edge> = draft.formula.edges().cloned().collect();
@@ -108,8 +124,8 @@ impl<'a> Grounder<'a> {
             .iter()
             .filter(|end| end.profile.is_some() && end.amount.is_none())
             .count();
-        let is_vague = [RELATED, IS_A].contains(&link.phrase.as_str())
-            || crate::lexicon::wording::Wording::phrase(&link.phrase).is_vague();
+        let is_vague =
+            [RELATED, IS_A].contains(&link.phrase.as_str()) || Wording::phrase(&link.phrase).is_vague();
         (known > 0, !is_vague, known)
     }
 
@@ -180,12 +196,12 @@ impl<'a> Grounder<'a> {
     }
 
     fn ends(&self, link: &Link, progress: &Progress) -> [End<'a>; 2] {
-        [link.left, link.right].map(|term| self.end(term, progress))
+        link.terms().map(|term| self.end(term, progress))
     }
 
     /// Notes an edge, and what it shows of a variable that was free.
     fn bind(&self, edge: Edge, progress: &mut Progress) -> Result<(), PlanError> {
-        for term in [edge.link.left, edge.link.right] {
+        for term in edge.link.terms() {
             let Term::Variable(variable) = term else { continue };
             let (from, paths) =
                 (self.end(edge.other_end(term), progress), edge.paths_from(edge.other_end(term)));
@@ -193,9 +209,9 @@ impl<'a> Grounder<'a> {
                 continue;
             }
             let mut nodes = Vec::new();
-            for path in &paths {
-                if let Some(profile) = from.profile.as_ref().filter(|_| from.is_actual) {
-                    nodes.extend(paths::follow(self.schema, &profile.nodes, path)?);
+            if let Some(start) = from.actual_nodes() {
+                for path in &paths {
+                    nodes.extend(paths::follow(self.schema, start, path)?);
                 }
             }
             progress.bindings[variable] = Some(match paths[0].last() {

@@ -27,7 +27,7 @@ pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) ->
     for length in 2..=LONGEST_PATH {
         let mut longer = Vec::new();
         for path in &open {
-            for (&next, &share) in &schema.players(path[path.len() - 1].reversed())?.roles {
+            for &(next, share) in &schema.players(path[path.len() - 1].reversed())?.roles {
                 let relation = schema.relation(next.relation);
                 let is_named_alike = |name: &Wording| {
                     !name.roots.is_empty() && name.roots.iter().all(|root| relation.has_root(root))

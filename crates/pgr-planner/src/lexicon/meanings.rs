@@ -1,25 +1,50 @@
 //! Which wordings mean the same relation, and in which direction.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::stems::stem;
 use super::wording::{Form, Key, Variant, Wording};
 use super::{entries, lines, nouns};
 
+const PARAPHRASES: usize = 6;
+
 /// One line of `data/relations.txt`.
 pub(crate) struct Meaning {
-    tags: &'static str,
+    pub(crate) is_symmetric: bool,
+    pub(crate) is_transitive: bool,
+    /// What B is.
+    pub(crate) is_place: bool,
+    pub(crate) is_number: bool,
     entries: &'static str,
+    paraphrases: OnceLock<Vec<(Wording, bool)>>,
 }
 
 impl Meaning {
-    pub(crate) fn is(&self, tag: &str) -> bool {
-        self.tags.split(' ').any(|own| own == tag)
+    fn read(line: &'static str) -> Self {
+        let (tags, entries) = line.split_once(':').unwrap_or(("", line));
+        let is = |tag| tags.split(' ').any(|own| own == tag);
+        Self {
+            is_symmetric: is("symmetric"),
+            is_transitive: is("transitive"),
+            is_place: is("place"),
+            is_number: is("number"),
+            entries,
+            paraphrases: OnceLock::new(),
+        }
+    }
+
+    /// The commonest ways to say it, and whether each reads from B to A.
+    pub(crate) fn paraphrases(&self) -> &[(Wording, bool)] {
+        self.paraphrases.get_or_init(|| {
+            let first =
+                self.wordings().take(PARAPHRASES).map(|(text, reversed)| (Wording::phrase(text), reversed));
+            first.filter(|(wording, _)| !wording.is_vague()).collect()
+        })
     }
 
     /// Each way to say it, and whether that way reads from B to A.
-    pub(crate) fn wordings(&self) -> impl Iterator<Item = (&'static str, bool)> {
+    fn wordings(&self) -> impl Iterator<Item = (&'static str, bool)> {
         entries(self.entries, '|').map(|entry| (entry.trim_start_matches('<'), entry.starts_with('<')))
     }
 }
@@ -34,13 +59,8 @@ pub(crate) struct Sense {
     pub(crate) strength: f32,
 }
 
-pub(crate) static MEANINGS: LazyLock<Vec<Meaning>> = LazyLock::new(|| {
-    let lines = lines(include_str!("../../data/relations.txt"));
-    lines
-        .map(|line| line.split_once(':').unwrap_or(("", line)))
-        .map(|(tags, entries)| Meaning { tags, entries })
-        .collect()
-});
+pub(crate) static MEANINGS: LazyLock<Vec<Meaning>> =
+    LazyLock::new(|| lines(include_str!("../../data/relations.txt")).map(Meaning::read).collect());
 
 /// A wording that stands this much later in one line than in another has that line as a secondary sense.
 const PLAIN_RANKS: usize = 12;
@@ -96,7 +116,7 @@ pub(crate) fn is_ordinary(word: &str) -> bool {
 /// Whether the phrase, in most of its senses, holds both ways.
 pub(crate) fn is_symmetric(phrase: &str) -> bool {
     let senses = senses(&Wording::phrase(phrase).variants[..1]);
-    senses.iter().filter(|sense| MEANINGS[sense.meaning].is("symmetric")).count() * 2 > senses.len()
+    senses.iter().filter(|sense| MEANINGS[sense.meaning].is_symmetric).count() * 2 > senses.len()
 }
 
 /// Whether the lexicon has the word as a verb that takes an object: "mentors", but not "creators".

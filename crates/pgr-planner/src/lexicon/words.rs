@@ -1,7 +1,8 @@
 //! Closed classes of words and set phrases.
 
-use std::collections::HashSet;
 use std::sync::{LazyLock, OnceLock};
+
+use foldhash::HashSet;
 
 use super::stems::stem;
 use super::{entries, lines};

@@ -219,7 +219,7 @@ impl Linker<'_> {
         };
         let is_common_noun = !self.named(&nodes, written_lower)?.is_empty();
         let profile = self.schema.profile(nodes.clone())?;
-        let has_facts = profile.roles.keys().any(|role| role.direction == Direction::Forward);
+        let has_facts = profile.roles().any(|role| role.direction == Direction::Forward);
         let has_grammar_at_end = words.len() > 1
             && [words[0], words[words.len() - 1]].iter().any(|&at| {
                 is_function_word(text.lower(at)) && (!text.is_capitalised(at) || text.starts_sentence(at))

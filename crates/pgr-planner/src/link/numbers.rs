@@ -6,9 +6,13 @@ use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 use super::{Amount, Text};
 use crate::lexicon::units;
 
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-    fifteen sixteen seventeen eighteen nineteen";
-pub(super) const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+#[rustfmt::skip]
+const SMALL: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+pub(super) const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 const SCALES: [(&str, f64); 8] = [
     ("dozen", 12.0),
     ("hundred", 1e2),
@@ -126,14 +130,13 @@ fn spelt(words: &[&str]) -> Option<(f64, usize)> {
         ["half", "a", ..] => return spelt(&words[1..]).map(|_| (0.5, 2)),
         _ => {}
     }
-    let position =
-        |list: &str, at: usize| list.split_whitespace().position(|word| Some(&word) == words.get(at));
-    if let Some(small) = position(SMALL, 0) {
+    let position = |list: &[&str], at: usize| list.iter().position(|word| Some(word) == words.get(at));
+    if let Some(small) = position(&SMALL, 0) {
         return Some((small as f64, 1));
     }
-    let tens = (position(TENS, 0)? + 2) * 10;
+    let tens = (position(&TENS, 0)? + 2) * 10;
     let next = if words.get(1) == Some(&"-") { 2 } else { 1 };
-    Some(match position(SMALL, next).filter(|ones| (1..10).contains(ones)) {
+    Some(match position(&SMALL, next).filter(|ones| (1..10).contains(ones)) {
         Some(ones) => ((tens + ones) as f64, next + 1),
         None => (tens as f64, 1),
     })

@@ -82,8 +82,7 @@ fn period(words: &[&str]) -> Option<(Amount, usize)> {
         ..Amount::exactly(year_value(first))
     };
     let decade = |word: &str| {
-        let named =
-            TENS.split(' ').zip(2..).find(|(tens, _)| word.strip_suffix("ies") == tens.strip_suffix('y'));
+        let named = TENS.iter().zip(2..).find(|(tens, _)| word.strip_suffix("ies") == tens.strip_suffix('y'));
         let first = named
             .map(|(_, tens)| tens * 10)
             .or_else(|| word.strip_suffix("0s")?.parse::<u8>().ok().map(|n| i32::from(n) * 10))?;

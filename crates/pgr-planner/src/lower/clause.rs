@@ -64,7 +64,7 @@ impl Lowering<'_> {
     pub(super) fn predicates(&mut self, head: usize, subject: Term) -> Formula {
         let syntax = self.syntax;
         let conjuncts: Vec<usize> = [head].into_iter().chain(syntax.children(head, &["conj"])).collect();
-        self.bound.extend(self.compared(head).map(|other| (other, Term::Any)));
+        self.taken.extend(self.compared(head));
         let is_negated = self.take_negation(head);
         // In "did not write or direct", the negation reaches every verb.
         let is_elliptical = |&word: &usize| syntax.children(word, &["aux", "cop", "nsubj"]).next().is_none();
@@ -124,7 +124,7 @@ impl Lowering<'_> {
                 .all(|mark| syntax.says(mark, &["although", "though", "while", "whereas", "with"]));
             let is_asserted =
                 is_conjunct || (is_side && syntax.is_specific(side) && (is_concession || self.is_closed()));
-            if is_asserted && !self.bound.contains_key(&side) && !syntax.says(head, &["where", "when"]) {
+            if is_asserted && !self.taken.contains(&side) && !syntax.says(head, &["where", "when"]) {
                 parts.push(self.clause(side, Some(subject)));
             }
         }
@@ -172,7 +172,7 @@ impl Lowering<'_> {
         let fronted = syntax.children(head, &["nsubj", "obl"]).filter(|&word| word < copula).last()?;
         let preposition = Some(syntax.preposition(fronted)).filter(|preposition| !preposition.is_empty())?;
         syntax.subject(head).is_none_or(|subject| subject == fronted).then_some(())?;
-        self.bound.insert(fronted, Term::Any);
+        self.taken.insert(fronted);
         Some(self.noun_phrase(head, &|this, term| match preposition.as_str() {
             "among" => this.describe(fronted, term, true),
             _ => this.prepositional(fronted, term),
@@ -261,7 +261,7 @@ impl Lowering<'_> {
         })?;
         self.read([it]);
 
-        self.bound.insert(rest, Term::Any);
+        self.taken.insert(rest);
         let preposition = match syntax.preposition(focus) {
             none if none.is_empty() && syntax.child_saying(rest, &["when", "where"]).is_some() => "in".into(),
             preposition => preposition,

@@ -79,8 +79,8 @@ impl Lowering<'_> {
                 .into_iter()
                 .chain(syntax.dependents(rival).filter(|&word| word != named && !syntax.is_specific(word))),
         );
-        self.bound.insert(rival, Term::Any);
-        self.bound.insert(degree, Term::Any);
+        self.taken.insert(rival);
+        self.taken.insert(degree);
         let holder = syntax[degree].head.filter(|_| degree != head).unwrap_or(head);
         if syntax.says(degree, &["more", "fewer", "less"]) && syntax[holder].tag != "ADJ" {
             let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
@@ -130,7 +130,7 @@ impl Lowering<'_> {
         // The graph may have "largest city" as it stands.
         let stored = self.describe_plainly(noun, term, may_assume);
         self.read([degree]);
-        self.bound.insert(degree, Term::Any);
+        self.taken.insert(degree);
         let own = self.describe_plainly(noun, term, true);
         let rival = self.some(self.sort_of(noun), |this, rival| {
             let scales = SCALES.iter().filter(|scale| syntax.says(degree, &[scale.superlative]));
@@ -155,7 +155,7 @@ impl Lowering<'_> {
             };
             Formula::and([this.describe_plainly(noun, rival, true), differs])
         });
-        self.bound.remove(&degree);
+        self.taken.remove(&degree);
         let derived = Formula::and([own, rival.negated_if(true)]);
         Some(if syntax.says(degree, &["only", "sole"]) {
             derived
@@ -233,11 +233,11 @@ impl Lowering<'_> {
                 && ["as", "with", "of"].contains(&syntax.preposition(word).as_str())
         };
         let partner = own.iter().copied().find(|&word| is_partner(word))?;
-        self.bound.insert(partner, Term::Any);
+        self.taken.insert(partner);
         // "... in common with", "... shared with"
         let shared = syntax[partner].head.filter(|&word| word != head && syntax.says(word, &["shared"]));
         self.read(shared);
-        self.bound.extend(shared.map(|word| (word, Term::Any)));
+        self.taken.extend(shared);
         let declared = self.share(noun);
         let others = self.noun_phrase(partner, &|this, other| {
             let is_other =

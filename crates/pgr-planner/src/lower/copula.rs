@@ -221,7 +221,7 @@ impl Lowering<'_> {
         match role {
             Some(role) if preposition == "with" => {
                 self.owners.insert(role, term);
-                self.bound.insert(role, Term::Any);
+                self.taken.insert(role);
                 self.noun_phrase(word, &|this, filler| this.describe(role, filler, false))
             }
             _ if preposition == "with" || (preposition == "at" && syntax.value_of(word).is_some()) => {
@@ -324,12 +324,8 @@ impl Lowering<'_> {
         self.read(stranded);
         Some(self.noun_phrase(thing, &|this, owner| {
             this.owners.insert(noun, owner);
-            this.bound.extend(
-                syntax
-                    .of(noun)
-                    .filter(|&kind| !syntax[kind].is_proper || syntax[kind].is_sortal)
-                    .map(|kind| (kind, Term::Any)),
-            );
+            this.taken
+                .extend(syntax.of(noun).filter(|&kind| !syntax[kind].is_proper || syntax[kind].is_sortal));
             this.read(syntax.of(noun).filter(|&kind| syntax[kind].is_sortal));
             this.single(noun, &|_, _| Formula::TRUE)
         }))

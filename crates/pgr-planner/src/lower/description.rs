@@ -92,7 +92,7 @@ impl Lowering<'_> {
                 || is_function_word(&syntax[word].text)
                 || syntax.says(word, &["many", "fewer"]);
             !syntax.is_specific(word)
-                && self.bound.get(&word) != Some(&Term::Any)
+                && !self.taken.contains(&word)
                 && !is_empty
                 && !syntax.is(word, "nmod:poss")
                 && (!syntax.is(word, "nmod") || syntax.preposition(word) == "of")
@@ -140,7 +140,7 @@ impl Lowering<'_> {
             let is_in_phrase = syntax.is(word, "nmod")
                 || (syntax.is(word, "obl") && syntax.is_clause(noun) && self.linked(noun).is_none());
             let is_before = !syntax.is_verb(word) && (syntax[word].mention.is_some() || !is_in_phrase);
-            let is_taken = self.bound.get(&word) == Some(&Term::Any) || Some(word) == count;
+            let is_taken = self.taken.contains(&word) || Some(word) == count;
             !is_taken
                 && (syntax.is(word, "nmod:poss")
                     || (syntax.is_specific(word) && (is_in_phrase || (is_before && !syntax.is(word, "obl")))))
@@ -249,7 +249,7 @@ impl Lowering<'_> {
         let mut parts = Vec::new();
         let complements = self.complements(noun);
         for word in syntax.dependents(noun).filter(|&word| Some(word) != done) {
-            if self.bound.get(&word) == Some(&Term::Any) {
+            if self.taken.contains(&word) {
                 continue;
             } else if complements.contains(&word)
                 && !is_name
@@ -312,7 +312,7 @@ impl Lowering<'_> {
             format!("{text} in"),
             format!("is {text} to"),
         ];
-        self.bound.insert(word - 2, Term::Any);
+        self.taken.insert(word - 2);
         self.single(word - 2, &|this, other| {
             Formula::Choice(phrases.iter().map(|phrase| (0.0, this.related(term, phrase, other))).collect())
         })

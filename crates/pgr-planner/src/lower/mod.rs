@@ -57,6 +57,8 @@ struct Lowering<'a> {
     referents: HashMap<usize, Term>,
     /// Relative pronouns, and the nouns that they stand for.
     bound: HashMap<usize, Term>,
+    /// Words that a rule has claimed, and that their heads must leave alone.
+    taken: HashSet<usize>,
     /// Nouns that are one thing for every subject: "the same city".
     shared: HashMap<usize, usize>,
     /// Nouns, and what has them.
@@ -81,6 +83,7 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
         has_asides: HashSet::new(),
         referents: HashMap::new(),
         bound: HashMap::new(),
+        taken: HashSet::new(),
         shared: HashMap::new(),
         owners: HashMap::new(),
         gaps: HashMap::new(),

@@ -42,7 +42,7 @@ impl<'a> Lowering<'a> {
         }
         self.read([word]);
         let text = syntax[word].text.as_str();
-        if let Some(&term) = self.bound.get(&word).filter(|term| **term != Term::Any) {
+        if let Some(&term) = self.bound.get(&word) {
             return body(self, term);
         }
         if PRONOUNS.has(text) || ["there", "this", "these"].contains(&text) {
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
         if !is_plain || !may_be_itself || syntax[name].is_value || self.owners.contains_key(&noun) {
             return None;
         }
-        let former = self.bound.insert(name, Term::Any);
+        let was_free = self.taken.insert(name);
         let formula = self.noun_phrase(name, &|this, term| {
             this.referents.insert(noun, term);
             Formula::and([
@@ -95,8 +95,8 @@ impl<'a> Lowering<'a> {
                 this.describe(noun, term, syntax[noun].is_sortal || this.is_closed()),
             ])
         });
-        if former.is_none() {
-            self.bound.remove(&name);
+        if was_free {
+            self.taken.remove(&name);
         }
         Some(formula)
     }
@@ -185,7 +185,7 @@ impl<'a> Lowering<'a> {
                     .children(noun, &["nummod", "nmod:unmarked"])
                     .find(|&word| word > noun && self.is_proper(word))
             })?;
-        self.bound.insert(name, Term::Any);
+        self.taken.insert(name);
         Some(self.noun_phrase(name, &|this, term| {
             this.referents.insert(noun, term);
             let description = this.describe(noun, term, !is_owned);

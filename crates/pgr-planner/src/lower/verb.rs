@@ -126,7 +126,7 @@ impl Lowering<'_> {
             let is_only_asked = !self.setting.is_question
                 && ["where", "when"].contains(&text)
                 && !self.bound.contains_key(&word);
-            if Some(word) == stranded || is_only_asked || self.bound.get(&word) == Some(&Term::Any) {
+            if Some(word) == stranded || is_only_asked || self.taken.contains(&word) {
                 continue;
             } else if word + 2 == head && syntax.says(word + 1, &["-"]) && syntax[word].mention.is_some() {
                 arguments.push(Argument { preposition: "in".into(), filler: Filler::Word(word) });
@@ -346,8 +346,7 @@ impl Lowering<'_> {
                     || INCLUDING_VERBS.has_form(&syntax[head].text)
                     || syntax.subtree(word).iter().any(|&at| syntax.is(at, "nmod:poss")))
         });
-        let is_free =
-            |word: usize| self.bound.get(&word) != Some(&Term::Any) && syntax.value_of(word).is_none();
+        let is_free = |word: usize| !self.taken.contains(&word) && syntax.value_of(word).is_none();
         let others = syntax
             .children(head, &["obl"])
             .filter(|&word| Some(word) != role && syntax.is_specific(word) && is_free(word));
@@ -367,7 +366,7 @@ impl Lowering<'_> {
         };
         let role = syntax.of(role).filter(|_| syntax.says(role, &["one"])).unwrap_or(role);
         self.owners.insert(role, subject);
-        self.bound.insert(role, Term::Any);
+        self.taken.insert(role);
         Some(self.noun_phrase(object, &|this, term| this.describe(role, term, false)))
     }
 
