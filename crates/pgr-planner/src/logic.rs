@@ -31,7 +31,7 @@ pub(crate) enum Sort {
     Value,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Variable {
     /// The noun that introduced it.
     pub(crate) noun: Option<String>,

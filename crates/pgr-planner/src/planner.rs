@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pgr_english::{EncoderSource, Token};
 use pgr_graph::{Graph, NodeId, Value, name_key};
-use pgr_program::{Comparison, Program};
+use pgr_program::Program;
 
 use crate::doubts::Finisher;
 use crate::ground::Grounder;
@@ -14,11 +14,8 @@ use crate::limits::{TEXT_BYTES, TEXT_WORDS};
 use crate::link::{Amount, Basis, Linked, Linker, Text};
 use crate::lower::Setting;
 use crate::model::Model;
-use crate::schema::{Profile, Schema};
+use crate::schema::Schema;
 use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
-
-/// Nodes looked up for a date or a number, to learn which relations have it.
-const MOST_VALUES: usize = 400;
 
 /// Compiles English into programs for one graph.
 pub struct Planner {
@@ -142,8 +139,8 @@ impl Planner {
             is_question,
             shuns_ordinary: false,
         };
-        let profiles = &self.profiles(mentions)?;
-        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, profiles, world);
+
+        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
         let mut best = readings::best(&grounder, setting)?;
         let says_other = |token: &Token| ["other", "another", "else", "co"].contains(&token.lower.as_str());
         if is_question || text.tokens.iter().any(says_other) {
@@ -178,27 +175,12 @@ impl Planner {
         }
         let (text, mentions, draft) =
             (&Text::new(""), &mentions, written::draft(program, &self.schema, keeps_spellings));
-        let profiles = &self.profiles(mentions)?;
-        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, profiles, world);
+
+        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
         let plan = finisher
             .plan(grounder.ground(&draft)?, |draft, _| written::grounded(program, draft, &self.schema))?;
         Ok(Plan { mentions: Vec::new(), ..plan })
-    }
-
-    fn profiles(&self, mentions: &[Linked]) -> Result<Vec<Option<Arc<Profile>>>, PlanError> {
-        let profile = |mention: &Linked| {
-            let mut nodes = mention.nodes();
-            if let Some(amount) = mention
-                .amount
-                .as_ref()
-                .filter(|amount| amount.bound == Comparison::Equal && amount.until.is_none())
-            {
-                nodes.extend(self.schema.graph.find_values(&amount.value, MOST_VALUES)?);
-            }
-            Ok(if nodes.is_empty() { None } else { Some(Arc::new(self.schema.profile(nodes)?)) })
-        };
-        mentions.iter().map(profile).collect()
     }
 }
 

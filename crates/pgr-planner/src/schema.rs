@@ -48,6 +48,13 @@ pub(crate) struct Profile {
     pub(crate) unit: Option<Unit>,
 }
 
+/// The nodes decide the rest.
+impl PartialEq for Profile {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes
+    }
+}
+
 impl Profile {
     pub(crate) fn roles(&self) -> impl Iterator<Item = Role> + '_ {
         self.roles.iter().map(|(role, _)| *role)

@@ -7,8 +7,13 @@ mod kinds;
 mod likeness;
 mod paths;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use pgr_graph::GraphError;
+use pgr_program::Comparison;
+
+use self::contest::Memory;
 use self::fit::End;
 pub(crate) use self::likeness::relations_named;
 use crate::lexicon::wording::Wording;
@@ -21,6 +26,8 @@ use crate::{PlanError, World};
 /// What unchecked words cost a reading, and each mention among them.
 const UNCHECKED_WORDS: f32 = 0.14;
 const UNCHECKED_MENTION: f32 = 0.6;
+/// Nodes looked up for a date or a number, to learn which relations have it.
+const MOST_VALUES: usize = 400;
 
 /// A draft whose phrases are relations and whose choices are made.
 pub(crate) struct Grounded {
@@ -34,14 +41,16 @@ pub(crate) struct Grounded {
     pub(crate) linked: f32,
 }
 
+#[derive(Clone)]
 pub(crate) struct Grounder<'a> {
     pub(crate) schema: &'a Schema,
     pub(crate) model: &'a Model,
     pub(crate) text: &'a Text<'a>,
     pub(crate) mentions: &'a [Linked],
     /// One for each mention.
-    pub(crate) profiles: &'a [Option<Arc<Profile>>],
+    pub(crate) profiles: Rc<[Option<Arc<Profile>>]>,
     pub(crate) world: World,
+    memory: Rc<Memory>,
     /// Those of the draft in hand.
     variables: &'a [Variable],
 }
@@ -62,14 +71,14 @@ impl<'a> Grounder<'a> {
         model: &'a Model,
         text: &'a Text<'a>,
         mentions: &'a [Linked],
-        profiles: &'a [Option<Arc<Profile>>],
         world: World,
-    ) -> Self {
-        Self { schema, model, text, mentions, profiles, world, variables: &[] }
+    ) -> Result<Self, GraphError> {
+        let profiles = mentions.iter().map(|mention| profile(schema, mention)).collect::<Result<_, _>>()?;
+        Ok(Self { schema, model, text, mentions, profiles, world, memory: Rc::default(), variables: &[] })
     }
 
     pub(crate) fn ground(&self, draft: &Draft) -> Result<Grounded, PlanError> {
-        Grounder { variables: &draft.variables, ..*self }.settle_all(draft.clone())
+        Grounder { variables: &draft.variables, ..self.clone() }.settle_all(draft.clone())
     }
 
     fn settle_all(&self, mut draft: Draft) -> Result<Grounded, PlanError> {
@@ -222,4 +231,14 @@ impl<'a> Grounder<'a> {
         progress.edges.push(edge);
         Ok(())
     }
+}
+
+fn profile(schema: &Schema, mention: &Linked) -> Result<Option<Arc<Profile>>, GraphError> {
+    let mut nodes = mention.nodes();
+    let exact =
+        mention.amount.as_ref().filter(|amount| amount.bound == Comparison::Equal && amount.until.is_none());
+    if let Some(amount) = exact {
+        nodes.extend(schema.graph.find_values(&amount.value, MOST_VALUES)?);
+    }
+    Ok(if nodes.is_empty() { None } else { Some(Arc::new(schema.profile(nodes)?)) })
 }

@@ -15,8 +15,9 @@ const LONGEST_NAME: usize = 20;
 const LONGEST_INEXACT_NAME: usize = 6;
 /// A word in more names than this says what kind of thing they are, and picks none out.
 pub(super) const MOST_NAMESAKES: usize = 24;
-
 const MOST_IN_CLASS: usize = 200;
+/// Letters in the shortest word in which a slip is forgiven.
+const SHORTEST_MISSPELT: usize = 5;
 
 impl Linker<'_> {
     /// Every candidate that does not overlap `taken`. They may overlap each other.
@@ -116,7 +117,11 @@ impl Linker<'_> {
         if !short.is_empty() {
             return self.candidate(text, span, short, Basis::Partial);
         }
-        if is_place || key.len() < 5 || (span.len() == 1 && !text.is_capitalised(span.start)) {
+        if is_place || key.len() < SHORTEST_MISSPELT || (span.len() == 1 && !text.is_capitalised(span.start))
+        {
+            return Ok(None);
+        }
+        if !self.may_be_misspelt(&key)? {
             return Ok(None);
         }
         let nodes = self.schema.graph.find_misspelt(&key, MOST_NAMESAKES)?;
@@ -126,6 +131,18 @@ impl Linker<'_> {
             self.named(&nodes, |name| is_typo(&key, &name_key(name)))?,
             Basis::Misspelt,
         )
+    }
+
+    /// A slip is in one word, so some name has all the others. That is far quicker to look up than every slip.
+    fn may_be_misspelt(&self, key: &str) -> Result<bool, GraphError> {
+        let words: Vec<&str> = key.split(' ').collect();
+        for slip in (0..words.len()).filter(|&at| words[at].len() + 1 >= SHORTEST_MISSPELT) {
+            let others = [&words[..slip], &words[slip + 1..]].concat().join(" ");
+            if others.is_empty() || !self.schema.graph.find_words(&others, 1)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The nodes whose names the span is short for.
@@ -321,7 +338,7 @@ fn is_short_for(short: &str, name: &str) -> bool {
 fn is_typo(written: &str, name: &str) -> bool {
     let mut differing = written.split(' ').zip(name.split(' ')).filter(|(a, b)| a != b);
     let is_slip = |(a, b): (&str, &str)| {
-        a.len().max(b.len()) >= 5
+        a.len().max(b.len()) >= SHORTEST_MISSPELT
             && ![a, b].iter().any(|word| word.contains(char::is_numeric))
             && a.chars().next() == b.chars().next()
     };

@@ -2,6 +2,7 @@
 
 mod closed;
 mod entrants;
+mod memory;
 mod team;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use pgr_graph::{Direction, GraphError, RelationId};
 
 use self::entrants::Entrant;
+pub(crate) use self::memory::Memory;
 use self::team::paths_of;
 use super::Grounder;
 use super::fit::End;
@@ -29,6 +31,7 @@ const REFLEXIVE: f32 = 0.9;
 const FEW_RELATIONS: usize = 100;
 
 /// A grounded link, and how far short of a perfect reading it falls.
+#[derive(Clone)]
 pub(super) struct Outcome {
     pub(super) edge: Edge,
     pub(super) loss: f32,
@@ -66,6 +69,10 @@ impl Grounder<'_> {
             (outcome.edge.link, outcome.loss) = (link.clone(), REFLEXIVE);
             return Ok(outcome);
         }
+        self.memory.outcome(link, ends, self.variables, || self.hold_contest(link, ends))
+    }
+
+    fn hold_contest(&self, link: &Link, ends: &[End; 2]) -> Result<Outcome, PlanError> {
         let phrase = Phrase::new(&link.phrase);
         let has_words = !phrase.is_vague && !phrase.is_class;
         // Only types can tell what "of" means, and a name that the graph lacks has none.
