@@ -10,8 +10,6 @@ use rten_simd::{Isa, SimdOp, f16};
 const TILE: usize = 6;
 /// Rows that stay in the second cache while all the weights pass by.
 const BLOCK: usize = 8 * TILE;
-/// How far ahead weights are asked for, in inputs.
-const LOOK_AHEAD: usize = 96;
 
 pub(super) struct Linear {
     inputs: usize,
@@ -81,17 +79,20 @@ impl SimdOp for Multiply<'_> {
         let mut results = vec![0.0; self.rows.len() / inputs * stride];
         for (block, results) in self.rows.chunks(BLOCK * inputs).zip(results.chunks_mut(BLOCK * stride)) {
             let count = block.len() / inputs;
+            let tiles = count.div_ceil(TILE);
             for (number, panel) in panels.chunks_exact(inputs * width).enumerate() {
                 let mut first = 0;
                 // Tiles of like size: a thin one takes as long as one of four rows.
-                for tiles_left in (1..=count.div_ceil(TILE)).rev() {
-                    let size = (count - first).div_ceil(tiles_left);
+                for tile in 0..tiles {
+                    let size = (count - first).div_ceil(tiles - tile);
                     let tile = Tile {
                         rows: &block[first * inputs..][..size * inputs],
                         panel,
                         bias: &bias[number * width..],
                         results: &mut results[first * stride + number * width..],
                         stride,
+                        ahead: panel.len() + tile * panel.len() / tiles,
+                        pace: width.div_ceil(tiles),
                     };
                     match size {
                         1 => tile.multiply::<I, 1>(isa),
@@ -117,6 +118,9 @@ struct Tile<'a> {
     results: &'a mut [f32],
     /// From one row's results to the next's.
     stride: usize,
+    /// The tiles share the fetching of the next panel. This one starts so far from `panel`, at `pace` for each input.
+    ahead: usize,
+    pace: usize,
 }
 
 impl Tile<'_> {
@@ -129,7 +133,7 @@ impl Tile<'_> {
         let mut lows = [floats.load(self.bias); ROWS];
         let mut highs = [floats.load(&self.bias[floats.len()..]); ROWS];
         for (input, weights) in (0..inputs).zip(self.panel.chunks_exact(halves.len())) {
-            halves.prefetch(weights.as_ptr().wrapping_add(LOOK_AHEAD * halves.len()));
+            halves.prefetch(self.panel.as_ptr().wrapping_add(self.ahead + input * self.pace));
             let weights = halves.load(weights);
             let (low, high) = (halves.extend_low(weights), halves.extend_high(weights));
             for row in 0..ROWS {
