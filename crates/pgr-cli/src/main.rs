@@ -9,6 +9,7 @@ mod input;
 mod output;
 mod progress;
 mod render;
+mod result_file;
 mod serve;
 mod service;
 mod setup;

@@ -1,25 +1,32 @@
 //! Where results go.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+
+use std::io::{self, IsTerminal, Stdout, Write};
 use std::path::Path;
 
 use anstream::AutoStream;
+use anstream::adapter::strip_str;
 use same_file::Handle;
 use serde::Serialize;
 
 use crate::args::{Format, OutputArgs};
-use crate::failure::Failure;
+use crate::failure::{Failure, unless_closed};
 use crate::input::is_standard_stream;
 use crate::render::{csv, json};
+use crate::result_file::ResultFile;
 
 pub(crate) struct Output {
     name: String,
-    stream: Box<dyn Write>,
+    destination: Destination,
     table: csv::Table,
     pub(crate) format: Format,
     pub(crate) is_terminal: bool,
+}
+
+enum Destination {
+    Standard(AutoStream<Stdout>),
+    File(ResultFile),
 }
 
 impl OutputArgs {
@@ -45,10 +52,9 @@ impl OutputArgs {
 
 impl Output {
     pub(crate) fn standard(format: Format) -> Self {
-        let stream = Box::new(anstream::stdout());
         Self {
             name: "standard output".to_owned(),
-            stream,
+            destination: Destination::Standard(anstream::stdout()),
             table: csv::Table::default(),
             format,
             is_terminal: io::stdout().is_terminal(),
@@ -60,11 +66,12 @@ impl Output {
             return Ok(Self::standard(format));
         }
         protect(used, path)?;
+        ResultFile::partial(path).map_or(Ok(()), |partial| protect(used, &partial))?;
         let name = path.display().to_string();
-        match File::create(path) {
+        match ResultFile::create(path) {
             Ok(file) => Ok(Self {
                 name,
-                stream: Box::new(AutoStream::never(file)),
+                destination: Destination::File(file),
                 table: csv::Table::default(),
                 format,
                 is_terminal: false,
@@ -80,11 +87,31 @@ impl Output {
             Format::Csv => self.table.row(data),
             Format::Text => Ok(text.to_string()),
         };
-        let written = printed.and_then(|printed| self.stream.write_all(printed.as_bytes()));
-        written.and_then(|()| self.stream.flush()).map_err(|cause| match cause.kind() {
+        let written = printed.and_then(|printed| match &mut self.destination {
+            Destination::Standard(stream) => {
+                stream.write_all(printed.as_bytes()).and_then(|()| stream.flush())
+            }
+            Destination::File(file) if self.format == Format::Text => {
+                file.append(strip_str(&printed).to_string().as_bytes())
+            }
+            Destination::File(file) => file.append(printed.as_bytes()),
+        });
+        written.map_err(|cause| match cause.kind() {
             io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
             _ => Failure::Write { name: self.name.clone(), cause },
         })
+    }
+
+    /// Prints the last thing, which a reader need not wait for.
+    pub(crate) fn finish_with(mut self, data: &impl Serialize, text: impl Display) -> Result<(), Failure> {
+        unless_closed(self.print(data, text))?;
+        self.finish()
+    }
+
+    /// Only now do the results take the place of earlier ones.
+    pub(crate) fn finish(self) -> Result<(), Failure> {
+        let Destination::File(file) = self.destination else { return Ok(()) };
+        file.finish().map_err(|cause| Failure::Write { name: self.name, cause })
     }
 }
 

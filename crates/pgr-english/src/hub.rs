@@ -1,7 +1,7 @@
 //! Finds the encoder's files: in a folder, in the Hugging Face cache, or on the hub.
 
 use std::env;
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -143,10 +143,17 @@ fn download(
     if format!("{:x}", Sha256::digest(&content)) != file.sha256 {
         return Err(failed("the reply is not the expected file".into()));
     }
-    let mut partial = tempfile::NamedTempFile::new_in(folder).map_err(unstored)?;
-    partial.write_all(&content).and_then(|()| partial.as_file().sync_all()).map_err(unstored)?;
-    partial.persist(path).map_err(|cause| unstored(cause.error))?;
-    Ok(())
+    store(&content, folder, path).map_err(unstored)
+}
+
+/// Processes take turns, so one name serves for the unfinished file, and the next writer reuses what a kill leaves.
+fn store(content: &[u8], folder: &Path, path: &Path) -> io::Result<()> {
+    // Where a folder cannot be locked, a clash at worst leaves a short file, which is fetched again.
+    let _turn = File::open(folder).inspect(|folder| _ = folder.lock());
+    let partial = path.with_added_extension("partial");
+    let written =
+        File::create(&partial).and_then(|mut file| file.write_all(content).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&partial, path)).inspect_err(|_| _ = fs::remove_file(&partial))
 }
 
 #[allow(deprecated, reason = "ring builds with a C compiler alone, and the file is public and checksummed")]
@@ -182,6 +189,15 @@ mod tests {
         server.join().unwrap();
         assert!(error.to_string().contains("not the expected file"), "{error}");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn what_a_killed_download_left_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, partial) = (folder.path().join("model.onnx"), folder.path().join("model.onnx.partial"));
+        fs::write(&partial, "the first half of an older file").unwrap();
+        store(b"whole", folder.path(), &path).unwrap();
+        assert_eq!((fs::read(path).unwrap(), partial.exists()), (b"whole".to_vec(), false));
     }
 
     #[test]

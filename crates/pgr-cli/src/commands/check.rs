@@ -84,9 +84,11 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
     }
     bar.finish_and_clear();
     if is_html {
-        unless_closed(output.print(&(), pgr_page::standalone(&name, Some(&source), &kept)))?;
+        output.finish_with(&(), pgr_page::standalone(&name, Some(&source), &kept))?;
     } else if output.format == Format::Text {
-        unless_closed(output.print(&(), format_args!("{tally}\n")))?;
+        output.finish_with(&(), format_args!("{tally}\n"))?;
+    } else {
+        output.finish()?;
     }
 
     Ok(if let Some(first) = errors.first {

@@ -29,7 +29,7 @@ pub(crate) fn run(args: &EvalArgs) -> Result<Status, Failure> {
     let mut misses =
         args.misses.as_deref().map(|path| Output::file(path, Format::Json, &used)).transpose()?;
     used.extend(args.misses.as_deref());
-    let mut output = args.output.open(&used)?;
+    let output = args.output.open(&used)?;
 
     let (mut report, mut errors, start) = (Report::default(), Errors::default(), Instant::now());
     let result = map_in_order(rows, threads, work, |judgement| {
@@ -51,6 +51,7 @@ pub(crate) fn run(args: &EvalArgs) -> Result<Status, Failure> {
         });
     }
     let scores = Scores::new(report, start.elapsed());
-    unless_closed(output.print(&scores, &scores))?;
+    misses.map_or(Ok(()), Output::finish)?;
+    output.finish_with(&scores, &scores)?;
     Ok(errors.conclude())
 }

@@ -17,20 +17,20 @@ use pgr::{Input, Record, Verdict};
 
 use crate::Status;
 use crate::args::Format;
-use crate::failure::{Failure, report_error, unless_closed};
+use crate::failure::{Failure, report_error};
 use crate::output::Output;
 use crate::render::record::Full;
 
 /// Prints the only record of a command, and gives its exit status.
-fn conclude(record: &Record, mut output: Output) -> Result<Status, Failure> {
+fn conclude(record: &Record, output: Output) -> Result<Status, Failure> {
     if let Some(error) = &record.error {
         report_error(error);
         if output.format != Format::Text {
-            unless_closed(output.print(record, ""))?;
+            output.finish_with(record, "")?;
         }
         return Ok(Status::Error);
     }
-    unless_closed(output.print(record, Full(record)))?;
+    output.finish_with(record, Full(record))?;
     let is_success = match record.input {
         Input::Claim(_) => record.verdict == Some(Verdict::Supported),
         Input::Question(_) => record.answers.as_ref().is_some_and(|answers| !answers.is_empty()),

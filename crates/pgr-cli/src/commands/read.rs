@@ -67,6 +67,7 @@ fn batch(task: Task, path: &Path, args: &ReadArgs) -> Result<Status, Failure> {
     });
     bar.finish_and_clear();
     unless_closed(result)?;
+    output.finish()?;
     if let Some(usage) = usage {
         _ = writeln!(anstream::stderr(), "model: {}", Spent(usage));
     }

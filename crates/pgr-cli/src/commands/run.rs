@@ -5,7 +5,7 @@ use pgr::{Input, Record};
 
 use super::{conclude, dry_run};
 use crate::args::{Format, RunArgs};
-use crate::failure::{Failure, unless_closed};
+use crate::failure::Failure;
 use crate::setup::Purpose;
 use crate::{Status, input};
 
@@ -22,9 +22,9 @@ pub(crate) fn run(args: &RunArgs) -> Result<Status, Failure> {
             conclude(&record, open_output()?)
         }
         Err(error) => {
-            let mut output = open_output()?;
+            let output = open_output()?;
             if output.format != Format::Text {
-                unless_closed(output.print(&Record::failure(Input::Claim(None), &error), ""))?;
+                output.finish_with(&Record::failure(Input::Claim(None), &error), "")?;
             }
             Err(error.into())
         }

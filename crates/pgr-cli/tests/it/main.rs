@@ -13,6 +13,8 @@ mod mishaps;
 mod mock;
 mod paper;
 mod real_server;
+#[cfg(target_os = "linux")]
+mod results;
 mod rows;
 mod run;
 #[cfg(unix)]

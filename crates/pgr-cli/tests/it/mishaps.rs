@@ -25,7 +25,7 @@ fn entries(folder: &Folder, name: &str) -> usize {
 }
 
 /// A limit on the size of files makes writes fail as a full disk does.
-fn on_a_full_disk(folder: &Folder, args: &[&str]) -> Ran {
+pub(crate) fn on_a_full_disk(folder: &Folder, args: &[&str]) -> Ran {
     let mut limited = Command::new("sh");
     limited
         .args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_pgr")])
