@@ -17,6 +17,7 @@ from typing import IO, Any
 
 SLICE = 20
 PAIRS = 10_000
+SINGLE_CLAIMS = 15
 LOAD = "import sys, pyoxigraph as ox; s = ox.Store(sys.argv[2]); s.bulk_load(path=sys.argv[1]); s.flush()"
 
 
@@ -24,21 +25,31 @@ def report(what: str, **figures: object) -> None:
     print(json.dumps({"what": what, **figures}), flush=True)
 
 
-def measure(command: list[object], stdin: IO[bytes] | None = None) -> tuple[dict[str, float], bytes]:
+def measure(
+    command: list[object], stdin: IO[bytes] | None = None, statuses: tuple[int, ...] = (0,)
+) -> tuple[dict[str, float], bytes]:
     """What a command costs, and what it prints."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen([str(part) for part in command], stdin=stdin, stdout=output)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in statuses:
             sys.exit(f"{command} failed")
         output.seek(0)
         cost = {
             "seconds": round(time.perf_counter() - start, 3),
             "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 3),
             "peak_mb": usage.ru_maxrss * 1024 // 10**6,
+            "disk_reads": usage.ru_majflt,
         }
         return cost, output.read()
+
+
+def evict(path: Path) -> None:
+    """Drops a file from the page cache."""
+    with path.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def generate(tool: Path, path: Path, *arguments: object) -> Path:
@@ -48,13 +59,13 @@ def generate(tool: Path, path: Path, *arguments: object) -> Path:
 
 
 def microseconds(look_up: Callable[[Any, Any], Iterable[object]], pairs: list[tuple[Any, Any]]) -> float:
-    """The median slice of a second round. Slices are long enough to be interrupted, so CPU time is counted."""
+    """The median slice of a second round, as the Rust half counts."""
     slices = []
     for at in 2 * list(range(0, len(pairs), SLICE)):
-        start = time.thread_time()
+        start = time.perf_counter()
         for head, tail in pairs[at : at + SLICE]:
             list(look_up(head, tail))
-        slices.append((time.thread_time() - start) * 1e6 / SLICE)
+        slices.append((time.perf_counter() - start) * 1e6 / SLICE)
     return round(statistics.median(slices[len(slices) // 2 :]), 2)
 
 
@@ -101,17 +112,27 @@ def build(tool: Path, folder: Path, triples: int) -> None:
 def verify(tool: Path, pgr: Path, folder: Path, sizes: list[int], claims: int) -> None:
     """The sizes take turns, so that whatever else runs on the machine slows them alike."""
     files = {size: generate(tool, folder / f"{size}.jsonl", "claims", size, claims) for size in sizes}
-    singles: dict[int, list[dict[str, float]]] = {size: [] for size in sizes}
-    for line in range(0, 25, 5):
+    texts = {size: [json.loads(line)["claim"] for line in files[size].read_text().splitlines()] for size in sizes}
+    singles: dict[tuple[int, bool], list[dict[str, float]]] = {}
+    for number in range(SINGLE_CLAIMS):
         for size in sizes:
-            claim = json.loads(files[size].read_text().splitlines()[line])["claim"]
-            singles[size].append(measure([pgr, "verify", "--graph", folder / f"{size}.pgr", claim])[0])
+            index = folder / f"{size}.pgr"
+            evict(index)
+            for is_cached in (False, True):
+                cost, _ = measure([pgr, "verify", "--graph", index, texts[size][number]], statuses=(0, 1))
+                singles.setdefault((size, is_cached), []).append(cost)
+    for (size, is_cached), costs in singles.items():
+        medians = {key: statistics.median(cost[key] for cost in costs) for key in costs[0]}
+        report("one claim from a new process", triples=size, in_page_cache=is_cached, **medians)
     for size in sizes:
-        medians = {key: statistics.median(cost[key] for cost in singles[size]) for key in singles[size][0]}
-        report("one claim from a new process", triples=size, **medians)
-    for size in sizes:
-        cost, printed = measure([pgr, "eval", "-g", folder / f"{size}.pgr", "-i", files[size], "--format", "json"])
-        report("a batch", triples=size, claims=claims, **cost, scores=json.loads(printed))
+        evict(folder / f"{size}.pgr")
+        for is_cached in (False, True):
+            cost, printed = measure(
+                [pgr, "verify", "-g", folder / f"{size}.pgr", "-i", files[size], "--format", "json"]
+            )
+            lines = zip(printed.splitlines(), files[size].read_bytes().splitlines(), strict=True)
+            right = sum(json.loads(record)["verdict"] == json.loads(row)["verdict"] for record, row in lines)
+            report("a batch", triples=size, in_page_cache=is_cached, claims=claims, right=right, **cost)
 
 
 def main() -> None:
@@ -122,7 +143,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", default=["oxigraph", "build", "verify"])
     parser.add_argument("--oxigraph-triples", type=int, default=2_000_000)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 10_000_000, 100_000_000])
-    parser.add_argument("--claims", type=int, default=500)
+    parser.add_argument("--claims", type=int, default=2000)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     if "oxigraph" in options.parts:

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::batch::each;
 use super::column::{ColumnWriter, Lists, ListsWriter};
 use super::container::{Checked, Container, Damaged, Sections};
 use crate::graph::distinct;
@@ -183,22 +184,21 @@ impl Edges {
 
     pub(super) fn sample(&self, relation: RelationId, limit: usize) -> Checked<Vec<Triple>> {
         let heads = self.heads.span(relation.0.into())?;
-        let mut groups = Vec::new();
-        for at in spread(heads.end - heads.start, limit) {
+        let mut groups = each(&Vec::from_iter(spread(heads.end - heads.start, limit)), |at| {
             let head = NodeId(self.heads.items.get(heads.start + at)?);
-            groups.push((head, self.forward.ends_of(head, relation)?));
-        }
+            Ok((head, self.forward.ends_of(head, relation)?))
+        })?;
         // Smallest first, so that what a small group leaves of its share goes to the larger ones.
         groups.sort_by_key(|(_, ends)| ends.end - ends.start);
-        let mut triples = Vec::new();
+        let mut chosen = Vec::new();
         for (done, (head, ends)) in groups.iter().enumerate() {
-            let (edges, share) = (ends.end - ends.start, (limit - triples.len()) / (groups.len() - done));
-            for at in spread(edges, share) {
-                // Turned, or every head would show its alphabetically first tail.
-                let tail = self.forward.ends.items.get(ends.start + (at + done as u64) % edges)?;
-                triples.push(self.forward.triple(*head, relation, tail));
-            }
+            let (edges, share) = (ends.end - ends.start, (limit - chosen.len()) / (groups.len() - done));
+            // Turned, or every head would show its alphabetically first tail.
+            chosen.extend(spread(edges, share).map(|at| (*head, ends.start + (at + done as u64) % edges)));
         }
+        let forward = &self.forward;
+        let mut triples =
+            each(&chosen, |&(head, at)| Ok(forward.triple(head, relation, forward.ends.items.get(at)?)))?;
         triples.sort_unstable();
         Ok(triples)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::batch::each;
 use super::column::{Lists, ListsWriter};
 use super::container::{Checked, Container, Damaged, Sections};
 use super::strings::{Dictionary, DictionaryWriter};
@@ -86,10 +87,8 @@ impl Lexicon {
                 break;
             }
         }
-        let mut nodes = BTreeSet::new();
-        for edit in edits.iter().filter(|edit| !edit.is_empty() && *edit != key) {
-            nodes.extend(self.first_nodes(edit, limit)?);
-        }
+        let edits: Vec<_> = edits.into_iter().filter(|edit| !edit.is_empty() && edit != key).collect();
+        let nodes = BTreeSet::from_iter(each(&edits, |edit| self.first_nodes(edit, limit))?.concat());
         Ok(nodes.into_iter().take(limit).collect())
     }
 

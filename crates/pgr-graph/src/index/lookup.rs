@@ -1,5 +1,6 @@
 //! How an index answers the [`Graph`] trait.
 
+use super::batch::each;
 use super::container::{Checked, Damaged};
 use super::{Index, stored_labels};
 use crate::name::readable;
@@ -17,13 +18,6 @@ impl Index {
     fn own_relation(&self, relation: RelationId) -> Result<RelationId, GraphError> {
         let known = self.relations.get(relation.0 as usize);
         known.map(|_| relation).ok_or(GraphError::ForeignId(relation.0.into()))
-    }
-
-    /// Collecting results would not know how many to make room for.
-    fn each<T: Copy, U>(&self, items: &[T], answer: impl Fn(T) -> Checked<U>) -> Result<Vec<U>, GraphError> {
-        let mut answers = Vec::with_capacity(items.len());
-        self.checked(items.iter().try_for_each(|item| answer(*item).map(|found| answers.push(found))))?;
-        Ok(answers)
     }
 
     fn node(&self, node: NodeId) -> Checked<Node> {
@@ -66,15 +60,15 @@ impl Graph for Index {
     }
 
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError> {
-        self.each(self.own_nodes(nodes)?, |node| self.node(node))
+        self.checked(each(self.own_nodes(nodes)?, |node| self.node(*node)))
     }
 
     fn find_spellings(&self, texts: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError> {
-        self.each(texts, |text| self.spelt(text))
+        self.checked(each(texts, |text| self.spelt(text)))
     }
 
     fn find_names(&self, keys: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError> {
-        self.each(keys, |key| if key.is_empty() { Ok(Vec::new()) } else { self.names.find(key) })
+        self.checked(each(keys, |key| if key.is_empty() { Ok(Vec::new()) } else { self.names.find(key) }))
     }
 
     fn find_misspelt(&self, key: &str, limit: usize) -> Result<Vec<NodeId>, GraphError> {
@@ -90,7 +84,7 @@ impl Graph for Index {
     }
 
     fn degrees(&self, nodes: &[NodeId]) -> Result<Vec<Vec<Degree>>, GraphError> {
-        self.each(self.own_nodes(nodes)?, |node| self.edges.degrees(node))
+        self.checked(each(self.own_nodes(nodes)?, |node| self.edges.degrees(*node)))
     }
 
     fn edges(

@@ -1,5 +1,6 @@
 //! The index: an immutable graph in one memory-mapped file. `docs/index-format.md` has the layout.
 
+mod batch;
 mod build;
 mod column;
 mod container;
