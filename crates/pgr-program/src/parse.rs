@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::check::{Fault, RESERVED, check};
 use crate::lex::{Spanned, Token, tokens};
+use crate::print::plain_comment;
 use crate::{
     Comparison, Conclusion, ErrorKind, Expression, Operation, Pattern, Predicate, Program, ProgramError,
     Step, Term, limits,
@@ -54,7 +55,7 @@ impl<'a> Parser<'a> {
                 Some(name) if !matches!(self.peek(), Token::Word("VERIFY" | "ANSWER")) => {
                     let mut step = Step::new(name, self.operation()?);
                     self.statements.push(start..self.at);
-                    step.comment = self.line_end()?.map(str::to_owned);
+                    step.comment = self.line_end()?.and_then(plain_comment);
                     steps.push(step);
                 }
                 name => {

@@ -10,6 +10,11 @@ pub fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// A comment as it is printed, unless nothing is left of it.
+pub(crate) fn plain_comment(comment: &str) -> Option<String> {
+    Some(comment.replace(is_unprintable, " ").trim().to_owned()).filter(|comment| !comment.is_empty())
+}
+
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "def program():")?;
@@ -23,11 +28,7 @@ impl Display for Program {
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} = {}", self.name, self.operation)?;
-        let comment = self.comment.as_deref().unwrap_or_default().replace(is_unprintable, " ");
-        match comment.trim() {
-            "" => Ok(()),
-            comment => write!(f, "  # {comment}"),
-        }
+        self.comment.as_deref().and_then(plain_comment).map_or(Ok(()), |comment| write!(f, "  # {comment}"))
     }
 }
 

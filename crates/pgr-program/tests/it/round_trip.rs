@@ -57,6 +57,12 @@ proptest! {
     }
 
     #[test]
+    fn any_comment_prints_as_it_was_parsed(comment in "[a #\\x00\\t\\x1b\\u202e]{0,4}") {
+        let program = parse(&format!("u = UNCHECKED('a')  #{comment}\nVERIFY(u)")).unwrap();
+        prop_assert_eq!(parse(&program.to_string()), Ok(program));
+    }
+
+    #[test]
     fn a_damaged_program_parses_or_has_a_place(program in program(), cut in any::<usize>(), insert in text()) {
         let mut characters: Vec<char> = program.to_string().chars().collect();
         let cut = cut % characters.len();
