@@ -186,6 +186,7 @@ impl Emitter<'_> {
                 !self.names.contains_key(variable) && edge.link.touches(Term::Variable(*variable))
             }) {
                 let rank = match edge.other_end(Term::Variable(variable)) {
+                    Term::Variable(other) if !self.names.contains_key(&other) => continue,
                     _ if edge.paths.is_empty() => 5,
                     Term::Mention(_) if edge.link.phrase == crate::logic::IS_A => 3,
                     Term::Mention(index)
@@ -195,15 +196,11 @@ impl Emitter<'_> {
                     {
                         usize::from(edge.link.phrase == RELATED) * 2
                     }
-                    Term::Variable(other) if self.names.contains_key(&other) => 1,
-                    Term::Variable(_) => continue,
+                    Term::Variable(_) => 1,
                     Term::Mention(_) | Term::Value(_) => 3,
-                    Term::Any => 4,
+                    Term::Gender(_) | Term::Any => 4,
                 };
-                if !matches!(edge.other_end(Term::Variable(variable)), Term::Variable(other) if !self.names.contains_key(&other))
-                {
-                    options.push((rank, position, variable));
-                }
+                options.push((rank, position, variable));
             }
         }
         options.into_iter().min().map(|(_, position, variable)| (variable, position))
@@ -254,6 +251,7 @@ impl Emitter<'_> {
             Term::Mention(index) => pgr_program::Term::Constant(self.spellings[index].clone()),
             Term::Variable(variable) => pgr_program::Term::Variable(self.variable(variable)),
             Term::Value(value) => pgr_program::Term::Constant(vec![value.to_string()]),
+            Term::Gender(gender) => pgr_program::Term::Constant(self.schema.spell_gender(gender)),
             Term::Any => pgr_program::Term::Any,
         }
     }

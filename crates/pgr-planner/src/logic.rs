@@ -5,6 +5,7 @@ use std::ops::Range;
 use pgr_graph::Value;
 use pgr_program::Comparison;
 
+use crate::lexicon::gender::Gender;
 use crate::schema::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub(crate) enum Term {
     Variable(usize),
     /// A value that grounding worked out, such as the end of a range.
     Value(Value),
+    /// The graph's own word for it.
+    Gender(Gender),
     Any,
 }
 

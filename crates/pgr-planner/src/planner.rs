@@ -78,12 +78,13 @@ impl Planner {
 
     /// Grounds the phrases of a user's program. A relation's exact spelling stays that relation.
     pub fn ground(&self, program: &Program, world: World) -> Result<Plan, PlanError> {
-        self.ground_written(program, world, true)
+        self.ground_written(program, None, world)
     }
 
     /// Grounds every phrase of a model's program as English, even one that is a relation's spelling.
-    pub fn ground_draft(&self, program: &Program, world: World) -> Result<Plan, PlanError> {
-        self.ground_written(program, world, false)
+    /// Its numbers are in the units of the `text` that it was written for.
+    pub fn ground_draft(&self, program: &Program, text: &str, world: World) -> Result<Plan, PlanError> {
+        self.ground_written(program, Some(text), world)
     }
 
     /// The names and values in a text, each with all the nodes that it may be. Needs no encoder.
@@ -153,17 +154,23 @@ impl Planner {
     fn ground_written(
         &self,
         program: &Program,
+        source: Option<&str>,
         world: World,
-        keeps_spellings: bool,
     ) -> Result<Plan, PlanError> {
+        let said: Vec<Amount> = source
+            .into_iter()
+            .flat_map(|text| Text::new(text).amounts())
+            .flat_map(|linked| linked.amount)
+            .collect();
         let mut mentions = Vec::new();
         for spellings in written::constants(program) {
-            let nodes = spellings
-                .iter()
-                .map(|spelling| self.linker().resolve(spelling))
-                .collect::<Result<Vec<_>, _>>()?
-                .concat();
-            let amount = spellings.first().and_then(|text| Value::parse(text)).map(Amount::exactly);
+            let nodes = spellings.iter().map(|spelling| self.linker().resolve(spelling));
+            let nodes = nodes.collect::<Result<Vec<_>, _>>()?.concat();
+            let amount = spellings.first().and_then(|text| Value::parse(text)).map(|value| {
+                let same = said.iter().find(|amount| amount.value == value && amount.unit.is_some());
+                let (unit, rate) = same.map(|amount| (amount.unit, amount.rate.clone())).unwrap_or_default();
+                Amount { unit, rate, ..Amount::exactly(value) }
+            });
             let choices = Some(nodes).filter(|nodes| !nodes.is_empty()).into_iter().collect();
             mentions.push(Linked {
                 text: spellings.join(", "),
@@ -173,13 +180,11 @@ impl Planner {
                 ..Linked::default()
             });
         }
-        let (text, mentions, draft) =
-            (&Text::new(""), &mentions, written::draft(program, &self.schema, keeps_spellings));
-
-        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
+        let (text, mentions) = (&Text::new(""), &mentions);
+        let draft = written::draft(program, &self.schema, source.is_none());
+        let grounded = Grounder::new(&self.schema, &self.model, text, mentions, world)?.ground(&draft)?;
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
-        let plan = finisher
-            .plan(grounder.ground(&draft)?, |draft, _| written::grounded(program, draft, &self.schema))?;
+        let plan = finisher.plan(grounded, |draft, _| written::grounded(program, draft, &self.schema))?;
         Ok(Plan { mentions: Vec::new(), ..plan })
     }
 }

@@ -5,10 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use pgr_graph::{Degree, Direction, Graph, GraphError, NodeId, RelationId, Value};
 
+use crate::lexicon::gender::Gender;
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
-use crate::lexicon::units::{self, Unit};
+use crate::lexicon::units::{self, Per, Unit};
 use crate::lexicon::wording::{Variant, Wording};
-use crate::lexicon::words::{CLASSIFYING_RELATIONS, TIME_NOUNS, WIDENING_RELATIONS};
+use crate::lexicon::words::{
+    BYGONE, CLASSIFYING_RELATIONS, GENDER_RELATIONS, List, TIME_NOUNS, UNOBVIOUS, WIDENING_RELATIONS,
+};
 
 /// Edges read to learn what a relation joins.
 const SAMPLE: usize = 48;
@@ -76,6 +79,12 @@ pub(crate) struct RelationInfo {
     /// Whether the lexicon has a whole name of it, and not just a word inside one.
     pub(crate) is_listed: bool,
     pub(crate) unit: Option<Unit>,
+    /// What its numbers are for each of: a year, a kilogram.
+    pub(crate) per: Option<Per>,
+    /// For "former employer", the senses of "employer".
+    pub(crate) past_of: Vec<Sense>,
+    /// Whether only words of its own can mean it.
+    pub(crate) is_unobvious: bool,
     /// Whether it puts its head in a class.
     pub(crate) classifies: bool,
     /// Whether its tail contains its head.
@@ -107,8 +116,18 @@ impl RelationInfo {
             || senses.iter().any(|sense| MEANINGS[sense.meaning].is_transitive && !sense.flipped);
         let is_dated = |name: &&String| name.rsplit(' ').next().is_some_and(|last| TIME_NOUNS.has(last));
         let unit = names.iter().filter(|name| !is_dated(name)).find_map(|name| units::trailing(name));
+        let is_unobvious =
+            wordings.iter().flat_map(|wording| &wording.content).any(|word| UNOBVIOUS.has_form(word));
+        let present = wordings
+            .iter()
+            .filter_map(|wording| wording.text.split_once(' '))
+            .filter(|(first, _)| BYGONE.has(first));
+        let past_of = present.flat_map(|(_, rest)| meanings::senses(&Wording::name(rest).variants)).collect();
         Self {
             spelling,
+            per: names.iter().find_map(|name| Per::in_name(name)),
+            past_of,
+            is_unobvious,
             wordings,
             taught: Vec::new(),
             senses,
@@ -121,6 +140,10 @@ impl RelationInfo {
         }
     }
 
+    pub(crate) fn is_named(&self, names: &List) -> bool {
+        self.wordings.iter().any(|wording| names.has(&wording.text))
+    }
+
     pub(crate) fn has_root(&self, root: &str) -> bool {
         self.wordings.iter().any(|wording| wording.roots.iter().any(|own| own == root))
     }
@@ -131,6 +154,13 @@ pub(crate) struct Schema {
     relations: Vec<RelationInfo>,
     by_root: HashMap<String, Vec<RelationId>>,
     by_meaning: HashMap<usize, Vec<RelationId>>,
+    genders: OnceLock<Option<Genders>>,
+}
+
+/// How the graph records gender.
+pub(crate) struct Genders {
+    pub(crate) role: Role,
+    spellings: Vec<(Gender, String)>,
 }
 
 impl Schema {
@@ -148,7 +178,7 @@ impl Schema {
             info.senses.iter().for_each(|sense| by_meaning.entry(sense.meaning).or_default().push(id));
             relations.push(info);
         }
-        Self { graph, relations, by_root, by_meaning }
+        Self { graph, relations, by_root, by_meaning, genders: OnceLock::new() }
     }
 
     /// Makes `phrase` mean `role`.
@@ -234,6 +264,31 @@ impl Schema {
             profile.unit = profile.unit.or_else(|| units::trailing(&node.spelling));
         }
         Ok(profile)
+    }
+
+    pub(crate) fn genders(&self) -> Result<Option<&Genders>, GraphError> {
+        if let Some(known) = self.genders.get() {
+            return Ok(known.as_ref());
+        }
+        let mut found = None;
+        if let Some(relation) = self.relation_ids().find(|&id| self.relation(id).is_named(&GENDER_RELATIONS))
+        {
+            let role = Role { relation, direction: Direction::Forward };
+            let values = self.graph.nodes(&self.players(role.reversed())?.nodes)?;
+            let spellings =
+                values.into_iter().filter_map(|node| Some((Gender::of_node(&node)?, node.spelling)));
+            found = Some(Genders { role, spellings: spellings.collect() })
+                .filter(|found| !found.spellings.is_empty());
+        }
+        Ok(self.genders.get_or_init(|| found).as_ref())
+    }
+
+    /// The sample may lack one gender, and then it is looked up by its plain name.
+    pub(crate) fn spell_gender(&self, gender: Gender) -> Vec<String> {
+        let known = self.genders.get().into_iter().flatten().flat_map(|genders| &genders.spellings);
+        let spellings: Vec<_> =
+            known.filter(|(own, _)| *own == gender).map(|(_, spelling)| spelling.clone()).collect();
+        if spellings.is_empty() { vec![format!("{gender:?}").to_lowercase()] } else { spellings }
     }
 
     /// Whether the nodes are a class that other things belong to.

@@ -1,23 +1,26 @@
 //! Reads a program that a user or a chat model wrote as a draft, so that its phrases can be grounded.
 
-use pgr_program::{Operation, Pattern, Predicate, Program};
+use pgr_graph::Value;
+use pgr_program::{Operation, Predicate, Program, Term as Written};
 
 use crate::emit::predicate;
 use crate::logic::{Draft, Edge, Formula, Link, Path, Term, Variable};
 use crate::schema::Schema;
 
-fn patterns(program: &Program) -> impl Iterator<Item = (usize, &Pattern)> {
-    program.steps.iter().enumerate().filter_map(|(position, step)| match &step.operation {
-        Operation::Search(pattern) | Operation::Match(pattern) => Some((position, pattern)),
+/// The two terms of a triple or a comparison.
+fn sides(operation: &Operation) -> Option<[&Written; 2]> {
+    match operation {
+        Operation::Search(pattern) | Operation::Match(pattern) => Some([&pattern.left, &pattern.right]),
+        Operation::Compare(left, _, right) => Some([left, right]),
         _ => None,
-    })
+    }
 }
 
-/// The constants of the program's triples, in order of first use.
+/// The program's constants, in order of first use.
 pub(crate) fn constants(program: &Program) -> Vec<Vec<String>> {
     let mut constants = Vec::new();
-    for term in patterns(program).flat_map(|(_, pattern)| [&pattern.left, &pattern.right]) {
-        if let pgr_program::Term::Constant(spellings) = term
+    for term in program.steps.iter().filter_map(|step| sides(&step.operation)).flatten() {
+        if let Written::Constant(spellings) = term
             && !constants.contains(spellings)
         {
             constants.push(spellings.clone());
@@ -26,62 +29,88 @@ pub(crate) fn constants(program: &Program) -> Vec<Vec<String>> {
     constants
 }
 
-/// One link for each triple, and one variable for each step. With `keeps_spellings`, a relation's spelling is that relation.
+/// One part and one variable for each step. With `keeps_spellings`, a relation's spelling is that relation.
 pub(crate) fn draft(program: &Program, schema: &Schema, keeps_spellings: bool) -> Draft {
     let constants = constants(program);
-    let links = patterns(program).map(|(position, pattern)| {
-        let [left, right] = [&pattern.left, &pattern.right].map(|term| match term {
-            pgr_program::Term::Hole => Term::Variable(position),
-            pgr_program::Term::Variable(name) => {
+    let parts = program.steps.iter().enumerate().map(|(position, step)| {
+        let term = |term: &Written| match term {
+            Written::Hole => Term::Variable(position),
+            Written::Variable(name) => {
                 program.steps.iter().position(|step| step.name == *name).map_or(Term::Any, Term::Variable)
             }
-            pgr_program::Term::Constant(spellings) => {
+            Written::Constant(spellings) => {
                 constants.iter().position(|known| known == spellings).map_or(Term::Any, Term::Mention)
             }
             _ => Term::Any,
-        });
-        let known = |paths| {
-            Formula::Edge(Edge {
-                link: Link { left, phrase: String::new(), right },
-                paths,
-                rivals: Vec::new(),
-            })
         };
-        match &pattern.predicate {
-            Predicate::Phrase(text) => match schema.roles_spelt(text) {
-                roles if keeps_spellings && !roles.is_empty() => {
-                    known(roles.into_iter().map(|role| vec![role]).collect())
+        match &step.operation {
+            Operation::Search(pattern) | Operation::Match(pattern) => {
+                let (left, right) = (term(&pattern.left), term(&pattern.right));
+                match (&pattern.predicate, known_paths(&pattern.predicate, schema)) {
+                    (Predicate::Phrase(text), paths) if paths.is_empty() || !keeps_spellings => {
+                        Formula::link(left, text, right)
+                    }
+                    (_, paths) => Formula::Edge(Edge {
+                        link: Link { left, phrase: String::new(), right },
+                        paths,
+                        rivals: Vec::new(),
+                    }),
                 }
-                _ => Formula::link(left, text, right),
-            },
-            Predicate::Paths(paths) => {
-                let resolve = |path: &Vec<String>| {
-                    path.iter()
-                        .map(|text| schema.roles_spelt(text).first().copied())
-                        .collect::<Option<Path>>()
-                };
-                known(paths.iter().filter_map(resolve).filter(|path| !path.is_empty()).collect())
             }
-            _ => known(Vec::new()),
+            // The variable goes first, so that the number can be put in its unit.
+            Operation::Compare(number @ Written::Constant(_), comparison, other)
+            | Operation::Compare(other, comparison, number) => {
+                Formula::Compare(term(other), *comparison, term(number))
+            }
+            _ => Formula::TRUE,
         }
     });
     Draft {
-        formula: Formula::And(links.collect()),
+        formula: Formula::And(parts.collect()),
         variables: vec![Variable::default(); program.steps.len()],
         asked: None,
     }
 }
 
-/// The program with each phrase replaced by what the draft grounded it to.
+fn known_paths(predicate: &Predicate, schema: &Schema) -> Vec<Path> {
+    match predicate {
+        Predicate::Phrase(text) => schema.roles_spelt(text).into_iter().map(|role| vec![role]).collect(),
+        Predicate::Paths(paths) => {
+            let resolve = |path: &Vec<String>| {
+                path.iter().map(|text| schema.roles_spelt(text).first().copied()).collect::<Option<Path>>()
+            };
+            paths.iter().filter_map(resolve).filter(|path| !path.is_empty()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The program with each phrase and each converted number replaced by what the draft made of it.
 pub(crate) fn grounded(program: &Program, draft: &Draft, schema: &Schema) -> Program {
     let mut grounded = program.clone();
-    for ((position, _), edge) in
-        patterns(program).zip(draft.formula.edges()).filter(|(_, edge)| !edge.link.phrase.is_empty())
-    {
-        let step = &mut grounded.steps[position];
-        if let Operation::Search(pattern) | Operation::Match(pattern) = &mut step.operation {
-            pattern.predicate = predicate(schema, &edge.paths);
-            step.comment = Some(edge.link.phrase.split_whitespace().collect::<Vec<_>>().join(" "));
+    let Formula::And(parts) = &draft.formula else { return grounded };
+    let convert = |written: &mut Written, term: Term| {
+        if let Term::Value(value) = term
+            && !matches!(written, Written::Constant(texts) if texts.iter().any(|text| Value::parse(text) == Some(value)))
+        {
+            *written = Written::Constant(vec![value.to_string()]);
+        }
+    };
+    for (step, part) in grounded.steps.iter_mut().zip(parts) {
+        match (&mut step.operation, part) {
+            (Operation::Search(pattern) | Operation::Match(pattern), Formula::Edge(edge))
+                if !edge.link.phrase.is_empty() =>
+            {
+                pattern.predicate = predicate(schema, &edge.paths);
+                convert(&mut pattern.left, edge.link.left);
+                convert(&mut pattern.right, edge.link.right);
+                step.comment = Some(edge.link.phrase.split_whitespace().collect::<Vec<_>>().join(" "));
+            }
+            (
+                Operation::Compare(number @ Written::Constant(_), _, _) | Operation::Compare(_, _, number),
+                Formula::Compare(_, _, term),
+            ) => convert(number, *term),
+            _ => {}
         }
     }
     grounded

@@ -59,6 +59,7 @@ pub enum Method {
 
 /// The relations whose listed values are not taken as complete.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Open {
     /// These, by exact spelling or IRI, or else by name.
     Relations(Vec<String>),

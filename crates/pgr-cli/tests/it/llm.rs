@@ -190,3 +190,17 @@ fn auto_calls_only_for_what_the_planner_did_not_understand() {
     assert_outcome(&outcome, "supported", 1);
     assert_eq!(outcome.0["method"], "llm");
 }
+
+#[test]
+fn a_models_number_is_in_the_texts_unit() {
+    let radius = "r1 = MATCH('Mars', 'has mean radius', '3,390 miles')\nVERIFY(r1)";
+    assert_outcome(&verify("Mars has a mean radius of 3,390 miles.", &[radius]), "refuted", 1);
+    let bound = |number: &str| {
+        let program = format!(
+            "e1 = SEARCH('Mars', 'has mean radius', None)\nr1 = COMPARE(e1, '>', '{number}')\nVERIFY(r1)"
+        );
+        verify(&format!("Mars has a mean radius of more than {number} miles."), &[&program])
+    };
+    assert_outcome(&bound("2000"), "supported", 1);
+    assert_outcome(&bound("3000"), "refuted", 1);
+}

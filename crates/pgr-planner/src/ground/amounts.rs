@@ -5,9 +5,13 @@ use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater};
 
 use super::paths::follow;
 use super::{Grounder, Progress};
-use crate::PlanError;
 use crate::link::Amount;
 use crate::logic::{Draft, Edge, Formula, Path, Term, Variable};
+use crate::schema::could_be_time;
+use crate::{PlanError, World};
+
+/// The years by which "around 1950" may be off.
+const ABOUT_A_YEAR: f64 = 3.0;
 
 impl Grounder<'_> {
     /// Returns what was assumed.
@@ -73,8 +77,15 @@ impl Grounder<'_> {
         assumed: &mut Vec<String>,
     ) -> Result<Option<Amount>, PlanError> {
         let Some(amount) = self.amount(term) else { return Ok(None) };
-        let (Some(said), Some(&role)) = (amount.unit, paths.first().and_then(|path| path.first())) else {
+        let Some(&role) = paths.first().and_then(|path| path.first()) else {
             return Ok(Some(amount.clone()));
+        };
+        let Some(said) = amount.unit else {
+            let is_year = self.world == World::Open
+                && could_be_time(&amount.value)
+                && self.schema.players(role)?.times > 0.9;
+            let tolerance = if is_year { amount.tolerance.min(ABOUT_A_YEAR) } else { amount.tolerance };
+            return Ok(Some(Amount { tolerance, ..amount.clone() }));
         };
         let relation = self.schema.relation(role.relation);
         let Some(stored) =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pgr_graph::{GraphError, NodeId, Value};
 
 use crate::lexicon::meanings::MEANINGS;
-use crate::lexicon::units::RATE;
+use crate::lexicon::units::{Per, Unit};
 use crate::link::Amount;
 use crate::logic::Sort;
 use crate::schema::{Profile, Role, Schema, could_be_time};
@@ -63,11 +63,8 @@ impl End<'_> {
             Sort::Entity | Sort::Place if holds_values > 0.8 => return Ok(CANNOT),
             _ => None,
         };
-        let clashes = self
-            .amount
-            .and_then(|amount| amount.unit)
-            .zip(stored_unit)
-            .is_some_and(|(said, stored)| said.dimension != stored.dimension && said != RATE);
+        let clashes =
+            self.amount.is_some_and(|amount| is_in_other_terms(amount, stored_unit, relation.per.as_ref()));
         Ok(match (share, &self.profile) {
             _ if clashes => CANNOT,
             _ if self.plays(role) && (self.is_actual || share.is_none_or(|share| share > 0.1)) => PLAYS,
@@ -90,4 +87,17 @@ fn resemblance(schema: &Schema, own: &Profile, players: &Profile) -> f32 {
         total += weight;
     }
     if total == 0.0 { 1.0 } else { (1.5 * shared / total).min(1.0) }
+}
+
+/// Whether the amount cannot be put in a relation's unit. Rates are not converted, so theirs must be the same.
+fn is_in_other_terms(amount: &Amount, unit: Option<Unit>, per: Option<&Per>) -> bool {
+    match (&amount.rate, amount.unit.zip(unit)) {
+        (Some((own_unit, own_per)), _) => {
+            // In "price per kg", the last unit is the one that it is for each of.
+            let unit = unit.filter(|unit| per != Some(&Per::Unit(*unit)));
+            own_unit.zip(unit).is_some_and(|(said, stored)| said != stored)
+                || per.is_some_and(|per| per != own_per)
+        }
+        (None, units) => units.is_some_and(|(said, stored)| said.dimension != stored.dimension),
+    }
 }

@@ -12,8 +12,10 @@ use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::nouns::{is_sortal, kinds};
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::wording::Wording;
+use crate::lexicon::words::{ALTERING, JOB_RELATIONS, PRONOUNS};
 use crate::link::Linked;
 use crate::logic::{Draft, Edge, Formula, IS_A, Kind, Link, Term};
+use crate::schema::Role;
 use crate::{PlanError, World};
 
 /// Nodes whose names and classes are read to tell what a variable is.
@@ -55,6 +57,10 @@ impl Grounder<'_> {
                         None => continue,
                     }
                 }
+                Formula::Edge(edge) => match self.gender_edge(edge, progress)? {
+                    Some(gender) => Formula::and([leaf.clone(), gender]),
+                    None => continue,
+                },
                 _ => continue,
             };
         }
@@ -106,12 +112,17 @@ impl Grounder<'_> {
         progress: &mut Progress,
         assumed: &mut Vec<String>,
     ) -> Result<Formula, PlanError> {
+        if PRONOUNS.has(&kind.noun) {
+            let clashes = self.clashes(kind, progress)?;
+            return Ok(if clashes { Formula::Unchecked(kind.span.clone()) } else { Formula::TRUE });
+        }
         let is_asserted = matches!(kind.term, Term::Mention(_)) && !kind.may_assume && !kind.is_qualifier;
         if !is_asserted && self.is_accounted_for(kind, progress)? {
             return Ok(Formula::TRUE);
         }
         let is_role = self.world == World::Open && !is_sortal(&kind.noun);
         if !kind.is_qualifier
+            && kind.noun != "formerly"
             && (is_asserted || is_role)
             && let Some(edge) = self.as_role(kind, progress)?
         {
@@ -123,7 +134,9 @@ impl Grounder<'_> {
         {
             return Ok(Formula::TRUE);
         }
-        if !kind.may_assume || self.clashes(kind, progress)? {
+        let is_claim = self.world == World::Open
+            && (ALTERING.has(&kind.noun) || (is_role && self.has_job(kind, progress)));
+        if !kind.may_assume || is_claim || self.clashes(kind, progress)? {
             return Ok(Formula::Unchecked(kind.span.clone()));
         }
         let written = &self.text.source[kind.span.clone()];
@@ -132,6 +145,16 @@ impl Grounder<'_> {
             _ => format!("\"{written}\" describes what the graph gives"),
         });
         Ok(Formula::TRUE)
+    }
+
+    /// Where the graph gives someone a job, "Roe, a dentist" is a claim about it, and no mere label.
+    fn has_job(&self, kind: &Kind, progress: &Progress) -> bool {
+        let end = self.end(kind.term, progress);
+        let is_job = |role: Role| {
+            role.direction == Direction::Forward
+                && self.schema.relation(role.relation).is_named(&JOB_RELATIONS)
+        };
+        matches!(kind.term, Term::Mention(_)) && end.roles().any(is_job)
     }
 
     /// "Is a laureate" holds of whoever is something's laureate, and "is married" of whoever is married to someone.
@@ -167,7 +190,7 @@ impl Grounder<'_> {
             .flat_map(|edge| edge.paths_from(kind.term))
             .map(|path| path[0])
             .collect::<Vec<_>>();
-        let says_noun = |role: &crate::schema::Role| {
+        let says_noun = |role: &Role| {
             let relation = self.schema.relation(role.relation);
             relation.has_root(&root(&kind.noun))
                 || noun.by_words(relation, World::Open).score(role.direction.reversed()) >= SAME_ROOTS
@@ -192,6 +215,9 @@ impl Grounder<'_> {
 
     /// Whether the graph shows the term to be another kind of thing: "the city Marie Curie".
     pub(super) fn clashes(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
+        if self.world == World::Open && self.has_other_gender(kind.term, &kind.noun, progress)? {
+            return Ok(true);
+        }
         let (said, Some(profile)) = (kinds(&kind.noun), self.end(kind.term, progress).profile) else {
             return Ok(false);
         };

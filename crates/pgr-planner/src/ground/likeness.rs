@@ -4,6 +4,7 @@ use pgr_english::dot;
 use pgr_graph::{Direction, RelationId};
 
 use crate::lexicon::meanings::{self, MEANINGS, Sense};
+use crate::lexicon::opposites::{Contrast, are_opposite};
 use crate::lexicon::stems::stem;
 use crate::lexicon::wording::{Form, Variant, Wording};
 use crate::lexicon::words::TELLING_PREPOSITIONS;
@@ -38,6 +39,8 @@ pub(super) struct Likeness {
     /// The lexicon's meanings that the two share.
     pub(super) meanings: Vec<usize>,
     pub(super) is_symmetric: bool,
+    /// Whether the names or the lexicon tie the two, whatever the encoder adds.
+    pub(super) is_by_words: bool,
 }
 
 impl Likeness {
@@ -98,16 +101,32 @@ impl Phrase {
 
     /// What the words alone say, with no encoder.
     pub(super) fn by_words(&self, relation: &RelationInfo, world: World) -> Likeness {
-        let against = against(relation, world);
         let mut likeness = Likeness::default();
         if self.is_class {
             likeness.note(if relation.classifies { SAME_WORDS } else { 0.0 }, false, SAME_WORDS);
             likeness.note(if relation.widens { SAME_ROOTS } else { 0.0 }, false, SAME_ROOTS);
-            return likeness;
+        } else {
+            let against = against(relation, world);
+            self.note_names(&mut likeness, relation, against);
+            self.note_senses(&mut likeness, relation, against);
+            if self.is_vague {
+                // What is in a place or a whole does not have that in it too.
+                let contains =
+                    |&meaning: &usize| MEANINGS[meaning].is_place || MEANINGS[meaning].is_transitive;
+                if world == World::Closed
+                    || !(relation.is_unobvious || likeness.meanings.iter().any(contains))
+                {
+                    likeness.note(SOME_RELATION, false, 0.0);
+                }
+            } else if likeness.best() < SAME_ROOTS * 0.9 {
+                self.note_roots(&mut likeness, relation, against);
+            }
         }
-        if self.is_vague {
-            likeness.note(SOME_RELATION, false, 0.0);
-        }
+        Likeness { is_by_words: likeness.best() > 0.0, ..likeness }
+    }
+
+    /// The phrase is a name of the relation, or one that the user taught.
+    fn note_names(&self, likeness: &mut Likeness, relation: &RelationInfo, against: f32) {
         if relation.classifies
             && self.wording.plain().key.form == Form::Noun
             && ["type", "kind", "sort"].iter().any(|noun| self.wording.plain().key.stems == [stem(noun)])
@@ -145,6 +164,10 @@ impl Phrase {
         {
             likeness.note(SAME_WORDS, self.wording.plain().flipped, against);
         }
+    }
+
+    /// The lexicon has both on one line.
+    fn note_senses(&self, likeness: &mut Likeness, relation: &RelationInfo, against: f32) {
         let own_senses = self.senses.iter().map(|sense| (sense, SAME_MEANING));
         for (own, score) in own_senses.chain(self.loose_senses.iter().map(|sense| (sense, SAME_ROOTS))) {
             for sense in relation.senses.iter().filter(|sense| sense.meaning == own.meaning) {
@@ -158,19 +181,17 @@ impl Phrase {
                 likeness.is_symmetric |= is_symmetric && own.strength * sense.strength > 0.94;
             }
         }
-        for name in relation
-            .wordings
-            .iter()
-            .filter(|_| likeness.best() < SAME_ROOTS * 0.9 && !self.is_vague)
-            .collect::<Vec<_>>()
-        {
+    }
+
+    /// A name has every word of the phrase, in some form.
+    fn note_roots(&self, likeness: &mut Likeness, relation: &RelationInfo, against: f32) {
+        for name in &relation.wordings {
             let shared = self.wording.roots.iter().filter(|root| name.roots.contains(root)).count();
             if shared > 0 && shared == self.wording.roots.len() {
                 let unsaid = (name.roots.len().saturating_sub(shared)) as f32;
-                self.note_by_grammar(&mut likeness, SAME_ROOTS - 0.04 * unsaid, name, against);
+                self.note_by_grammar(likeness, SAME_ROOTS - 0.04 * unsaid, name, against);
             }
         }
-        likeness
     }
 
     /// Adds what the encoder says of the phrase against each relation's names and their paraphrases.
@@ -187,11 +208,13 @@ impl Phrase {
         });
         let texts: Vec<&str> =
             [&self.wording].into_iter().chain(names).map(|wording| wording.text.as_str()).collect();
-        let vectors = model.vectors(&texts)?;
+        let (vectors, contrast) = (model.vectors(&texts)?, Contrast::of(&self.wording));
         let mut cosines = vectors[1..].iter().map(|vector| dot(&vectors[0], vector));
         for (id, likeness) in likenesses {
             let relation = schema.relation(*id);
             let against = against(relation, world);
+            let is_ruled_out =
+                world == World::Open && relation.wordings.iter().all(|name| contrast.rules_out(name));
             let is_apart = !self.senses.is_empty() && relation.is_listed && likeness.meanings.is_empty();
             let weight = if is_apart && world == World::Open { LISTED_APART } else { SAME_MEANING };
             let mut found = Likeness::default();
@@ -210,7 +233,7 @@ impl Phrase {
                     found.note(paraphrased.scores[usize::from(side)], side != reversed, SAME_WORDS);
                 }
             }
-            if likeness.best() < found.best() {
+            if likeness.best() < found.best() && !is_ruled_out {
                 likeness.scores = found.scores;
             }
         }
@@ -243,12 +266,6 @@ impl Phrase {
             _ => likeness.note(score, own.flipped != other.flipped, 0.03),
         }
     }
-}
-
-fn are_opposite(a: &str, b: &str) -> bool {
-    [("from", "to"), ("before", "after"), ("for", "against"), ("above", "below")]
-        .iter()
-        .any(|pair| *pair == (a, b) || *pair == (b, a))
 }
 
 /// What it costs to read a relation against its name. Graphs store "author" either way round, but not "wrote".

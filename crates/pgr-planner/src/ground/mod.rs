@@ -3,6 +3,7 @@
 mod amounts;
 mod contest;
 mod fit;
+mod gender;
 mod kinds;
 mod likeness;
 mod paths;
@@ -56,11 +57,13 @@ pub(crate) struct Grounder<'a> {
 }
 
 /// What the links grounded so far have shown.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Progress {
     /// What each variable can be, and whether those are its actual candidates.
     bindings: Vec<Option<(Arc<Profile>, bool)>>,
     edges: Vec<Edge>,
+    /// The positions of the edges that no word of a relation's name or of the lexicon vouches for.
+    guesses: Vec<usize>,
     loss: f32,
     worst: f32,
 }
@@ -82,15 +85,18 @@ impl<'a> Grounder<'a> {
     }
 
     fn settle_all(&self, mut draft: Draft) -> Result<Grounded, PlanError> {
-        let mut progress =
-            Progress { bindings: vec![None; self.variables.len()], edges: Vec::new(), loss: 0.0, worst: 0.0 };
+        let mut progress = Progress { bindings: vec![None; self.variables.len()], ..Progress::default() };
         let known: Vec<Edge> = draft.formula.edges().cloned().collect();
         for edge in known {
             self.bind(edge, &mut progress)?;
         }
         self.settle(&mut draft.formula, &mut progress)?;
         let loss = progress.loss + self.unread(&draft.formula, &progress)?;
-        let mut assumed = self.settle_kinds(&mut draft, &progress)?;
+        let guesses = progress.guesses.iter().map(|&at| &progress.edges[at]);
+        let mut assumed: Vec<String> = guesses
+            .map(|edge| format!("\"{}\" means {}", edge.link.phrase, self.schema.spell(edge.paths[0][0])))
+            .collect();
+        assumed.extend(self.settle_kinds(&mut draft, &progress)?);
         assumed.extend(self.settle_amounts(&mut draft, &progress)?);
         // "How many staff does Acme have?" asks for a stored number, if there is one.
         if let Some(asked) = &mut draft.asked {
@@ -117,6 +123,7 @@ impl<'a> Grounder<'a> {
                     let outcome = self.contest(&link, &self.ends(&link, progress))?;
                     progress.loss += outcome.loss;
                     progress.worst = progress.worst.max(outcome.loss);
+                    progress.guesses.extend(outcome.is_guess.then_some(progress.edges.len()));
                     self.bind(outcome.edge.clone(), progress)?;
                     Formula::Edge(outcome.edge)
                 }
@@ -200,7 +207,7 @@ impl<'a> Grounder<'a> {
                     sort: self.variables[variable].sort,
                 }
             }
-            Term::Value(_) | Term::Any => End::default(),
+            Term::Value(_) | Term::Gender(_) | Term::Any => End::default(),
         }
     }
 

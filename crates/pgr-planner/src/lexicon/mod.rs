@@ -1,7 +1,9 @@
 //! General English, read from the text files under `data/`.
 
+pub(crate) mod gender;
 pub(crate) mod meanings;
 pub(crate) mod nouns;
+pub(crate) mod opposites;
 pub(crate) mod places;
 pub(crate) mod stems;
 pub(crate) mod units;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::stems::stem;
 use super::words::is_function_word;
 use super::{entries, lines};
 
@@ -15,6 +16,42 @@ pub(crate) struct Unit {
 
 /// So much of one thing for each of another.
 pub(crate) const RATE: Unit = Unit { dimension: "rate", factor: 1.0 };
+
+/// What a rate is for each of.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Per {
+    Unit(Unit),
+    /// The stem of a noun: "per seat".
+    Thing(String),
+}
+
+impl Per {
+    /// What `words` start with, and how many of them it takes.
+    pub(crate) fn leading(words: &[&str]) -> Option<(Self, usize)> {
+        let unit = leading(words).map(|(unit, length)| (Self::Unit(unit), length));
+        unit.or_else(|| Some((Self::Thing(stem(words.first()?)), 1)))
+    }
+
+    /// In "price per kg" or "annual output".
+    pub(crate) fn in_name(name: &str) -> Option<Self> {
+        let words: Vec<&str> = name.split(' ').collect();
+        let said = words.iter().position(|word| *word == "per").map(|per| &words[per + 1..]);
+        let period = PERIODS
+            .iter()
+            .find(|(adjective, _)| words.contains(adjective))
+            .map(|(_, unit)| std::slice::from_ref(unit));
+        Self::leading(said.or(period)?).map(|(per, _)| per)
+    }
+}
+
+const PERIODS: [(&str, &str); 6] = [
+    ("annual", "year"),
+    ("yearly", "year"),
+    ("monthly", "month"),
+    ("weekly", "week"),
+    ("daily", "day"),
+    ("hourly", "hour"),
+];
 
 static UNITS: LazyLock<HashMap<String, Unit>> = LazyLock::new(|| {
     let units = lines(include_str!("../../data/units.txt")).filter_map(|line| {

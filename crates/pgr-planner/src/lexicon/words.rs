@@ -87,6 +87,14 @@ lists! {
     HEDGE_HELPERS = "hedge helpers",
     HEDGE_VERBS = "hedge verbs",
     DENIALS = "denials",
+    ALTERING = "altering",
+    UNOBVIOUS = "unobvious",
+    BYGONE = "bygone",
+    JOB_RELATIONS = "job relations",
+    GENDER_RELATIONS = "gender relations",
+    FEMALE = "female",
+    MALE = "male",
+    DWELLING_VERBS = "dwelling verbs",
 }
 
 /// Whether the word belongs to the grammar, and so names nothing.

@@ -14,6 +14,8 @@ use crate::lexicon::words::is_function_word;
 const LEAST_LIKENESS: f32 = 0.3;
 /// What a word inside the stretch costs when the name lacks it.
 const STRAY_WORD: f32 = 0.12;
+/// An entity of more words than this is a text, and nobody names it in a claim.
+const LONGEST_SOUGHT: usize = 64;
 
 impl Linker<'_> {
     /// The mentions of the given entities, and the entities that have none.
@@ -109,6 +111,9 @@ fn says(mention: &Linked, value: &Value) -> bool {
 fn stretches(text: &Text, name: &str) -> Vec<(f32, Range<usize>)> {
     let (key, base) = (name_key(name), name_key(base_name(name)));
     let wanted: Vec<&str> = key.split_whitespace().collect();
+    if wanted.len() > LONGEST_SOUGHT {
+        return Vec::new();
+    }
     // What only tells namesakes apart may be left out at little cost, and so may grammar.
     let weight = |at: usize| {
         let is_essential = at < base.split(' ').count() && !is_function_word(wanted[at]);
@@ -121,6 +126,11 @@ fn stretches(text: &Text, name: &str) -> Vec<(f32, Range<usize>)> {
         .filter_map(|word| word.chars().next())
         .collect();
     let keys: Vec<String> = text.tokens.iter().map(|token| name_key(&token.lower)).collect();
+
+    let against_name = |word| wanted.iter().map(|wanted| word_likeness(word, wanted)).collect();
+    let likenesses: Vec<Vec<Vec<f32>>> =
+        keys.iter().map(|key| key.split(' ').map(against_name).collect()).collect();
+    let unspaced = key.replace(' ', "");
 
     let mut found = Vec::new();
     for start in (0..keys.len()).filter(|&at| !keys[at].is_empty()) {
@@ -136,16 +146,15 @@ fn stretches(text: &Text, name: &str) -> Vec<(f32, Range<usize>)> {
                 || places::names(written, &written_key).iter().any(|other| name_key(other) == base);
             let is_acronym =
                 initials.len() > 1 && written_key == initials && !written.contains(char::is_lowercase);
-            if written_key.replace(' ', "") == key.replace(' ', "") {
+            if written_key.replace(' ', "") == unspaced {
                 found.push((1.0, tokens.clone()));
             } else if is_acronym || is_alias() {
                 found.push((0.8, tokens.clone()));
             }
             let mut is_hit = false;
-            for word in keys[end - 1].split(' ') {
-                let likenesses =
-                    (0..wanted.len()).filter(|&at| !used[at]).map(|at| (word_likeness(word, wanted[at]), at));
-                match likenesses
+            for word in &likenesses[end - 1] {
+                let unused = (0..wanted.len()).filter(|&at| !used[at]).map(|at| (word[at], at));
+                match unused
                     .filter(|(likeness, _)| *likeness > 0.0)
                     .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))
                 {

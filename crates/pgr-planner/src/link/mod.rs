@@ -14,7 +14,7 @@ use pgr_graph::{GraphError, NodeId, Value, name_key};
 use pgr_program::Comparison;
 
 use crate::World;
-use crate::lexicon::units::Unit;
+use crate::lexicon::units::{Per, Unit};
 use crate::schema::Schema;
 
 /// A date or a number, as it was said.
@@ -30,11 +30,21 @@ pub(crate) struct Amount {
     /// How far off a rounded number may be.
     pub(crate) tolerance: f64,
     pub(crate) unit: Option<Unit>,
+    /// For "38 euros per kg", the euro and the kilogram.
+    pub(crate) rate: Option<(Option<Unit>, Per)>,
 }
 
 impl Amount {
     pub(crate) fn exactly(value: Value) -> Self {
-        Self { value, bound: Comparison::Equal, until: None, swapped: None, tolerance: 0.0, unit: None }
+        Self {
+            value,
+            bound: Comparison::Equal,
+            until: None,
+            swapped: None,
+            tolerance: 0.0,
+            unit: None,
+            rate: None,
+        }
     }
 }
 
@@ -117,6 +127,15 @@ impl<'a> Text<'a> {
             .unwrap_or(0..0)
     }
 
+    /// Every date and number. They may overlap.
+    pub(crate) fn amounts(&self) -> Vec<Linked> {
+        let amounts = (0..self.tokens.len()).filter_map(|start| {
+            let (amount, end) = times::read(self, start).or_else(|| numbers::read(self, start))?;
+            Some(Linked { amount: Some(amount), basis: Basis::Exact, ..self.mention(start..end) })
+        });
+        amounts.collect()
+    }
+
     fn slice(&self, tokens: &Range<usize>) -> &'a str {
         &self.source[self.span(tokens)]
     }
@@ -162,16 +181,7 @@ impl Linker<'_> {
         entities: &[String],
         world: World,
     ) -> Result<Vec<Linked>, GraphError> {
-        let amounts: Vec<Linked> = (0..text.tokens.len())
-            .filter_map(|start| {
-                times::read(text, start).or_else(|| numbers::read(text, start)).map(|read| (start, read))
-            })
-            .map(|(start, (amount, end))| Linked {
-                amount: Some(amount),
-                basis: Basis::Exact,
-                ..text.mention(start..end)
-            })
-            .collect();
+        let amounts = text.amounts();
         let (mut mentions, mut unnamed) = self.align(text, entities, &amounts)?;
         let mut found = self.bracketed(text)?;
         let mut names = self.names(text, &mentions)?;

@@ -4,7 +4,7 @@ use pgr_graph::Value;
 use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 
 use super::{Amount, Text};
-use crate::lexicon::units;
+use crate::lexicon::units::{self, Per};
 
 #[rustfmt::skip]
 const SMALL: [&str; 20] = [
@@ -65,7 +65,8 @@ fn bare(text: &Text, start: usize) -> Option<(Amount, usize)> {
     let touches_previous =
         start > 0 && text.tokens.get(start).is_some_and(|t| t.span.start == text.tokens[start - 1].span.end);
     let is_negative = text.lower(start) == "minus" || (text.lower(start) == "-" && !touches_previous);
-    let mut end = start + usize::from(is_negative || ["$", "€", "£", "+"].contains(&text.lower(start)));
+    let mut end =
+        start + usize::from(is_negative || ["$", "€", "£", "¥", "₹", "+"].contains(&text.lower(start)));
     if text.lower(start) == "-" && text.tokens.get(end)?.span.start != text.tokens[start].span.end {
         return None;
     }
@@ -97,13 +98,15 @@ fn bare(text: &Text, start: usize) -> Option<(Amount, usize)> {
         (unit, end) = (Some(found), end + usize::from(text.lower(end) == "-") + length);
     }
     // A rate such as "people per square mile" is a unit too, though not one that can be converted.
-    if let Some(per) = (end..end + 2).find(|&at| text.lower(at) == "per") {
-        let length = units::leading(&text.lowers(per + 1)).map_or(1, |(_, length)| length);
-        (unit, end) = (Some(units::RATE), (per + 1 + length).min(text.tokens.len()));
+    let mut rate = None;
+    if let Some(at) = (end..end + 2).find(|&at| text.lower(at) == "per")
+        && let Some((per, length)) = Per::leading(&text.lowers(at + 1))
+    {
+        (rate, unit, end) = (Some((unit, per)), Some(units::RATE), at + 1 + length);
     }
     let tolerance = if is_rounded || unit.is_some() { (step / 2.0).min(number * 0.05) } else { 0.0 };
     let value = Value::Number(if is_negative { -number } else { number });
-    number.is_finite().then_some((Amount { tolerance, unit, ..Amount::exactly(value) }, end))
+    number.is_finite().then_some((Amount { tolerance, unit, rate, ..Amount::exactly(value) }, end))
 }
 
 /// The number, the worth of its last digit, and the letters stuck to it.

@@ -1,6 +1,7 @@
 //! Comparisons: "before 1900", "older than", "more ... than", "the same ... as".
 
-use pgr_program::Comparison::{self, Greater, Less, NotEqual};
+use pgr_graph::Value;
+use pgr_program::Comparison::{self, Equal, Greater, Less, NotEqual};
 
 use super::Lowering;
 use crate::lexicon::meanings::is_symmetric;
@@ -12,6 +13,10 @@ use crate::schema::could_be_time;
 
 /// What it costs to take a superlative as part of a relation's name. The other reading has more links to pay for.
 const UNRANKED: f32 = 0.4;
+/// What it costs to count edges where the graph may state the number.
+const COUNTED: f32 = 0.15;
+const ORDINALS: [&str; 9] =
+    ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 impl Lowering<'_> {
     /// A link, unless its preposition compares times: "died before 1900", "was founded after Acme".
@@ -127,41 +132,47 @@ impl Lowering<'_> {
                 || SCALES.iter().any(|scale| syntax.says(word, &[scale.superlative]))
         };
         let degree = syntax.children(noun, &["amod"]).find(is_degree).filter(|_| !self.is_closed())?;
+        let place = degree
+            .checked_sub(1)
+            .and_then(|before| ORDINALS.iter().position(|word| syntax.says(before, &[word])));
         // The graph may have "largest city" as it stands.
         let stored = self.describe_plainly(noun, term, may_assume);
         self.read([degree]);
         self.taken.insert(degree);
+        let ordinal = place.map(|_| degree - 1);
+        self.read(ordinal);
+        self.taken.extend(ordinal);
         let own = self.describe_plainly(noun, term, true);
-        let rival = self.some(self.sort_of(noun), |this, rival| {
-            let scales = SCALES.iter().filter(|scale| syntax.says(degree, &[scale.superlative]));
-            let beats: Vec<_> = scales
-                .map(|scale| {
-                    (
-                        0.0,
-                        this.measures(
-                            rival,
-                            scale.phrase,
-                            Sort::Value,
-                            if scale.rises { Greater } else { Less },
-                            term,
-                        ),
-                    )
-                })
-                .collect();
-            let differs = if beats.is_empty() {
-                Formula::Compare(rival, NotEqual, term)
-            } else {
-                Formula::choice(beats)
-            };
-            Formula::and([this.describe_plainly(noun, rival, true), differs])
-        });
-        self.taken.remove(&degree);
-        let derived = Formula::and([own, rival.negated_if(true)]);
+        let variable = self.variable(None, self.sort_of(noun));
+        let body = self.outdoes(noun, degree, Term::Variable(variable), term);
+        self.taken.retain(|&word| word != degree && Some(word) != ordinal);
+        let ranked = match place {
+            None => Formula::and([Formula::Exists(variable), body]).negated_if(true),
+            Some(place) => {
+                let ahead = Term::Value(Value::Number((place + 1) as f64));
+                Formula::Count(Box::new(Count { variable, body }), Equal, ahead)
+            }
+        };
+        let derived = Formula::and([own, ranked]);
         Some(if syntax.says(degree, &["only", "sole"]) {
             derived
         } else {
             Formula::Choice(vec![(UNRANKED, stored), (0.0, derived)])
         })
+    }
+
+    /// `rival` is such a noun too, and either beats `term` in the degree or, after "only", is another one.
+    fn outdoes(&mut self, noun: usize, degree: usize, rival: Term, term: Term) -> Formula {
+        let syntax = self.syntax;
+        let scales = SCALES.iter().filter(|scale| syntax.says(degree, &[scale.superlative]));
+        let beats = scales.map(|scale| {
+            let comparison = if scale.rises { Greater } else { Less };
+            (0.0, self.measures(rival, scale.phrase, Sort::Value, comparison, term))
+        });
+        let beats: Vec<_> = beats.collect();
+        let differs =
+            if beats.is_empty() { Formula::Compare(rival, NotEqual, term) } else { Formula::choice(beats) };
+        Formula::and([self.describe_plainly(noun, rival, true), differs])
     }
 
     /// The words of a predicate, without its subject and the clauses under it.
@@ -203,7 +214,7 @@ impl Lowering<'_> {
             stored
                 .collect::<Vec<_>>()
                 .into_iter()
-                .chain([(0.0, Formula::Counts(Box::new(counts), comparison))])
+                .chain([(COUNTED, Formula::Counts(Box::new(counts), comparison))])
                 .collect(),
         )
     }
@@ -244,7 +255,8 @@ impl Lowering<'_> {
                 matches!(subject, Term::Variable(_)).then_some(Formula::Compare(subject, NotEqual, other));
             Formula::and([this.plain_predicate(head, other)].into_iter().chain(is_other))
         });
-        let formula = Formula::and([declared, others, self.plain_predicate(head, subject)]);
+        let formula =
+            Formula::and([declared, others, self.plain_predicate(head, subject), self.all_the_same(noun)]);
         self.shared.remove(&noun);
         // To share a border with something is to border it, and not to have a common neighbour.
         let phrase = format!("shares {} with", syntax[noun].text);
@@ -265,6 +277,13 @@ impl Lowering<'_> {
         Some(formula)
     }
 
+    /// "The same ingredients" are all of them, and the program would find only one.
+    fn all_the_same(&mut self, noun: usize) -> Formula {
+        let is_claim = !self.setting.is_question && !self.is_closed();
+        let same = self.syntax.child_saying(noun, &["same"]).filter(|_| is_claim && self.is_plural(noun));
+        same.map_or(Formula::TRUE, |same| self.unchecked(&[same, noun]))
+    }
+
     fn share(&mut self, noun: usize) -> Formula {
         let text = self.syntax[noun].text.as_str();
         let variable = self.variable(Some(text).filter(|text| !text.is_empty()), self.sort_of(noun));
@@ -277,6 +296,6 @@ impl Lowering<'_> {
         let is_plural = self.syntax.child(subject, "conj").is_some() || self.count_of(subject).is_some();
         self.shared_noun(head, &self.own_words(head))
             .filter(|_| is_plural)
-            .map_or(Formula::TRUE, |noun| self.share(noun))
+            .map_or(Formula::TRUE, |noun| Formula::and([self.share(noun), self.all_the_same(noun)]))
     }
 }

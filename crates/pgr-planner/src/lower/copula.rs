@@ -162,10 +162,13 @@ impl Lowering<'_> {
         };
         let is_adjective =
             matches!(term, Term::Mention(index) if self.setting.mentions[index].basis == Basis::Variant);
+        // "Is hard" may be a texture. If it were a class, it would not have come here.
+        let is_quality = !self.is_closed()
+            && matches!(term, Term::Mention(index) if self.setting.mentions[index].text.starts_with(char::is_lowercase));
         let same = Formula::Compare(subject, Comparison::Equal, term);
         match (nodes(subject), nodes(term)) {
             (Some(left), Some(right)) if left != right => Formula::choice(vec![
-                (0.0, Formula::link(subject, IS_A, term)),
+                (if is_quality { 0.5 } else { 0.0 }, Formula::link(subject, IS_A, term)),
                 (0.1, Formula::link(subject, RELATED, term)),
             ]),
             (None, Some(_)) if is_adjective => {

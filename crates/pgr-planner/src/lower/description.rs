@@ -113,23 +113,16 @@ impl Lowering<'_> {
         let words = self.qualified(noun).into_iter().filter(|&word| {
             word != noun && syntax[word].tag != "PUNCT" && !is_function_word(&syntax[word].text)
         });
-        let is_label = syntax[noun].mention.is_some();
-        let words: Vec<usize> = words.collect();
+        let is_label = self.linked(noun).is_some_and(|name| {
+            self.is_closed()
+                || (!name.is_value && !name.is_tentative && name.text.contains(char::is_uppercase))
+        });
         // In "the poet Roe" and "a film director", a noun only says what is meant. An adjective claims something.
-        Formula::and(
-            words
-                .into_iter()
-                .map(|word| {
-                    self.kind(
-                        word,
-                        term,
-                        syntax[word].tag.ends_with('N')
-                            && syntax[word].tag != "VBN"
-                            && (is_label || syntax[word].is_sortal),
-                    )
-                })
-                .collect::<Vec<_>>(),
-        )
+        let may_assume = |word: usize| {
+            let is_noun = ["NOUN", "PROPN"].contains(&syntax[word].tag.as_str());
+            is_noun && (is_label || syntax[word].is_sortal)
+        };
+        Formula::and(words.map(|word| self.kind(word, term, may_assume(word))).collect::<Vec<_>>())
     }
 
     /// The particular things that a noun is of, in, or compounded with.

@@ -233,6 +233,7 @@ impl<'a> Lowering<'a> {
             && syntax.of(noun).is_none();
         let description = Formula::and([
             self.describe(noun, term, may_assume),
+            self.otherness(noun, term),
             if is_nameless && !self.is_closed() { self.unchecked(&[noun]) } else { Formula::TRUE },
         ]);
         let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
@@ -301,8 +302,14 @@ impl<'a> Lowering<'a> {
         let partitive = syntax[noun]
             .head
             .filter(|&head| syntax.is(noun, "nmod") && syntax.says(head, &["all", "each", "both"]));
-        let is_plural =
-            syntax[noun].text.ends_with('s') && !syntax[noun].text.ends_with("ies") && syntax[noun].is_sortal;
+        // In "its suppliers are in Peru and Chile", not each is in both.
+        let is_shared_out = syntax[noun].head.is_some_and(|head| {
+            syntax
+                .subtree(head)
+                .into_iter()
+                .any(|word| word > noun && syntax.is(word, "conj") && !syntax.is_clause(word))
+        });
+        let is_plural = self.is_plural(noun) && (syntax[noun].is_sortal || !is_shared_out);
         let is_definite = syntax.determiner(noun) == "the" || syntax.child(noun, "nmod:poss").is_some();
         let word = syntax
             .children(noun, &["det"])
@@ -313,10 +320,34 @@ impl<'a> Lowering<'a> {
         .then_some(word)
     }
 
+    pub(super) fn is_plural(&self, noun: usize) -> bool {
+        let class = self.linked(noun).filter(|mention| mention.is_class && mention.basis == Basis::Variant);
+        let text = class.map_or(&self.syntax[noun].text, |class| &class.text);
+        let only_looks_it =
+            ["ss", "us", "is", "ics", "species", "series"].iter().any(|end| text.ends_with(end));
+        !only_looks_it && !singulars(text).is_empty()
+    }
+
+    /// "French and another language": it is none of the things named before.
+    fn otherness(&mut self, noun: usize, term: Term) -> Formula {
+        let syntax = self.syntax;
+        let first = syntax[noun].head.filter(|&first| syntax.is(noun, "conj") && self.is_proper(first));
+        let is_other = syntax.child_saying(noun, &["another", "other"]).is_some() && !self.is_closed();
+        let named = first
+            .filter(|_| is_other)
+            .into_iter()
+            .flat_map(|first| [first].into_iter().chain(syntax.children(first, &["conj"])));
+        let others = named.filter(|&word| word < noun).filter_map(|word| syntax[word].mention);
+        Formula::and(others.map(|other| Formula::Compare(term, Comparison::NotEqual, Term::Mention(other))))
+    }
+
     /// Notes what a question asks for.
     fn ask(&mut self, noun: usize, variable: usize) -> bool {
         let syntax = self.syntax;
-        let many = syntax.child_saying(noun, &["many"]);
+        // Without "how", it claims a number that nobody can check.
+        let many = syntax.child_saying(noun, &["many"]).filter(|&many| {
+            self.setting.is_question || self.is_closed() || (many > 0 && syntax.says(many - 1, &["how"]))
+        });
         let marker = [noun]
             .into_iter()
             .chain(syntax.children(noun, &["det"]))

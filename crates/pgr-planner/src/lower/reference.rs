@@ -1,6 +1,7 @@
 //! Pronouns, and descriptions that point back: "she", "the company".
 
 use super::{Body, Lowering};
+use crate::lexicon::gender::Gender;
 use crate::lexicon::words::PRONOUNS;
 use crate::link::Linked;
 use crate::logic::{Formula, Sort, Term};
@@ -27,10 +28,12 @@ impl<'a> Lowering<'a> {
         }
         antecedents.truncate(MOST_ANTECEDENTS);
         self.referents.insert(word, antecedents[0]);
-        let readings = antecedents
-            .into_iter()
-            .enumerate()
-            .map(|(rank, term)| (PASSED_OVER * rank.min(1) as f32, body(self, term)));
+        let is_gendered =
+            PRONOUNS.has(&self.syntax[word].text) && Gender::of(&self.syntax[word].text).is_some();
+        let readings = antecedents.into_iter().enumerate().map(|(rank, term)| {
+            let gender = if is_gendered { self.kind(word, term, true) } else { Formula::TRUE };
+            (PASSED_OVER * rank.min(1) as f32, Formula::and([body(self, term), gender]))
+        });
         Formula::choice(readings.collect())
     }
 

@@ -1,10 +1,11 @@
 //! Verbs and their arguments.
 
 use super::Lowering;
-
+use crate::lexicon::nouns::kinds;
+use crate::lexicon::stems::stem;
 use crate::lexicon::words::{
-    BE, HARMLESS, HAVE, INCLUDING_VERBS, LIGHT_OBJECTS, LINKING_VERBS, LINKING_VERBS_WITH_AS, NEGATIONS,
-    RAISING_VERBS, SHARING_VERBS, is_function_word,
+    BE, DWELLING_VERBS, HARMLESS, HAVE, INCLUDING_VERBS, LIGHT_OBJECTS, LINKING_VERBS, LINKING_VERBS_WITH_AS,
+    NEGATIONS, RAISING_VERBS, SHARING_VERBS, TIME_NOUNS, is_function_word,
 };
 use crate::logic::{Formula, Sort, Term};
 
@@ -247,7 +248,7 @@ impl Lowering<'_> {
                 ));
             }
         }
-        if preposition == "with" && event.extras.is_empty() {
+        if preposition == "with" && event.extras.is_empty() && !DWELLING_VERBS.has_form(&event.verb) {
             readings.push((0.0, self.companion(event, filler, object)));
         }
         if let Some(object) = object {
@@ -307,6 +308,18 @@ impl Lowering<'_> {
         })?;
         self.read([head]);
         let mut parts = vec![self.predicates(complement, subject)];
+        // "Became a lawyer in 1990" dates the change, and no other date of the subject's will do.
+        let is_dated = syntax
+            .dependents(head)
+            .chain(syntax.dependents(complement))
+            .any(|word| word > complement && syntax[word].is_value);
+        if is_dated
+            && syntax[complement].mention.is_some()
+            && stem(&syntax[head].text) == stem("become")
+            && !self.is_closed()
+        {
+            parts.push(self.unchecked(&[head]));
+        }
         for other in
             syntax.children(head, &["obl"]).filter(|&word| word != complement && syntax.is_specific(word))
         {
@@ -387,8 +400,8 @@ impl Lowering<'_> {
             "who" | "whom" | "whose" | "someone" | "somebody" | "nobody" | "anyone" | "whoever" => {
                 Sort::Entity
             }
-            _ if crate::lexicon::words::TIME_NOUNS.has_form(text) => Sort::Time,
-            _ if crate::lexicon::nouns::kinds(text) == ["place"] => Sort::Place,
+            _ if TIME_NOUNS.has_form(text) => Sort::Time,
+            _ if kinds(text) == ["place"] => Sort::Place,
             _ if self.syntax[noun].is_sortal => Sort::Entity,
             _ => Sort::Unknown,
         }

@@ -3,6 +3,8 @@
 //! The model is shown the linked [entities] and some [relations] around them, and is held to a [grammar]
 //! where the server takes one. Its program is [reviewed](review) against the text, and may be mended once.
 
+#[rustfmt::skip]
+mod cues;
 mod entities;
 mod grammar;
 mod relations;
@@ -63,7 +65,7 @@ impl Drafter<'_> {
         }
         let left_out = review::mark(&mut program, gaps, self.world);
         entities.respell(&mut program);
-        let mut plan = self.planner.ground_draft(&program, self.world)?;
+        let mut plan = self.planner.ground_draft(&program, text, self.world)?;
         plan.mentions = mentions;
         Ok(Draft { plan, left_out })
     }

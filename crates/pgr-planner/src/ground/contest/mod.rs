@@ -15,7 +15,8 @@ use self::team::paths_of;
 use super::Grounder;
 use super::fit::End;
 use super::likeness::{Phrase, SAME_ROOTS};
-use crate::lexicon::words::is_function_word;
+use crate::lexicon::stems::is_past;
+use crate::lexicon::words::{BE, HAVE, is_function_word};
 use crate::logic::{Edge, Link, Path, Term};
 use crate::schema::{Role, Schema};
 use crate::{PlanError, World};
@@ -35,8 +36,10 @@ const FEW_RELATIONS: usize = 100;
 pub(super) struct Outcome {
     pub(super) edge: Edge,
     pub(super) loss: f32,
-    /// Whether the words decided it, with no guess by the encoder.
+    /// Whether the phrase is very like the relation's name.
     pub(super) is_sure: bool,
+    /// Whether only the encoder or a unit ties it to the relation.
+    pub(super) is_guess: bool,
 }
 
 impl Outcome {
@@ -45,6 +48,7 @@ impl Outcome {
             edge: Edge { link: link.clone(), paths: Vec::new(), rivals: Vec::new() },
             loss,
             is_sure: false,
+            is_guess: false,
         }
     }
 }
@@ -55,6 +59,8 @@ struct Contest<'a> {
     world: World,
     link: &'a Link,
     phrase: Phrase,
+    /// Whether the phrase speaks of any time up to now.
+    is_past: bool,
     ends: &'a [End<'a>; 2],
     /// What the text calls each end: "which city", "15 credits".
     nouns: [Option<Phrase>; 2],
@@ -84,7 +90,8 @@ impl Grounder<'_> {
         }
         let (schema, world) = (self.schema, self.world);
         let (nouns, joining) = (link.terms().map(|term| self.noun(term)), joining(schema, ends)?);
-        let contest = Contest { schema, world, link, phrase, ends, nouns, joining };
+        let is_past = world == World::Open && self.speaks_of_the_past(&link.phrase);
+        let contest = Contest { schema, world, link, phrase, is_past, ends, nouns, joining };
 
         let by_words = |id| (id, contest.phrase.by_words(schema.relation(id), world));
         let mut likenesses: Vec<_> = contest.relations().into_iter().map(by_words).collect();
@@ -97,6 +104,14 @@ impl Grounder<'_> {
             World::Open => contest.open_outcome(&entrants),
             World::Closed => contest.closed_outcome(&entrants),
         })
+    }
+
+    /// "Is employed by" has a past form too, so a passive counts only after "never" or the like.
+    fn speaks_of_the_past(&self, phrase: &str) -> bool {
+        let is_marked =
+            self.text.tokens.iter().any(|token| ["never", "ever", "did"].contains(&token.lower.as_str()));
+        is_marked
+            || phrase.split(' ').next().is_some_and(|verb| !BE.has(verb) && !HAVE.has(verb) && is_past(verb))
     }
 
     fn noun(&self, term: Term) -> Option<Phrase> {
@@ -151,6 +166,7 @@ impl Contest<'_> {
             edge: Edge { link: self.link.clone(), paths, rivals: Vec::new() },
             loss: 1.0 - best.score,
             is_sure: best.wording >= SAME_ROOTS - 0.05,
+            is_guess: !best.likeness.is_by_words && !self.phrase.is_vague,
         }
     }
 }

@@ -5,6 +5,7 @@ use pgr_graph::Direction;
 use super::entrants::Entrant;
 use super::{Contest, TIE};
 use crate::ground::fit::RESEMBLES;
+use crate::lexicon::meanings::Sense;
 use crate::logic::{Path, reversed};
 
 /// Paths of several hops kept for one phrase.
@@ -20,6 +21,7 @@ impl Contest<'_> {
             let is_extension = other.path.len() > 1 && other.path[0] == best.path[0] && other.joins;
             other.path == best.path
                 || is_extension
+                || self.is_former(other)
                 || (is_converse && best.likeness.is_symmetric)
                 || ((self.phrase.is_vague || !is_converse) && self.is_synonym(other, best))
         };
@@ -28,6 +30,16 @@ impl Contest<'_> {
         let direct = team.iter().filter(|entrant| entrant.path.len() == 1).count();
         team.truncate(direct + MOST_DETOURS);
         team
+    }
+
+    /// "Never worked for" is of a former employer as well as of the present one.
+    fn is_former(&self, entrant: &Entrant) -> bool {
+        let [step] = entrant.path[..] else { return false };
+        let is_meant = |sense: &Sense| {
+            let flipped = sense.flipped != (step.direction == Direction::Backward);
+            self.phrase.senses.iter().any(|own| own.meaning == sense.meaning && own.flipped == flipped)
+        };
+        self.is_past && self.schema.relation(step.relation).past_of.iter().any(is_meant)
     }
 
     fn is_synonym(&self, other: &Entrant, best: &Entrant) -> bool {
