@@ -102,8 +102,10 @@ class Bench:
 
     def growth(self, batch: Cost) -> None:
         tenth = self.claims[: len(self.claims) // 10]
-        compare("ten times the rows", self.batch(tenth), batch)
-        compare("a document ten times as long", self.document(tenth[: len(tenth) // 4]), self.document(self.claims[: len(tenth) // 4 * 10]))
+        compare(f"{len(tenth):,} rows, and ten times that", self.batch(tenth), batch)
+        sentences = len(tenth) // 4
+        short, long = self.document(self.claims[:sentences]), self.document(self.claims[: 10 * sentences])
+        compare(f"a document of {sentences:,} sentences, and ten times that", short, long)
 
 
 def compare(label: str, small: Cost, large: Cost) -> None:

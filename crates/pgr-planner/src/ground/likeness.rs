@@ -272,6 +272,7 @@ impl Phrase {
 fn against(relation: &RelationInfo, world: World) -> f32 {
     match world {
         World::Closed => 0.25,
+        World::Open if relation.widens && !relation.classifies => SAME_WORDS,
         World::Open
             if relation
                 .wordings

@@ -14,7 +14,7 @@ use crate::schema::could_be_time;
 /// What it costs to take a superlative as part of a relation's name. The other reading has more links to pay for.
 const UNRANKED: f32 = 0.4;
 /// What it costs to count edges where the graph may state the number.
-const COUNTED: f32 = 0.15;
+const COUNTED: f32 = 0.3;
 const ORDINALS: [&str; 9] =
     ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 

@@ -259,7 +259,7 @@ impl Syntax {
 
     pub(super) fn is_passive(&self, verb: usize) -> bool {
         let has = |relation| self.child(verb, relation).is_some();
-        let is_participle = self[verb].tag == "VBN";
+        let is_participle = self[verb].tag == "VBN" && !self[verb].text.ends_with('s');
         match self[verb].head {
             _ if has("aux:pass") || has("obl:agent") => true,
             _ if has("aux")

@@ -107,8 +107,3 @@ pub(crate) fn one_line(text: &str) -> String {
 pub(crate) fn quoted(text: &str) -> String {
     pgr_program::Term::Constant(vec![text.to_owned()]).to_string()
 }
-
-/// The likeness of two of the planner's unit vectors.
-pub(crate) fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use pgr_english::dot;
 use pgr_graph::{Degree, Graph, GraphError, NodeId};
 
 use super::Drafter;
-use crate::chat::{cosine, one_line};
+use crate::chat::one_line;
 use crate::{Error, Task};
 
 /// A longer list tempts a small model to copy from it instead of reading the text.
@@ -42,7 +43,7 @@ pub(super) fn around(
     let names: Vec<&str> = names.map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect();
     let vectors = drafter.planner.embed(&[&[words], &names[..]].concat())?;
     let mut ranked: Vec<(f32, &str)> =
-        vectors[1..].iter().map(|vector| cosine(vector, &vectors[0])).zip(names).collect();
+        vectors[1..].iter().map(|vector| dot(vector, &vectors[0])).zip(names).collect();
     ranked.retain(|(likeness, _)| task == Task::Ask || *likeness >= LEAST_LIKENESS);
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let shown: BTreeSet<String> = ranked.into_iter().take(SHOWN).map(|(_, name)| one_line(name)).collect();

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pgr_english::dot;
 use pgr_graph::name_key;
 use pgr_planner::{Planner, World};
 use pgr_program::{Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term};
@@ -10,7 +11,7 @@ use super::entities::Entities;
 use super::shape;
 use super::wording::Wording;
 use crate::Error;
-use crate::chat::{cosine, quoted};
+use crate::chat::quoted;
 
 /// The cosine at which a phrase is taken to stand for some of the text's words.
 const LIKENESS: f32 = 0.5;
@@ -125,7 +126,7 @@ impl Reviewer<'_> {
             return Ok(true);
         }
         let vectors = self.planner.embed(&[&[words.join(" ").as_str()], phrases].concat())?;
-        Ok(vectors[1..].iter().any(|vector| cosine(vector, &vectors[0]) >= LIKENESS))
+        Ok(vectors[1..].iter().any(|vector| dot(vector, &vectors[0]) >= LIKENESS))
     }
 }
 

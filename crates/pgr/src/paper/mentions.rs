@@ -1,10 +1,11 @@
 //! Appendix F: the model lists a text's mentions, and each goes to the nearest node by embedding.
 
+use pgr_english::dot;
 use pgr_graph::{Graph, GraphError, NodeId, name_key};
 
 use super::run::nodes_named;
 use super::{Paper, request};
-use crate::chat::{Dialogue, Prompt, cosine, one_line, reply};
+use crate::chat::{Dialogue, Prompt, one_line, reply};
 use crate::{Error, MentionRecord, Task, limits};
 
 /// Nodes taken from each look-up by name. Only these are embedded, so the graph's size does not matter.
@@ -42,7 +43,7 @@ fn nearest(paper: &Paper<'_>, mention: &str) -> Result<Option<String>, Error> {
     }
     let names = nodes.iter().map(|node| node.names.first().unwrap_or(&node.spelling).as_str());
     let vectors = paper.planner.embed(&names.chain([mention]).collect::<Vec<_>>())?;
-    let likeness = |at: usize| cosine(&vectors[at], &vectors[nodes.len()]);
+    let likeness = |at: usize| dot(&vectors[at], &vectors[nodes.len()]);
     let best = (0..nodes.len()).rev().max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
     Ok(best.map(|at| nodes[at].spelling.clone()))
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use pgr::eval::{Report, judge};
 use pgr::graph::{Index, ReadOptions};
-use pgr::{Options, Rows, Verdict, Verifier, Vocabulary};
+use pgr::{Options, Rows, Verdict, Verifier, Vocabulary, map_in_order};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -88,22 +88,65 @@ fn the_regression_sets_keep_their_scores() {
         ("platform.tsv", 91, 0, 18),
         ("league.txt", 87, 0, 16),
     ] {
-        let verifier = open(&format!("benches/regression/{graph}"), Options::default());
-        let mut report = Report::default();
-        for kind in ["claims", "questions"] {
-            let rows = Path::new(ROOT)
-                .join("benches/regression")
-                .join(graph)
-                .with_extension(format!("{kind}.jsonl"));
-            for row in Rows::new(std::io::BufReader::new(std::fs::File::open(rows).unwrap())) {
-                report.add(&judge(&verifier, row.unwrap(), false));
-            }
-        }
+        let report = score(graph, &["claims", "questions"]);
         let (claims, questions) = (report.claims.unwrap().all, report.questions.unwrap().all);
         let scores = (claims.accuracy.count, claims.falsely_supported.count, questions.hits_at_1.count);
         let holds =
             scores.0 >= least_right && scores.1 <= most_falsely_supported && scores.2 >= least_answered;
-        assert!(holds && report.errors == 0, "{graph}: {scores:?}");
+        assert!(holds, "{graph}: {scores:?}");
+    }
+}
+
+#[test]
+fn no_more_near_misses_are_supported() {
+    for (graph, least_right, most_supported) in [("family.tsv", 96, 26), ("cheese.ttl", 91, 44)] {
+        let right = score(graph, &["claims"]).claims.unwrap().all.accuracy.count;
+        let supported = score(graph, &["near-misses"]).claims.unwrap().all.falsely_supported.count;
+        assert!(right >= least_right && supported <= most_supported, "{graph}: {right}, {supported}");
+    }
+}
+
+fn score(graph: &str, sets: &[&str]) -> Report {
+    let graph = format!("benches/regression/{graph}");
+    let (verifier, mut report) = (open(&graph, Options::default()), Report::default());
+    for set in sets {
+        let rows =
+            std::fs::read(Path::new(ROOT).join(&graph).with_extension(format!("{set}.jsonl"))).unwrap();
+        Rows::new(&rows[..]).for_each(|row| report.add(&judge(&verifier, row.unwrap(), false)));
+    }
+    assert_eq!(report.errors, 0, "{graph}");
+    report
+}
+
+#[test]
+fn a_gender_is_checked_where_the_graph_has_it() {
+    let family = open("benches/regression/family.tsv", Options::default());
+    for (claim, verdict) in [
+        ("Felix Okoro is the husband of Diana Okoro.", Verdict::Supported),
+        ("Felix Okoro is the wife of Diana Okoro.", Verdict::Refuted),
+        ("Edmund Harrowgate had two sons.", Verdict::Refuted),
+        ("Edmund Harrowgate was born in Aldermoor. He died in 2009.", Verdict::Supported),
+        ("Edmund Harrowgate was born in Aldermoor. She died in 2009.", Verdict::Unknown),
+    ] {
+        assert_eq!(family.verify(claim, &[]).verdict, Some(verdict), "{claim}");
+    }
+}
+
+#[test]
+fn a_record_is_the_same_alone_in_any_order_and_on_any_threads() {
+    let claims: Vec<&str> =
+        include_str!("constructions.txt").lines().filter_map(|line| line.get(2..)).collect();
+    let (batch, mut records) = (open("examples/space.tsv", Options::default()), Vec::new());
+    let keep = |record| {
+        records.push(record);
+        Ok::<(), ()>(())
+    };
+    map_in_order(claims.iter().rev(), 5.try_into().unwrap(), |claim| batch.verify(claim, &[]), keep).unwrap();
+    for (at, (claim, record)) in claims.iter().zip(records.into_iter().rev()).enumerate() {
+        assert_eq!(SPACE.verify(claim, &[]), record);
+        if at % 16 == 0 {
+            assert_eq!(open("examples/space.tsv", Options::default()).verify(claim, &[]), record);
+        }
     }
 }
 
