@@ -145,6 +145,11 @@ impl Formula {
         Self::Link(Link { left, phrase: phrase.into(), right })
     }
 
+    /// A choice among phrases for the same link.
+    pub(crate) fn any_phrase(left: Term, phrases: &[String], right: Term) -> Self {
+        Self::Choice(phrases.iter().map(|phrase| (0.0, Self::link(left, phrase, right))).collect())
+    }
+
     pub(crate) fn and(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut parts: Vec<Self> = parts.into_iter().flat_map(Self::conjuncts).collect();
         if parts.len() == 1 { parts.remove(0) } else { Self::And(parts) }

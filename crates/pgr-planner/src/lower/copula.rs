@@ -1,10 +1,10 @@
-//! What "is" says: a place, a property, a description, or who someone is.
+//! What "is" says: a place, a property or a description.
 
 use pgr_program::Comparison;
 
 use super::Lowering;
-use crate::lexicon::nouns::{SCALES, kinds};
-use crate::lexicon::words::{INCLUDING_VERBS, OCCURRING_VERBS, QUESTION_WORDS, TRANSPARENT_NOUNS};
+use crate::lexicon::nouns::SCALES;
+use crate::lexicon::words::QUESTION_WORDS;
 use crate::link::Basis;
 use crate::logic::{Formula, IS_A, RELATED, Term};
 
@@ -78,11 +78,7 @@ impl Lowering<'_> {
             format!("is {}", syntax.text(&words)),
             format!("has {}", syntax.text(&words).trim_start_matches("in ")),
         ];
-        Some(self.single(value, &|_, term| {
-            Formula::Choice(
-                phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
-            )
-        }))
+        Some(self.single(value, &|_, term| Formula::any_phrase(subject, &phrases, term)))
     }
 
     /// "... is in charge of Acme", "... is on loan to Rome": the noun is part of the relation.
@@ -123,11 +119,7 @@ impl Lowering<'_> {
         let phrases: Vec<String> =
             [format!("is {}", self.syntax[head].text)].into_iter().chain(scales).collect();
         self.read([head]);
-        Some(self.single(how, &|_, term| {
-            Formula::Choice(
-                phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
-            )
-        }))
+        Some(self.single(how, &|_, term| Formula::any_phrase(subject, &phrases, term)))
     }
 
     /// "..., where Lima is the capital" makes it the capital of that place.
@@ -148,7 +140,7 @@ impl Lowering<'_> {
     }
 
     /// Whether the word is a name, a pronoun or "who", and so describes nothing.
-    fn names_one_thing(&self, word: usize) -> bool {
+    pub(super) fn names_one_thing(&self, word: usize) -> bool {
         let is_kind = self.linked(word).is_some_and(|mention| mention.is_class);
         (self.syntax.is_referring(word) || QUESTION_WORDS.has(self.syntax.determiner(word)))
             && !is_kind
@@ -179,7 +171,7 @@ impl Lowering<'_> {
     }
 
     /// "... is native to Peru", "... is 30 m long", "... is dead."
-    pub(super) fn adjective(&mut self, head: usize, subject: Term) -> Formula {
+    fn adjective(&mut self, head: usize, subject: Term) -> Formula {
         let syntax = self.syntax;
         let complements: Vec<usize> = syntax
             .children(head, &["obl", "nmod", "nummod", "obj"])
@@ -198,11 +190,7 @@ impl Lowering<'_> {
             .collect::<Vec<_>>()
         {
             let phrases = ["in", "to"].map(|preposition| format!("is {adjective} {preposition}"));
-            parts.push(self.single(asked, &|_, term| {
-                Formula::Choice(
-                    phrases.iter().map(|phrase| (0.0, Formula::link(subject, phrase, term))).collect(),
-                )
-            }));
+            parts.push(self.single(asked, &|_, term| Formula::any_phrase(subject, &phrases, term)));
         }
         if let Some((preposition, term)) = self.gaps.get(&head).cloned() {
             parts.push(self.related(subject, &format!("is {adjective} {preposition}"), term));
@@ -237,122 +225,5 @@ impl Lowering<'_> {
             _ => self
                 .noun_phrase(word, &|this, filler| this.related(term, &format!("is {preposition}"), filler)),
         }
-    }
-
-    /// "The capital of Peru is Lima" is read from the name: Lima is the capital of Peru.
-    pub(super) fn identity(&mut self, head: usize, subject: usize) -> Option<Formula> {
-        let syntax = self.syntax;
-        let is_description = !syntax.is_referring(subject)
-            && !self.is_indefinite(subject)
-            && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
-        if let Some(formula) = self.asked_property(head, subject) {
-            return Some(formula);
-        }
-        let is_question = QUESTION_WORDS.has(syntax.determiner(subject));
-        if !(is_description || (QUESTION_WORDS.has(&syntax[head].text) && !syntax.is_referring(subject)))
-            || is_question
-        {
-            return None;
-        }
-        let is_role = syntax.child(subject, "nmod").is_some() || !syntax[subject].is_sortal;
-        let verb = &syntax[head].text;
-        let name = if !syntax.is_verb(head) {
-            let is_name = self.names_one_thing(head)
-                || (syntax[head].mention.is_some() && syntax.determiner(head).is_empty());
-            let is_placed = !syntax.preposition(head).is_empty() || syntax.says(head, &["where", "when"]);
-            if is_placed && is_name && is_role {
-                return self.event_noun(head, subject, head);
-            }
-            Some(head).filter(|_| is_name && !is_placed)
-        } else if INCLUDING_VERBS.has_form(verb) && is_role {
-            syntax.child(head, "obj")
-        } else if OCCURRING_VERBS.has_form(verb) || syntax.child_saying(head, &["place"]).is_some() {
-            let place = syntax.children(head, &["obl"]).find(|&word| syntax[word].mention.is_some());
-            return self.event_noun(head, subject, place.filter(|_| is_role)?);
-        } else {
-            self.linked_complement(head).filter(|&word| self.names_one_thing(word))
-        }?;
-        self.read([head]);
-        let is_negated = self.take_negation(head);
-        let mut noun = subject;
-        while let Some(inner) = syntax
-            .of(noun)
-            .filter(|&inner| TRANSPARENT_NOUNS.has(&syntax[noun].text) && syntax[inner].mention.is_none())
-        {
-            self.read([std::mem::replace(&mut noun, inner)]);
-        }
-        let main = self.noun_phrase(name, &|this, term| {
-            this.referents.insert(subject, term);
-            let roles: Vec<usize> = [noun].into_iter().chain(syntax.children(noun, &["conj"])).collect();
-            let mut parts: Vec<Formula> =
-                roles.iter().map(|&role| this.describe_subject(role, term)).collect();
-            parts.extend(
-                syntax
-                    .children(head, &["obl"])
-                    .filter(|&word| word != name && syntax.is_specific(word))
-                    .map(|word| this.prepositional(word, term)),
-            );
-            Formula::and(parts)
-        });
-        // In "Its length is 5 m and has ...", what follows is about the owner.
-        let owner = syntax.child(noun, "nmod:poss").or(syntax.of(noun)).filter(|_| syntax[name].is_value);
-        let term = self.referents.get(&owner.unwrap_or(subject)).copied().unwrap_or(Term::Any);
-        let identity = Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]);
-        // "The head of Physics is Norwegian" does not make Norway the head.
-        if name == head
-            && self.linked(name).is_some_and(|mention| mention.basis == Basis::Variant || mention.is_class)
-        {
-            return Some(Formula::Choice(vec![
-                (0.0, identity),
-                (0.0, self.noun_phrase(subject, &|this, term| this.predicates(head, term))),
-            ]));
-        }
-        Some(identity)
-    }
-
-    /// "What colour is Mars?" asks for the colour of Mars.
-    fn asked_property(&mut self, head: usize, subject: usize) -> Option<Formula> {
-        let syntax = self.syntax;
-        let is_asked =
-            |word: usize| QUESTION_WORDS.has(syntax.determiner(word)) && syntax[word].mention.is_none();
-        let (noun, thing) =
-            [(head, subject), (subject, head)].into_iter().find(|&(noun, _)| is_asked(noun))?;
-        let is_definite = self.is_proper(thing) || syntax.determiner(thing) == "the";
-        let is_property =
-            !syntax[noun].is_sortal || kinds(&syntax[noun].text).contains(&"thing") || self.is_proper(thing);
-        if syntax.is_verb(head) || !syntax.preposition(head).is_empty() || !is_definite || !is_property {
-            return None;
-        }
-        let stranded = syntax.dependents(head).find(|&word| syntax.is_stranded(word));
-        self.read(stranded);
-        Some(self.noun_phrase(thing, &|this, owner| {
-            this.owners.insert(noun, owner);
-            this.taken
-                .extend(syntax.of(noun).filter(|&kind| !syntax[kind].is_proper || syntax[kind].is_sortal));
-            this.read(syntax.of(noun).filter(|&kind| syntax[kind].is_sortal));
-            this.single(noun, &|_, _| Formula::TRUE)
-        }))
-    }
-
-    /// "Its launch came in 1969" gives the launch's date, and "Its seat is in Oslo" gives the seat or where that is.
-    fn event_noun(&mut self, head: usize, subject: usize, place: usize) -> Option<Formula> {
-        let syntax = self.syntax;
-        let owner = syntax.child(subject, "nmod:poss").or(syntax.of(subject))?;
-        if syntax.dependents(subject).any(|word| word != owner && syntax.is_specific(word))
-            || syntax.child(head, "conj").is_some_and(|word| syntax.is_clause(word))
-        {
-            return None;
-        }
-        let literal = self.noun_phrase(subject, &|this, term| this.predicates(head, term));
-        let noun = syntax.text(&self.qualified(subject));
-        let is_negated = self.take_negation(head);
-        let attribute = self.noun_phrase(owner, &|this, owner| {
-            this.noun_phrase(place, &|this, term| {
-                let phrases = ["", " date", " place"].map(|aspect| format!("has {noun}{aspect}"));
-                Formula::Choice(phrases.map(|phrase| (0.0, this.related(owner, &phrase, term))).into())
-            })
-        });
-        self.read(syntax.child_saying(head, &["place"]));
-        Some(Formula::Choice(vec![(0.0, literal), (0.05, attribute.negated_if(is_negated))]))
     }
 }

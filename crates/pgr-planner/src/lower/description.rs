@@ -37,7 +37,7 @@ impl Lowering<'_> {
         let mut parts = Vec::new();
         match (syntax[noun].mention, owner) {
             // "Its tallest peak" may be a relation, though "peak" is a class.
-            (Some(_), None)
+            (Some(class), None)
                 if !text.is_empty()
                     && let Some(word) = syntax.child(noun, "nmod:poss").or(syntax.of(noun)) =>
             {
@@ -45,7 +45,7 @@ impl Lowering<'_> {
                     this.related(other, &format!("has {}", syntax.text(&this.qualified(noun))), term)
                 });
                 let as_class = Formula::and([
-                    Formula::link(term, IS_A, Term::Mention(syntax[noun].mention.unwrap_or_default())),
+                    Formula::link(term, IS_A, Term::Mention(class)),
                     self.modifiers(noun, term),
                 ]);
                 return Formula::Choice(vec![
@@ -68,13 +68,9 @@ impl Lowering<'_> {
                     |&word: &usize| syntax.is(word, "nmod:poss") || syntax.preposition(word) == "of";
                 match complements.iter().copied().find(takes_role).or(complements.first().copied()) {
                     Some(word) => {
-                        parts.push(self.complement(noun, term, word, may_assume));
-                        return Formula::and(parts.into_iter().chain([self.modifiers_except(
-                            noun,
-                            term,
-                            Some(word),
-                        )]))
-                        .negated_if(is_negated);
+                        let role = self.complement(noun, term, word, may_assume);
+                        return Formula::and([role, self.modifiers_except(noun, term, Some(word))])
+                            .negated_if(is_negated);
                     }
                     None => parts.push(self.kinds(noun, term, may_assume)),
                 }
@@ -108,7 +104,7 @@ impl Lowering<'_> {
         Formula::and([self.kind(noun, term, may_assume), self.qualifiers(noun, term)])
     }
 
-    fn qualifiers(&mut self, noun: usize, term: Term) -> Formula {
+    pub(super) fn qualifiers(&mut self, noun: usize, term: Term) -> Formula {
         let syntax = self.syntax;
         let words = self.qualified(noun).into_iter().filter(|&word| {
             word != noun && syntax[word].tag != "PUNCT" && !is_function_word(&syntax[word].text)
@@ -126,7 +122,7 @@ impl Lowering<'_> {
     }
 
     /// The particular things that a noun is of, in, or compounded with.
-    fn complements(&self, noun: usize) -> Vec<usize> {
+    pub(super) fn complements(&self, noun: usize) -> Vec<usize> {
         let syntax = self.syntax;
         let count = self.count_of(noun);
         let is_complement = |&word: &usize| {
@@ -145,7 +141,7 @@ impl Lowering<'_> {
             .collect()
     }
 
-    fn complement(&mut self, noun: usize, term: Term, word: usize, may_assume: bool) -> Formula {
+    pub(super) fn complement(&mut self, noun: usize, term: Term, word: usize, may_assume: bool) -> Formula {
         let syntax = self.syntax;
         let preposition = match syntax.preposition(word) {
             _ if syntax.is(word, "nmod:poss") => "of".into(),
@@ -225,89 +221,5 @@ impl Lowering<'_> {
             readings.insert(rank, (cost, Formula::and([related, kinds])));
         }
         Formula::choice(readings)
-    }
-
-    /// All that the dependents of a noun or a name say about `term`.
-    pub(super) fn modifiers(&mut self, word: usize, term: Term) -> Formula {
-        let is_name = self.syntax[word].mention.is_some();
-        Formula::and([
-            if is_name { self.qualifiers(word, term) } else { Formula::TRUE },
-            self.modifiers_except(word, term, None),
-        ])
-    }
-
-    fn modifiers_except(&mut self, noun: usize, term: Term, done: Option<usize>) -> Formula {
-        let syntax = self.syntax;
-        let is_name = syntax[noun].mention.is_some();
-        let mut parts = Vec::new();
-        let complements = self.complements(noun);
-        for word in syntax.dependents(noun).filter(|&word| Some(word) != done) {
-            if self.taken.contains(&word) {
-                continue;
-            } else if complements.contains(&word)
-                && !is_name
-                && !syntax[noun].is_sortal
-                && !is_function_word(&syntax[noun].text)
-                && !self.owners.contains_key(&noun)
-            {
-                parts.push(self.complement(noun, term, word, true));
-            } else if complements.contains(&word) || (syntax.is(word, "amod") && self.is_hyphenated(word)) {
-                parts.push(self.modifier(word, term));
-            } else if syntax.is(word, "acl") || syntax.is(word, "advcl:relcl") {
-                parts.push(self.relative_clause(word, term, ""));
-            } else if syntax.is(word, "appos") && !self.is_proper(word) {
-                let roles = [word].into_iter().chain(
-                    syntax
-                        .children(word, &["conj"])
-                        .filter(|&role| !syntax.is_clause(role) && !self.is_proper(role)),
-                );
-                let roles: Vec<usize> = roles.collect();
-                parts.extend(roles.into_iter().map(|role| self.describe(role, term, true)));
-            }
-        }
-        Formula::and(parts)
-    }
-
-    /// "in Oslo", "Oslo-based", "French-language", "a 1993 ...", "the painter of Oslo, Roe".
-    fn modifier(&mut self, word: usize, term: Term) -> Formula {
-        let syntax = self.syntax;
-        if self.is_hyphenated(word) {
-            return self.hyphenated(word, term);
-        }
-        if !syntax.preposition(word).is_empty() {
-            return self.prepositional(word, term);
-        }
-        if syntax[word].mention.is_none()
-            && !syntax.is(word, "nmod:poss")
-            && syntax[word].head.is_some_and(|head| self.is_proper(head))
-        {
-            return self.describe(word, term, true);
-        }
-        self.noun_phrase(word, &|this, other| this.related(term, RELATED, other))
-    }
-
-    pub(super) fn is_hyphenated(&self, word: usize) -> bool {
-        let syntax = self.syntax;
-        syntax[word].mention.is_none()
-            && word >= 2
-            && syntax.says(word - 1, &["-"])
-            && syntax[word - 2].mention.is_some()
-    }
-
-    /// "Oslo-born" is born in Oslo, "Acme-run" is run by Acme, and "French-language" has the language French.
-    pub(super) fn hyphenated(&mut self, word: usize, term: Term) -> Formula {
-        self.read([word]);
-        let text = &self.syntax[word].text;
-        let phrases = [
-            format!("is {text} in"),
-            format!("is {text} by"),
-            format!("has {text}"),
-            format!("{text} in"),
-            format!("is {text} to"),
-        ];
-        self.taken.insert(word - 2);
-        self.single(word - 2, &|this, other| {
-            Formula::Choice(phrases.iter().map(|phrase| (0.0, this.related(term, phrase, other))).collect())
-        })
     }
 }

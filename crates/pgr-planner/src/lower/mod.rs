@@ -4,14 +4,22 @@
 //! function, so that "no", "either ... or" and "three" can wrap it. Each rule marks the words that
 //! it has read, and the rest become unchecked steps.
 
+mod arguments;
 mod clause;
 mod comparison;
 mod copula;
 mod description;
+mod identity;
 mod leftover;
+mod light_verb;
+mod modifier;
 mod nominal;
+mod quantity;
+mod question;
 mod reference;
 mod repair;
+mod sameness;
+mod special_clause;
 mod syntax;
 mod verb;
 
