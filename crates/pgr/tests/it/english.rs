@@ -119,12 +119,15 @@ fn score(graph: &str, sets: &[&str]) -> Report {
 }
 
 #[test]
-fn a_gender_is_checked_where_the_graph_has_it() {
+fn gender_rank_and_former_relations_are_checked() {
     let family = open("benches/regression/family.tsv", Options::default());
     for (claim, verdict) in [
         ("Felix Okoro is the husband of Diana Okoro.", Verdict::Supported),
         ("Felix Okoro is the wife of Diana Okoro.", Verdict::Refuted),
         ("Edmund Harrowgate had two sons.", Verdict::Refuted),
+        ("Tolliver Insurance is the second oldest company.", Verdict::Supported),
+        ("Penrose Bank is the second oldest company.", Verdict::Refuted),
+        ("Ingrid Solvang never worked at Penrose Bank.", Verdict::Refuted),
         ("Edmund Harrowgate was born in Aldermoor. He died in 2009.", Verdict::Supported),
         ("Edmund Harrowgate was born in Aldermoor. She died in 2009.", Verdict::Unknown),
     ] {
