@@ -89,3 +89,10 @@ fn a_changed_batch_gives_rows() {
     }
     assert!(read > 1_000, "{read}");
 }
+
+#[test]
+fn a_line_without_an_end_stops_the_batch() {
+    let mut rows = pgr::Rows::new(std::io::repeat(0));
+    assert!(rows.next().unwrap().unwrap_err().to_string().starts_with("line 1: past the limit"));
+    assert!(rows.next().is_none());
+}

@@ -8,6 +8,7 @@ use pgr_graph::syntax::encoding::as_western;
 use crate::{Error, limits};
 
 const OPENING_BYTES: usize = 64 << 10;
+const ENDLESS_BYTES: usize = 16 * limits::LINE_BYTES;
 
 /// Files that were joined end to end keep a byte-order mark at each seam, and old ones end in Ctrl-Z.
 const MARKS: [char; 2] = ['\u{feff}', '\u{1a}'];
@@ -82,19 +83,19 @@ impl<R: Read> Source<R> {
         if let Some(line) = self.given_back.pop_front() {
             return Ok(Some(line));
         }
-        let (line, mut bytes) = (self.line, Vec::new());
+        let (line, mut bytes) = (self.line, Kept::default());
         loop {
             match self.byte()? {
                 None if bytes.is_empty() => return Ok(None),
-                None | Some(b'\n') => return Ok(Some((line, text(bytes)))),
-                Some(byte) => push(&mut bytes, byte),
+                None | Some(b'\n') => return Ok(Some((line, bytes.text()))),
+                Some(byte) => bytes.push(byte, line)?,
             }
         }
     }
 
     /// The next item of a JSON array. `is_inside` says whether the array's bracket is open.
     pub(super) fn item(&mut self, is_inside: &mut bool) -> io::Result<Option<Piece>> {
-        let (mut line, mut bytes) = (self.line, Vec::new());
+        let (mut line, mut bytes) = (self.line, Kept::default());
         let (mut depth, mut is_in_string, mut is_escaped) = (0usize, false, false);
         while let Some(byte) = self.byte()? {
             match byte {
@@ -112,7 +113,7 @@ impl<R: Read> Source<R> {
                     if bytes.is_empty() {
                         continue;
                     }
-                    return Ok(Some((line, text(bytes))));
+                    return Ok(Some((line, bytes.text())));
                 }
                 b'"' => is_in_string = true,
                 b'[' | b'{' => depth += 1,
@@ -122,7 +123,7 @@ impl<R: Read> Source<R> {
             if bytes.is_empty() {
                 line = self.line;
             }
-            push(&mut bytes, byte);
+            bytes.push(byte, line)?;
         }
         if std::mem::take(is_inside) {
             return Ok(Some((line, Err("the JSON array is not closed".to_owned()))));
@@ -131,21 +132,42 @@ impl<R: Read> Source<R> {
     }
 }
 
-/// Keeps one byte past the limit, to show that it was passed.
-fn push(bytes: &mut Vec<u8>, byte: u8) {
-    bytes.extend((bytes.len() <= limits::LINE_BYTES).then_some(byte));
+/// The bytes of a piece, up to the limit.
+#[derive(Default)]
+struct Kept {
+    bytes: Vec<u8>,
+    len: usize,
 }
 
-fn text(bytes: Vec<u8>) -> Result<String, String> {
-    if bytes.len() > limits::LINE_BYTES {
-        return Err(Error::limit("bytes in a line", limits::LINE_BYTES).to_string());
+impl Kept {
+    fn is_empty(&self) -> bool {
+        self.len == 0
     }
-    let text = String::from_utf8(bytes).map_or_else(|error| as_western(error.as_bytes()), Some);
-    match text {
-        None => Err("the text is not UTF-8; save the file as UTF-8".to_owned()),
-        Some(text) if text.contains('\0') => {
-            Err("the line holds a NUL byte; save the file as UTF-8 text".to_owned())
+
+    /// A piece that is too long is one bad row. One that shows no end is a failure, since it may have none.
+    fn push(&mut self, byte: u8, line: u64) -> io::Result<()> {
+        self.len += 1;
+        self.bytes.extend((self.len <= limits::LINE_BYTES).then_some(byte));
+        if self.len > ENDLESS_BYTES {
+            return Err(io::Error::other(format!("line {line}: {}, and no end is in sight", too_long())));
         }
-        Some(text) => Ok(text.trim_matches(MARKS).to_owned()),
+        Ok(())
     }
+
+    fn text(self) -> Result<String, String> {
+        if self.len > limits::LINE_BYTES {
+            return Err(too_long().to_string());
+        }
+        match String::from_utf8(self.bytes).map_or_else(|error| as_western(error.as_bytes()), Some) {
+            None => Err("the text is not UTF-8; save the file as UTF-8".to_owned()),
+            Some(text) if text.contains('\0') => {
+                Err("the line holds a NUL byte; save the file as UTF-8 text".to_owned())
+            }
+            Some(text) => Ok(text.trim_matches(MARKS).to_owned()),
+        }
+    }
+}
+
+fn too_long() -> Error {
+    Error::limit("bytes in a line", limits::LINE_BYTES)
 }
