@@ -17,6 +17,8 @@ from typing import IO, Any
 
 SLICE = 20
 PAIRS = 10_000
+# Rivals take turns this often, and the medians count.
+ROUNDS = 7
 SINGLE_CLAIMS = 15
 LOAD = "import sys, pyoxigraph as ox; s = ox.Store(sys.argv[2]); s.bulk_load(path=sys.argv[1]); s.flush()"
 
@@ -44,6 +46,10 @@ def measure(
             "disk_reads": usage.ru_majflt,
         }
         return cost, output.read()
+
+
+def medians(rounds: list[dict[str, float]]) -> dict[str, float]:
+    return {key: round(statistics.median(figures[key] for figures in rounds), 3) for key in rounds[0]}
 
 
 def evict(path: Path) -> None:
@@ -84,7 +90,6 @@ def beside_oxigraph(tool: Path, folder: Path, triples: int) -> None:
     compacted = sum(file.stat().st_size for file in (folder / "oxigraph").iterdir())
     report("Oxigraph loads", version=ox.__version__, triples=triples, **cost, bytes=loaded, compacted=compacted)
 
-    report("pgr looks up", **json.loads(measure([tool, "look-up", folder / "graph.pgr", pairs_file])[1]))
     pairs = [(ox.NamedNode(line.split()[0]), ox.NamedNode(line.split()[1])) for line in pairs_file.open()]
     default = ox.DefaultGraph()
 
@@ -94,11 +99,17 @@ def beside_oxigraph(tool: Path, folder: Path, triples: int) -> None:
             "between": microseconds(lambda head, tail: store.quads_for_pattern(head, None, tail, default), pairs),
         }
 
-    report("Oxigraph looks up", **time_store(store, pairs))
     # The same calls and results from a store of one person in memory bound what the binding costs.
     tiny = ox.Store()
     tiny.extend(store.quads_for_pattern(pairs[0][0], None, None, default))
-    report("its binding costs at most", **time_store(tiny, pairs[:1] * PAIRS))
+    rivals: dict[str, Callable[[], dict[str, float]]] = {
+        "pgr looks up": lambda: json.loads(measure([tool, "look-up", folder / "graph.pgr", pairs_file])[1]),
+        "Oxigraph looks up": lambda: time_store(store, pairs),
+        "its binding costs at most": lambda: time_store(tiny, pairs[:1] * PAIRS),
+    }
+    rounds = [{what: run() for what, run in rivals.items()} for _ in range(ROUNDS)]
+    for what in rivals:
+        report(what, **medians([figures[what] for figures in rounds]))
     graph.unlink()
 
 
@@ -122,17 +133,22 @@ def verify(tool: Path, pgr: Path, folder: Path, sizes: list[int], claims: int) -
                 cost, _ = measure([pgr, "verify", "--graph", index, texts[size][number]], statuses=(0, 1))
                 singles.setdefault((size, is_cached), []).append(cost)
     for (size, is_cached), costs in singles.items():
-        medians = {key: statistics.median(cost[key] for cost in costs) for key in costs[0]}
-        report("one claim from a new process", triples=size, in_page_cache=is_cached, **medians)
+        report("one claim from a new process", triples=size, in_page_cache=is_cached, **medians(costs))
+
+    def batch(size: int) -> dict[str, float]:
+        cost, printed = measure([pgr, "verify", "-g", folder / f"{size}.pgr", "-i", files[size], "--format", "json"])
+        lines = zip(printed.splitlines(), files[size].read_bytes().splitlines(), strict=True)
+        return {
+            "right": sum(json.loads(record)["verdict"] == json.loads(row)["verdict"] for record, row in lines),
+            **cost,
+        }
+
     for size in sizes:
         evict(folder / f"{size}.pgr")
-        for is_cached in (False, True):
-            cost, printed = measure(
-                [pgr, "verify", "-g", folder / f"{size}.pgr", "-i", files[size], "--format", "json"]
-            )
-            lines = zip(printed.splitlines(), files[size].read_bytes().splitlines(), strict=True)
-            right = sum(json.loads(record)["verdict"] == json.loads(row)["verdict"] for record, row in lines)
-            report("a batch", triples=size, in_page_cache=is_cached, claims=claims, right=right, **cost)
+        report("a batch", triples=size, in_page_cache=False, claims=claims, **batch(size))
+    rounds = [{size: batch(size) for size in sizes} for _ in range(ROUNDS)]
+    for size in sizes:
+        report("a batch", triples=size, in_page_cache=True, claims=claims, **medians([costs[size] for costs in rounds]))
 
 
 def main() -> None:
@@ -143,7 +159,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", default=["oxigraph", "build", "verify"])
     parser.add_argument("--oxigraph-triples", type=int, default=2_000_000)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 10_000_000, 100_000_000])
-    parser.add_argument("--claims", type=int, default=2000)
+    parser.add_argument("--claims", type=int, default=10_000)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     if "oxigraph" in options.parts:
