@@ -1,5 +1,6 @@
 //! Writes a grounded logical form as a program.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -88,10 +89,7 @@ impl Emitter<'_> {
             .filter_map(|part| if let Formula::Exists(variable) = part { Some(*variable) } else { None });
         let own: Vec<usize> = own.chain(declared).collect();
         let mut parts = Vec::new();
-        while let Some((variable, position)) = self.next_search(&own, &conjuncts) {
-            let Formula::Edge(edge) = conjuncts.remove(position) else { break };
-            self.search(variable, &edge);
-        }
+        self.define(&own, &mut conjuncts);
         for &variable in own.iter().filter(|&&variable| Some(variable) != declared) {
             let is_used = self.whole.edges().any(|edge| edge.link.touches(Term::Variable(variable)));
             parts.extend(is_used.then(|| Expression::Name(self.variable(variable))));
@@ -175,6 +173,29 @@ impl Emitter<'_> {
     fn restricted(&mut self, variable: usize, body: &Formula) -> (String, Option<Expression>) {
         let condition = self.expression(body, Some(variable));
         (self.variable(variable), condition)
+    }
+
+    /// Takes edges out of `conjuncts` to be the SEARCHes for the `own` variables.
+    fn define(&mut self, own: &[usize], conjuncts: &mut Vec<Formula>) {
+        loop {
+            while let Some((variable, position)) = self.next_search(own, conjuncts) {
+                let Formula::Edge(edge) = conjuncts.remove(position) else { break };
+                self.search(variable, &edge);
+            }
+            // Nothing anchors the rest. One ranges widely and the others follow from it, or every pair would be tried.
+            let edges_of = |variable: usize| {
+                let touches = |part: &&Formula| matches!(part, Formula::Edge(edge) if edge.link.touches(Term::Variable(variable)));
+                conjuncts.iter().filter(touches).count()
+            };
+            let loose = own
+                .iter()
+                .copied()
+                .filter(|&variable| !self.names.contains_key(&variable) && edges_of(variable) > 0);
+            let Some(hub) = loose.min_by_key(|&variable| (Reverse(edges_of(variable)), variable)) else {
+                return;
+            };
+            self.variable(hub);
+        }
     }
 
     /// The best edge to define one of `own` by: from a name, else from another variable, else from a value or anything.

@@ -34,9 +34,7 @@ impl Grounder<'_> {
                         continue;
                     };
                     let is_plain = amount.bound == Equal && amount.until.is_none();
-                    if is_plain
-                        && (amount.tolerance == 0.0 || self.is_stored(edge, term, &amount, progress)?)
-                    {
+                    if is_plain && (is_exact(&amount) || self.is_stored(edge, term, &amount, progress)?) {
                         if self.amount(term).is_some_and(|said| said.unit.is_some()) {
                             replace(edge, term, Term::Value(amount.value));
                         }
@@ -136,6 +134,12 @@ impl Grounder<'_> {
 
 fn replace(edge: &mut Edge, old: Term, new: Term) {
     *if edge.link.right == old { &mut edge.link.right } else { &mut edge.link.left } = new;
+}
+
+/// Whether any rounding is finer than [`tidy`] keeps.
+fn is_exact(amount: &Amount) -> bool {
+    amount.tolerance == 0.0
+        || matches!(amount.value, Value::Number(number) if amount.tolerance < number.abs() * 1e-11)
 }
 
 /// Drops the noise that scaling leaves in the last digits.

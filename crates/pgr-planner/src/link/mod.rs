@@ -1,5 +1,6 @@
 //! Link: finds the names and values in a text, and the nodes that they may stand for.
 
+mod candidate;
 mod given;
 mod names;
 mod numbers;
@@ -15,6 +16,7 @@ use pgr_program::Comparison;
 
 use crate::World;
 use crate::lexicon::units::{Per, Unit};
+use crate::lexicon::words::FILLERS;
 use crate::schema::Schema;
 
 /// A date or a number, as it was said.
@@ -153,7 +155,12 @@ impl<'a> Text<'a> {
     }
 
     fn starts_sentence(&self, at: usize) -> bool {
-        at == 0 || [".", "!", "?", ":"].contains(&self.lower(at - 1))
+        // "Well, A planet ..." keeps the capital that it had without its opener.
+        let follows_opener = || {
+            let opener = if self.lower(at - 1) == "," { at.checked_sub(2) } else { Some(at - 1) };
+            opener == Some(0) && FILLERS.has(self.lower(0)) && self.lower(at) == "a"
+        };
+        at == 0 || [".", "!", "?", ":"].contains(&self.lower(at - 1)) || follows_opener()
     }
 
     fn is_enclosed(&self, tokens: &Range<usize>, open: &str, close: &str) -> bool {

@@ -7,7 +7,7 @@ use pgr_graph::{Direction, GraphError, NodeId, name_key};
 use super::{Basis, Linked, Linker, Text, base_name};
 use crate::lexicon::meanings::is_ordinary;
 use crate::lexicon::stems::{root, singulars};
-use crate::lexicon::words::{ARTICLES, FILLERS, HARMLESS, is_function_word};
+use crate::lexicon::words::{FILLERS, HARMLESS, is_function_word};
 use crate::lexicon::{nouns, places};
 
 /// Tokens in the longest name that is looked up, and in the longest that may be inexact.
@@ -204,88 +204,16 @@ impl Linker<'_> {
             .collect())
     }
 
-    fn named(&self, nodes: &[NodeId], accepts: impl Fn(&str) -> bool) -> Result<Vec<NodeId>, GraphError> {
+    pub(super) fn named(
+        &self,
+        nodes: &[NodeId],
+        accepts: impl Fn(&str) -> bool,
+    ) -> Result<Vec<NodeId>, GraphError> {
         let described = nodes.iter().zip(self.schema.graph.nodes(nodes)?);
         Ok(described
             .filter(|(_, node)| node.names.iter().any(|name| accepts(name)))
             .map(|(id, _)| *id)
             .collect())
-    }
-
-    /// Judges by capitals and by how ordinary the words are whether the span is meant as a name.
-    fn candidate(
-        &self,
-        text: &Text,
-        span: &Range<usize>,
-        nodes: Vec<NodeId>,
-        basis: Basis,
-    ) -> Result<Option<Linked>, GraphError> {
-        if nodes.is_empty() {
-            return Ok(None);
-        }
-        let words: Vec<usize> = span.clone().filter(|&at| text.tokens[at].is_word()).collect();
-        let content: Vec<&str> =
-            words.iter().map(|&at| text.lower(at)).filter(|word| !is_function_word(word)).collect();
-        let is_marked = text.is_enclosed(span, "\"", "\"")
-            || words
-                .iter()
-                .any(|&at| text.is_capitalised(at) && !text.starts_sentence(at) && text.lower(at) != "i");
-        let is_rare = content.iter().any(|word| self.is_rare(word));
-        let written_lower = |name: &str| {
-            name.split(' ').next_back().is_some_and(|last| !last.starts_with(char::is_uppercase))
-        };
-        let is_common_noun = !self.named(&nodes, written_lower)?.is_empty();
-        let profile = self.schema.profile(nodes.clone())?;
-        let has_facts = profile.roles().any(|role| role.direction == Direction::Forward);
-        let has_grammar_at_end = words.len() > 1
-            && [words[0], words[words.len() - 1]].iter().any(|&at| {
-                is_function_word(text.lower(at)) && (!text.is_capitalised(at) || text.starts_sentence(at))
-            });
-        let lacks_capitals =
-            text.is_cased && !is_common_noun && !words.iter().any(|&at| text.is_capitalised(at));
-
-        let is_only_opener =
-            words.len() == 1 && text.starts_sentence(span.start) && FILLERS.has(text.lower(span.start));
-        let is_only_synonym = basis == Basis::Variant
-            && words.len() == 1
-            && !is_rare
-            && !self.schema.is_class(&profile)
-            && !has_facts
-            && !text.lower(span.start).ends_with('s');
-        if is_only_opener || is_only_synonym {
-            return Ok(None);
-        }
-        let is_tentative = match content.len() {
-            _ if is_marked && basis != Basis::Partial && !has_grammar_at_end => false,
-            0 => return Ok(None),
-            _ if has_grammar_at_end
-                && !ARTICLES.has(text.lower(words[0]))
-                && content.len() < 2
-                && text.is_cased =>
-            {
-                return Ok(None);
-            }
-            _ if is_marked => false,
-            _ if has_grammar_at_end && content.len() < 2 && (!is_rare || text.is_cased) => return Ok(None),
-            _ if lacks_capitals
-                && ((basis >= Basis::Misspelt && !self.schema.is_class(&profile))
-                    || (has_facts && (content.len() < 2 || !is_rare))) =>
-            {
-                return Ok(None);
-            }
-            1 => !is_rare || basis == Basis::Partial || !(has_facts || text.is_capitalised(span.start)),
-            _ => !is_rare && !has_facts && !self.schema.is_class(&profile) && self.says_relation(&content),
-        };
-        let is_relation_word =
-            content.len() > 1 || (self.says_relation(&content) && !self.schema.is_class(&profile));
-        if is_tentative && is_relation_word && !has_facts {
-            return Ok(None);
-        }
-        Ok(Some(Linked { choices: self.things(nodes)?, basis, is_tentative, ..text.mention(span.clone()) }))
-    }
-
-    fn says_relation(&self, words: &[&str]) -> bool {
-        words.iter().all(|word| !self.schema.with_root(&root(word)).is_empty())
     }
 }
 
