@@ -111,6 +111,11 @@ pub trait Graph: Send + Sync {
         false
     }
 
+    /// Whether a search from a value can be trusted to find all of the relation's edges that have it.
+    fn is_searchable_by_value(&self, _relation: RelationId) -> Result<bool, GraphError> {
+        Ok(true)
+    }
+
     /// Describes each node.
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError>;
 

@@ -301,7 +301,7 @@ impl Schema {
 
 pub(crate) fn could_be_time(value: &Value) -> bool {
     match value {
-        Value::Date(_) => true,
         Value::Number(number) => number.fract() == 0.0 && (1000.0..=2200.0).contains(number),
+        other => matches!(other, Value::Date(_)),
     }
 }

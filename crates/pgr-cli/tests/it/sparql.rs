@@ -25,10 +25,11 @@ Exactly 45 moons orbit Jupiter.
 Exactly 20 moons orbit Jupiter.
 ";
 
-/// Only an index of the names can link these.
+/// Only an index of the names can settle these.
 const LOOSE_CLAIMS: &str = "Ganymeed orbits Jupiter.
 Titan was discovered by Huygens.
 Anders Angstrom was born in 1814.
+Exactly two people were born in 1814.
 ";
 
 fn verdicts(folder: &Folder, graph: &[&str], claims: &str) -> Vec<(Value, Value)> {
@@ -51,6 +52,12 @@ fn an_endpoint_gives_the_verdicts_of_its_file() {
         let url = std::env::var(variable).expect("run .ci/sparql-servers");
         let graph = [&[url.as_str()], flags].concat();
         assert_eq!(verdicts(&folder, &graph, CLAIMS), expected[..CLAIMS.lines().count()], "{variable}");
+        // One birth date is spelt in words, so a search from a year may miss someone.
+        assert_eq!(
+            verdicts(&folder, &graph, "Exactly two people were born in 1814.")[0].1,
+            "unknown",
+            "{variable}"
+        );
         assert_eq!(
             folder
                 .pgr(&[&["index", "--output", "names.pgr", "--names-from"], &graph[..]].concat(), "")

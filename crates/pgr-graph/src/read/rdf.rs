@@ -8,7 +8,7 @@ use oxrdf::BlankNode;
 use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser, RdfSyntaxError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::guard::{BoundedXml, Json, Shallow, Turtle, Watch};
+use super::guard::{BoundedXml, JsonLd, Shallow, Turtle, Watch};
 use super::input::Text;
 use super::ntriples;
 use super::reading::Reading;
@@ -62,7 +62,7 @@ pub(super) fn read_xml(file: &Reading, text: Text) -> Result<(), GraphError> {
 /// The parser is given no means to fetch a remote context.
 pub(super) fn read_json_ld(file: &Reading, text: Text) -> Result<(), GraphError> {
     let format = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
-    read(file, Shallow::new(text.bytes, Json::default()), format, &Watch::of_lines("a string"))
+    read(file, Shallow::new(text.bytes, JsonLd::default()), format, &Watch::of_lines("a string"))
 }
 
 fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> Result<(), GraphError> {

@@ -30,6 +30,8 @@ use crate::{
 
 /// About how many nodes one query asks about.
 const BATCH: usize = 250;
+/// Edges read to learn how a relation's values are spelt.
+const VALUES_SEEN: usize = 48;
 
 /// A graph in a store that answers SPARQL queries. It is only ever read.
 ///
@@ -100,6 +102,20 @@ impl Graph for Endpoint {
 
     fn learns_values(&self) -> bool {
         true
+    }
+
+    fn is_searchable_by_value(&self, relation: RelationId) -> Result<bool, GraphError> {
+        if self.names.is_some() {
+            return Ok(true);
+        }
+        let tails: Vec<NodeId> =
+            self.sample_of(relation, VALUES_SEEN)?.iter().map(|edge| edge.tail).collect();
+        let is_usual = |node: &Node| {
+            node.value.is_none_or(|value| {
+                spellings::of_value(&value).iter().any(|cell| cell.value == node.spelling)
+            })
+        };
+        Ok(self.describe(&tails)?.iter().all(is_usual))
     }
 
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError> {

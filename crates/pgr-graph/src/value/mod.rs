@@ -19,6 +19,7 @@ const LONGEST_VALUE: usize = 100;
 
 /// A date or number that a node or a claim stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// A finite number, without its unit. Beside a date, a whole number is a year.
     Number(f64),

@@ -31,6 +31,15 @@ fn nesting_has_a_greatest_depth() {
     let json = |levels| format!("{}1{}", "{\"a:r\":".repeat(levels), "}".repeat(levels));
     assert_eq!(facts(&load("g.jsonld", json(100)).unwrap()).len(), 100);
     assert_refused("g.jsonld", json(101), "line 1: past the limit of 100 levels of nesting");
+    let chained = |terms: usize| {
+        let context =
+            String::from_iter((0..terms).map(|term| format!("\"p{term}\": \"p{}:x/\", ", term + 1)));
+        format!(
+            "{{\"@context\": {{{context}\"p{terms}\": \"http://example.org/\"}}, \"@id\": \"a:b\", \"p0\": 1}}"
+        )
+    };
+    assert_eq!(facts(&load("g.jsonld", chained(190)).unwrap()).len(), 1);
+    assert_refused("g.jsonld", chained(20_000), "past the limit of 100 levels of nesting");
     assert_refused("g.jsonl", json(200), "line 1: past the limit of 100 levels of nesting");
     assert_refused("g.json", "[".repeat(200), "line 1: past the limit of 100 levels of nesting");
 

@@ -68,7 +68,7 @@ pub(super) struct Route {
     pub(super) onward: Vec<Vec<Hop>>,
     /// The same paths, from the other end.
     pub(super) back: Vec<Vec<Hop>>,
-    /// Whether finding nothing proves nothing: a list is declared partial, or there is no path.
+    /// Whether finding nothing proves nothing: a list may be partial, or there is no path.
     pub(super) partial: bool,
 }
 
@@ -105,23 +105,46 @@ impl Resolver<'_> {
         Ok(match operation {
             Operation::Search(Pattern { left: Term::Hole, predicate, right }) => {
                 let Route { onward, back, partial } = self.route(predicate)?;
-                let route = Route { onward: back, back: onward, partial };
-                Resolved::Search(Search { source: self.end(right)?, route })
+                self.search(self.end(right)?, Route { onward: back, back: onward, partial })?
             }
             Operation::Search(Pattern { left, predicate, .. }) => {
-                Resolved::Search(Search { source: self.end(left)?, route: self.route(predicate)? })
+                self.search(self.end(left)?, self.route(predicate)?)?
             }
-            Operation::Match(Pattern { left, predicate, right }) => Resolved::Match(Match {
-                left: self.end(left)?,
-                route: self.route(predicate)?,
-                right: self.end(right)?,
-            }),
+            Operation::Match(Pattern { left, predicate, right }) => {
+                let (left, mut route, right) = (self.end(left)?, self.route(predicate)?, self.end(right)?);
+                route.partial |= match (&left, &right) {
+                    (source, End::Any) => self.may_miss(source, &route.onward)?,
+                    (End::Any, source) => self.may_miss(source, &route.back)?,
+                    _ => false,
+                };
+                Resolved::Match(Match { left, route, right })
+            }
             Operation::Count { .. } => Resolved::Count,
             Operation::Compare(left, comparison, right) => {
                 Resolved::Compare(self.end(left)?, *comparison, self.end(right)?)
             }
             _ => Resolved::Unchecked,
         })
+    }
+
+    fn search(&self, source: End, mut route: Route) -> Result<Resolved, Error> {
+        route.partial |= self.may_miss(&source, &route.onward)?;
+        Ok(Resolved::Search(Search { source, route }))
+    }
+
+    /// Whether `source` is a value that the store may hold in a spelling that it cannot be asked for.
+    fn may_miss(&self, source: &End, paths: &[Vec<Hop>]) -> Result<bool, Error> {
+        if self.executor.is_closed()
+            || !matches!(source, End::Constant(constant) if !constant.values.is_empty())
+        {
+            return Ok(false);
+        }
+        for first in paths.iter().map(|path| path[0]).filter(|hop| hop.direction == Direction::Backward) {
+            if !self.executor.graph.is_searchable_by_value(first.relation)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn end(&self, term: &Term) -> Result<End, Error> {

@@ -25,7 +25,7 @@ impl Wording<'_, '_> {
     pub(super) fn partial(program: &Program, step: usize) -> String {
         match relations(program, step) {
             relations if relations.is_empty() => no_notion(program, step),
-            relations => format!("the graph's lists of {relations} are declared partial"),
+            relations => format!("the graph's lists of {relations} may be partial"),
         }
     }
 

@@ -12,7 +12,7 @@ pub(crate) trait Brackets {
     fn depth_after(&mut self, byte: u8) -> usize;
 }
 
-/// Passes text on up to the bracket that is one too many, and then fails.
+/// Passes text on until just before the bracket that is one too many, and then fails.
 pub(crate) struct Shallow<R, B> {
     bytes: R,
     brackets: B,
@@ -33,7 +33,7 @@ impl<R: Read, B: Brackets> Read for Shallow<R, B> {
         let len = self.bytes.read(buffer)?;
         let excess = buffer[..len].iter().position(|byte| self.brackets.depth_after(*byte) > B::MOST_LEVELS);
         self.is_too_deep = excess.is_some();
-        Ok(excess.map_or(len, |at| at + 1))
+        if excess == Some(0) { self.read(buffer) } else { Ok(excess.unwrap_or(len)) }
     }
 }
 

@@ -2,6 +2,7 @@
 //! parser spends memory or stack on it.
 
 mod brackets;
+mod context;
 mod xml;
 
 use std::cell::Cell;
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub(super) use brackets::{Json, Shallow, Turtle};
+pub(super) use context::JsonLd;
 pub(super) use xml::BoundedXml;
 
 use crate::{GraphError, limits};
