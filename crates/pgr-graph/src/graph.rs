@@ -119,6 +119,17 @@ pub trait Graph: Send + Sync {
     /// Describes each node.
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError>;
 
+    /// Each triple's head, relation and tail, in the graph's own spellings.
+    fn spellings(&self, triples: &[Triple]) -> Result<Vec<[String; 3]>, GraphError> {
+        let ends =
+            self.nodes(&Vec::from_iter(triples.iter().flat_map(|triple| [triple.head, triple.tail])))?;
+        let spelt = triples.iter().zip(ends.chunks_exact(2)).map(|(triple, ends)| {
+            let relation = &self.relations()[triple.relation.0 as usize];
+            [&ends[0].spelling, &relation.spelling, &ends[1].spelling].map(String::clone)
+        });
+        Ok(spelt.collect())
+    }
+
     /// For each text, the nodes with exactly that spelling or IRI. A text that is a node's IRI is not looked
     /// for among the labels, so an IRI always tells two nodes with one label apart.
     fn find_spellings(&self, texts: &[&str]) -> Result<Vec<Vec<NodeId>>, GraphError>;

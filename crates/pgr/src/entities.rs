@@ -44,6 +44,7 @@ impl Verifier {
             }
         }
         let (graph, key) = (self.graph(), name_key(name));
+        graph.note_texts(&[name]);
         let mut found: Vec<(NodeId, Vec<Degree>)> = Vec::new();
         for tier in 0..4 {
             let mut nodes = match tier {
@@ -81,19 +82,13 @@ fn describe(graph: &dyn Graph, id: NodeId, mut degrees: Vec<Degree>, most: usize
         }
     }
     triples.sort_by_key(|triple| (triple.head != id, triple.relation));
-    let ends: Vec<NodeId> =
-        triples.iter().flat_map(|triple| [triple.head, triple.tail]).chain([id]).collect();
-    let mut nodes = graph.nodes(&ends)?;
-    let node = nodes.pop().ok_or_else(|| Error::Internal("a node has no description".to_owned()))?;
-    let facts = triples.iter().zip(nodes.chunks_exact(2)).map(|(triple, ends)| {
-        let relation = &graph.relations()[triple.relation.0 as usize];
-        [ends[0].spelling.clone(), relation.spelling.clone(), ends[1].spelling.clone()]
-    });
+    let node = graph.nodes(&[id])?.pop();
+    let node = node.ok_or_else(|| Error::Internal("a node has no description".to_owned()))?;
     Ok(Entity {
         spelling: node.spelling,
         iri: node.iri,
         names: node.names,
-        facts: facts.collect(),
+        facts: graph.spellings(&triples)?,
         total: total(&degrees),
     })
 }

@@ -46,6 +46,7 @@ enum Report {
 }
 
 pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
+    args.verifier.graph.leave_standard_input_to(&args.document)?;
     let (name, source) = (input::name(&args.document), input::text(&args.document, limits::DOCUMENT_BYTES)?);
     let verifier = args.verifier.verifier(Purpose::Read)?;
     verifier.load()?;

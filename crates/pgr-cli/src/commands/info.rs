@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
 use pgr::Fact;
-use pgr::graph::{FileReport, Graph, GraphError, Node, RelationId, Store, Triple};
+use pgr::graph::{FileReport, RelationId, Store};
 use serde::Serialize;
 
 use crate::Status;
@@ -69,22 +69,11 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
             iri: relation.iri.clone(),
             names: relation.names.clone(),
             triples: size(id),
-            examples: facts(graph, &graph.sample(RelationId(id as u32), EXAMPLES)?)?,
+            examples: graph.spellings(&graph.sample(RelationId(id as u32), EXAMPLES)?)?,
         });
     }
     unless_closed(Output::standard(args.format).print(&info, &info))?;
     Ok(Status::Success)
-}
-
-/// The triples in the graph's own spellings.
-pub(super) fn facts(graph: &dyn Graph, triples: &[Triple]) -> Result<Vec<Fact>, GraphError> {
-    let ends =
-        graph.nodes(&triples.iter().flat_map(|triple| [triple.head, triple.tail]).collect::<Vec<_>>())?;
-    let fact = |(triple, ends): (&Triple, &[Node])| {
-        [&ends[0].spelling, &graph.relations()[triple.relation.0 as usize].spelling, &ends[1].spelling]
-            .map(String::clone)
-    };
-    Ok(triples.iter().zip(ends.chunks(2)).map(fact).collect())
 }
 
 impl Display for Info {

@@ -9,7 +9,6 @@ use pgr::Fact;
 use pgr::graph::{Direction, Graph, GraphError, NodeId, name_key};
 use serde::Serialize;
 
-use super::info::facts;
 use crate::Status;
 use crate::args::Format;
 use crate::failure::{Failure, unless_closed};
@@ -101,7 +100,7 @@ fn describe(graph: &dyn Graph, id: NodeId, limit: usize) -> Result<Entity, Graph
         iri: node.iri,
         names: node.names,
         value,
-        facts: facts(graph, &triples)?,
+        facts: graph.spellings(&triples)?,
         more,
     })
 }

@@ -84,3 +84,9 @@ fn a_report_is_one_file_in_which_text_stays_text() {
     assert!(!check(&folder, &["a.md"], "").stdout.contains('\u{1b}'));
     assert!(check(&folder, &["a.md", "--output", "a.md"], "").stderr.contains("would overwrite"));
 }
+
+#[test]
+fn the_graph_and_the_document_cannot_share_standard_input() {
+    let ran = Folder::new().pgr(&["check", "--graph", "-", "-"], "Titan\torbits\tSaturn\n");
+    assert!(ran.status == 2 && ran.stderr.contains("only one of"), "{}", ran.stderr);
+}

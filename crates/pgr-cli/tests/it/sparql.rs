@@ -71,3 +71,12 @@ fn an_endpoint_gives_the_verdicts_of_its_file() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs .ci/sparql-servers"]
+fn an_entity_is_found_on_an_endpoint_with_its_accents() {
+    let url = std::env::var("PGR_TEST_OXIGRAPH").expect("run .ci/sparql-servers");
+    let graph = pgr::graph::open(url.as_ref(), &Default::default()).unwrap();
+    let verifier = pgr::Verifier::new(graph, Default::default()).unwrap();
+    assert_eq!(verifier.find_entities("anders ångström", 1, 0).unwrap()[0].spelling, "Anders Ångström");
+}

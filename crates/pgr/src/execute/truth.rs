@@ -9,7 +9,7 @@ pub(super) enum Truth {
     /// Unknown: the graph does not say.
     Silent,
     False,
-    /// Unknown: words were not understood, or a list is declared partial.
+    /// Unknown: words were not understood, or a list may be partial.
     Unsettled,
     True,
 }

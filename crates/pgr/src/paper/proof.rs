@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use pgr_graph::{Graph, GraphError, NodeId, Triple};
 use pgr_program::{Conclusion, Expression, Operation, Predicate, Program};
 
-use crate::{Error, Fact, Outcome, Record, StepRecord, Verdict, limits};
+use crate::{Error, Outcome, Record, StepRecord, Verdict, limits};
 
 /// What one step found.
 #[derive(Default)]
@@ -102,7 +102,7 @@ fn steps(graph: &dyn Graph, program: &Program, found: &[Found]) -> Result<Vec<St
             _ => (None, None),
         };
         let outcome = found.get(at).map(|found| if found.holds() { Outcome::True } else { Outcome::False });
-        let triples = facts(graph, &triples)?;
+        let triples = graph.spellings(&triples)?;
         records.push(StepRecord {
             name: step.name.clone(),
             phrase,
@@ -115,14 +115,4 @@ fn steps(graph: &dyn Graph, program: &Program, found: &[Found]) -> Result<Vec<St
     }
     records.reverse();
     Ok(records)
-}
-
-pub(super) fn facts(graph: &dyn Graph, triples: &[Triple]) -> Result<Vec<Fact>, GraphError> {
-    let ends =
-        graph.nodes(&triples.iter().flat_map(|triple| [triple.head, triple.tail]).collect::<Vec<_>>())?;
-    let fact = |(triple, ends): (&Triple, &[pgr_graph::Node])| {
-        let relation = &graph.relations()[triple.relation.0 as usize];
-        [ends[0].spelling.clone(), relation.spelling.clone(), ends[1].spelling.clone()]
-    };
-    Ok(triples.iter().zip(ends.chunks(2)).map(fact).collect())
 }

@@ -7,7 +7,7 @@ use pgr_program::{Conclusion, Operation, Pattern, Predicate, Program, Term};
 
 use super::Paper;
 use super::choose::{Chooser, Question};
-use super::proof::{self, Found, facts};
+use super::proof::{self, Found};
 use crate::chat::Prompt;
 use crate::{Error, Record, limits};
 
@@ -184,7 +184,7 @@ impl<'a, 'c> Run<'a, 'c> {
         if !exact.is_empty() {
             return Ok(exact);
         }
-        let (step, candidates) = ([left, phrase.clone(), right], &facts(self.graph, candidates)?);
+        let (step, candidates) = ([left, phrase.clone(), right], &self.graph.spellings(candidates)?);
         Ok(among(self.chooser.relations(&Question { prompt, at: self.found.len(), step, candidates })?))
     }
 

@@ -99,7 +99,7 @@ fn the_regression_sets_keep_their_scores() {
 
 #[test]
 fn no_more_near_misses_are_supported() {
-    for (graph, least_right, most_supported) in [("family.tsv", 96, 26), ("cheese.ttl", 91, 44)] {
+    for (graph, least_right, most_supported) in [("family.tsv", 96, 26), ("cheese.ttl", 91, 41)] {
         let right = score(graph, &["claims"]).claims.unwrap().all.accuracy.count;
         let supported = score(graph, &["near-misses"]).claims.unwrap().all.falsely_supported.count;
         assert!(right >= least_right && supported <= most_supported, "{graph}: {right}, {supported}");
