@@ -23,16 +23,16 @@ class Floor:
     def __init__(self) -> None:
         weights, pieces = _file("onnx/model.onnx"), _file("tokenizer.json")
         start = time.perf_counter()
-        self._tokenizer = Tokenizer.from_file(pieces)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        tokenizer = Tokenizer.from_file(pieces)
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
         self.seconds_to_load = time.perf_counter() - start
 
     def seconds_to_encode(self, claims: list[str]) -> float:
         """In batches sorted by length."""
         start = time.perf_counter()
-        texts = sorted((encoding.ids for encoding in self._tokenizer.encode_batch(claims)), key=len)
+        texts = sorted((list(encoding.ids) for encoding in self._tokenizer.encode_batch(claims)), key=len)
         for first in range(0, len(texts), BATCH):
             batch = texts[first : first + BATCH]
             ids = np.array([text + [0] * (len(batch[-1]) - len(text)) for text in batch], dtype=np.int64)
