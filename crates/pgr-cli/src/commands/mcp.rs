@@ -43,7 +43,8 @@ pub(crate) fn run(args: &McpArgs) -> Result<Status, Failure> {
     // The encoder loads with the first call, so that a download cannot time the handshake out.
     let verifier = Arc::new(args.verifier.served()?);
     let tools = serde_json::from_str(TOOLS).map_err(|error| failed(error.into()))?;
-    let runtime = super::serve::runtime(args.verifier.workers()).map_err(failed)?;
+    // Standard input and output each block a thread too.
+    let runtime = super::serve::runtime(args.verifier.workers() + 2).map_err(failed)?;
     let result = runtime.block_on(async {
         match (Tools { verifier, tools }).serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),

@@ -77,9 +77,9 @@ pub(crate) fn run(args: &ServeArgs) -> Result<Status, Failure> {
     result.map(|()| Status::Success).map_err(failed)
 }
 
-/// One thread moves bytes, `workers` run the verifier, and two are left for standard input and output.
-pub(super) fn runtime(workers: usize) -> io::Result<Runtime> {
-    Builder::new_current_thread().enable_all().max_blocking_threads(workers + 2).build()
+/// One thread moves bytes, and up to `blocking` others run the verifier.
+pub(super) fn runtime(blocking: usize) -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().max_blocking_threads(blocking).build()
 }
 
 impl ServeArgs {

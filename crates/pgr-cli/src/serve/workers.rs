@@ -8,7 +8,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use super::reply::Reply;
 
 pub(crate) struct Workers {
-    threads: Arc<Semaphore>,
+    /// Two for each of the runtime's blocking threads, so that each finds its next request waiting.
+    turns: Arc<Semaphore>,
     /// One for each request that may be running or waiting.
     places: Arc<Semaphore>,
     capacity: usize,
@@ -21,7 +22,7 @@ impl Workers {
     pub(crate) fn new(threads: usize, queue: usize) -> Self {
         let capacity = threads + queue;
         Self {
-            threads: Arc::new(Semaphore::new(threads)),
+            turns: Arc::new(Semaphore::new(2 * threads)),
             places: Arc::new(Semaphore::new(capacity)),
             capacity,
         }
@@ -48,11 +49,14 @@ impl Workers {
         ticket: Ticket,
         work: impl FnOnce(&dyn Fn() -> bool) -> Reply + Send + 'static,
     ) -> Reply {
-        let thread = Arc::clone(&self.threads).acquire_owned().await;
+        let turn = Arc::clone(&self.turns).acquire_owned().await;
         let (sender, receiver) = oneshot::channel();
         tokio::task::spawn_blocking(move || {
+            if sender.is_closed() {
+                return;
+            }
             let reply = work(&|| !sender.is_closed());
-            drop((ticket.0, thread));
+            drop((ticket.0, turn));
             _ = sender.send(reply);
         });
         let lost = |_| Reply::problem(StatusCode::INTERNAL_SERVER_ERROR, "internal error, please report it");
