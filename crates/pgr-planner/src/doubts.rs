@@ -4,6 +4,8 @@ use pgr_graph::{GraphError, NodeId};
 use pgr_program::Program;
 
 use crate::ground::Grounded;
+use crate::lexicon::stems::root;
+use crate::lexicon::words::UNWEIGHED;
 use crate::link::{Basis, Linked, Text};
 use crate::logic::{Draft, Edge, Formula, IS_A, Path, RELATED, Term};
 use crate::schema::{Role, Schema};
@@ -113,8 +115,22 @@ impl Finisher<'_> {
             let nodes = if is_absent { Vec::new() } else { spellings[index].clone() };
             mentions.push(Mention { text: linked.text.clone(), span: self.text.span(&linked.tokens), nodes });
         }
+        assumed.extend(self.unweighed(&draft).map(|word| format!("\"{word}\" makes no difference")));
         let hints = hints(&draft, &mentions);
         Ok(Plan { program: write(&draft, &spellings), mentions, assumed, doubts, hints })
+    }
+
+    /// Words such as "mainly", which no step checks, unless a relation's name has them.
+    fn unweighed(&self, draft: &Draft) -> impl Iterator<Item = &str> {
+        let is_named = |word: &str| {
+            let mut roles = draft.formula.edges().flat_map(|edge| edge.paths.iter().flatten());
+            roles.any(|role| self.schema.relation(role.relation).has_root(&root(word)))
+        };
+        let is_free = |at: usize| !self.mentions.iter().any(|mention| mention.tokens.contains(&at));
+        let words = self.text.tokens.iter().map(|token| token.lower.as_str()).enumerate();
+        words
+            .filter(move |&(at, word)| UNWEIGHED.has(word) && is_free(at) && !is_named(word))
+            .map(|(_, word)| word)
     }
 
     /// The spellings of each thing that a mention may still be. Its relations in the claim narrow them; its truth does not.

@@ -1,11 +1,11 @@
 //! Puts numbers and dates in the graph's terms: its units, and ranges for what was rounded.
 
 use pgr_graph::Value;
-use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater};
+use pgr_program::Comparison::{Equal, Greater};
 
 use super::paths::follow;
 use super::{Grounder, Progress};
-use crate::link::Amount;
+use crate::link::{Amount, tidy};
 use crate::logic::{Draft, Edge, Formula, Path, Term, Variable};
 use crate::schema::could_be_time;
 use crate::{PlanError, World};
@@ -34,7 +34,7 @@ impl Grounder<'_> {
                         continue;
                     };
                     let is_plain = amount.bound == Equal && amount.until.is_none();
-                    if is_plain && (is_exact(&amount) || self.is_stored(edge, term, &amount, progress)?) {
+                    if is_plain && (amount.is_exact() || self.is_stored(edge, term, &amount, progress)?) {
                         if self.amount(term).is_some_and(|said| said.unit.is_some()) {
                             replace(edge, term, Term::Value(amount.value));
                         }
@@ -43,7 +43,7 @@ impl Grounder<'_> {
                     draft.variables.push(Variable::default());
                     let variable = draft.variables.len() - 1;
                     replace(edge, term, Term::Variable(variable));
-                    let bounds = bounds(&amount).into_iter().map(|(comparison, value)| {
+                    let bounds = amount.bounds().into_iter().map(|(comparison, value)| {
                         Formula::Compare(Term::Variable(variable), comparison, Term::Value(value))
                     });
                     *leaf = Formula::and([Formula::Exists(variable), leaf.clone()].into_iter().chain(bounds));
@@ -134,28 +134,4 @@ impl Grounder<'_> {
 
 fn replace(edge: &mut Edge, old: Term, new: Term) {
     *if edge.link.right == old { &mut edge.link.right } else { &mut edge.link.left } = new;
-}
-
-/// Whether any rounding is finer than [`tidy`] keeps.
-fn is_exact(amount: &Amount) -> bool {
-    amount.tolerance == 0.0
-        || matches!(amount.value, Value::Number(number) if amount.tolerance < number.abs() * 1e-11)
-}
-
-/// Drops the noise that scaling leaves in the last digits.
-fn tidy(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number)
-}
-
-fn bounds(amount: &Amount) -> Vec<(Comparison, Value)> {
-    match (amount.value, amount.until) {
-        (from, Some(until)) => vec![(AtLeast, from), (AtMost, until)],
-        (Value::Number(number), None) if amount.bound == Equal => {
-            vec![
-                (AtLeast, Value::Number(tidy(number - amount.tolerance))),
-                (AtMost, Value::Number(tidy(number + amount.tolerance))),
-            ]
-        }
-        (value, None) => vec![(amount.bound, value)],
-    }
 }

@@ -41,6 +41,8 @@ pub(super) struct Likeness {
     pub(super) is_symmetric: bool,
     /// Whether the names or the lexicon tie the two, whatever the encoder adds.
     pub(super) is_by_words: bool,
+    /// Whether the two are known to differ, so that a unit in common says nothing.
+    pub(super) is_apart: bool,
 }
 
 impl Likeness {
@@ -122,7 +124,9 @@ impl Phrase {
                 self.note_roots(&mut likeness, relation, against);
             }
         }
-        Likeness { is_by_words: likeness.best() > 0.0, ..likeness }
+        let is_listed = !self.senses.is_empty() && relation.is_listed;
+        let is_apart = world == World::Open && is_listed && likeness.meanings.is_empty();
+        Likeness { is_by_words: likeness.best() > 0.0, is_apart, ..likeness }
     }
 
     /// The phrase is a name of the relation, or one that the user taught.
@@ -213,10 +217,12 @@ impl Phrase {
         for (id, likeness) in likenesses {
             let relation = schema.relation(*id);
             let against = against(relation, world);
-            let is_ruled_out =
-                world == World::Open && relation.wordings.iter().all(|name| contrast.rules_out(name));
-            let is_apart = !self.senses.is_empty() && relation.is_listed && likeness.meanings.is_empty();
-            let weight = if is_apart && world == World::Open { LISTED_APART } else { SAME_MEANING };
+            let mut said =
+                relation.wordings.iter().chain(self.paraphrases(relation).map(|(wording, _)| wording));
+            let is_ruled_out = world == World::Open
+                && (relation.wordings.iter().all(|name| contrast.rules_out(name))
+                    || said.any(|wording| contrast.reverses(wording)));
+            let weight = if likeness.is_apart { LISTED_APART } else { SAME_MEANING };
             let mut found = Likeness::default();
             for (name, cosine) in relation.wordings.iter().zip(&mut cosines) {
                 self.note_by_grammar(&mut found, cosine * weight, name, against);
@@ -233,6 +239,7 @@ impl Phrase {
                     found.note(paraphrased.scores[usize::from(side)], side != reversed, SAME_WORDS);
                 }
             }
+            likeness.is_apart |= is_ruled_out;
             if likeness.best() < found.best() && !is_ruled_out {
                 likeness.scores = found.scores;
             }

@@ -39,6 +39,12 @@ impl<'a> Contrast<'a> {
         }
     }
 
+    /// Whether the wording is the phrase with one word turned into its opposite.
+    pub(crate) fn reverses(&self, wording: &Wording) -> bool {
+        let mut others = wording.roots.iter().filter(|root| !self.phrase.roots.contains(root));
+        wording.roots.len() > 1 && others.next().is_some_and(|root| self.opposites.contains(&root))
+    }
+
     /// Whether the name cannot mean the phrase, however close the encoder finds them.
     pub(crate) fn rules_out(&self, name: &Wording) -> bool {
         // The words have told already that "sent from" is "sent to" the other way round.

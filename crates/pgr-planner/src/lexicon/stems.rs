@@ -24,8 +24,11 @@ pub(crate) fn stem(word: &str) -> String {
     let mut stem = strip(word, "s", 3).filter(|_| !keeps_s).unwrap_or_else(|| word.into());
     let has_vowel = |rest: &String| rest.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     let past = strip(&stem, "ed", 2).filter(|_| !stem.ends_with("eed"));
-    stem = past.or_else(|| strip(&stem, "ing", 2)).filter(has_vowel).unwrap_or(stem);
-    stem = strip(&stem, "e", 2).unwrap_or(stem);
+    stem = match past.or_else(|| strip(&stem, "ing", 2)).filter(has_vowel) {
+        Some(rest) if is_short(&rest) => rest + "e",
+        Some(rest) => strip(&rest, "e", 2).unwrap_or(rest),
+        None => strip(&stem, "e", 2).filter(|rest| !is_short(rest)).unwrap_or(stem),
+    };
     match stem.as_bytes() {
         [.., _, b'y'] => stem.replace_range(stem.len() - 1.., "i"),
         [.., _, _, a, b] if a == b && a.is_ascii_alphabetic() => stem.truncate(stem.len() - 1),
@@ -34,13 +37,20 @@ pub(crate) fn stem(word: &str) -> String {
     stem
 }
 
+/// One syllable that a final "e" makes another word of: "win" and "wine", "plan" and "plane".
+fn is_short(word: &str) -> bool {
+    let is_vowel = |letter: &u8| b"aeiouy".contains(letter);
+    matches!(word.as_bytes(), [start @ .., vowel, last]
+        if !start.is_empty() && !start.iter().any(is_vowel) && is_vowel(vowel) && !is_vowel(last) && !b"swx".contains(last))
+}
+
 /// What a word shares with those derived from it: "pollinates", "pollinator", "pollination".
 pub(crate) fn root(word: &str) -> String {
     let word = IRREGULAR.get(word).copied().unwrap_or(word);
     let root = Stemmer::create(Algorithm::English).stem(word);
     let plain =
         ["er", "or"].iter().find_map(|suffix| root.strip_suffix(suffix)).filter(|rest| rest.len() >= 3);
-    stem(plain.unwrap_or(&root))
+    plain.map_or_else(|| stem(&root), |verb| stem(&format!("{verb}ing")))
 }
 
 /// Whether the noun names one who does what its verb says.
@@ -84,5 +94,8 @@ mod tests {
         }
         assert_ne!(stem("director"), stem("direct"));
         assert_eq!(root("director"), root("directed"));
+        assert_eq!([root("maker"), root("winner")], [root("made"), root("won")]);
+        assert_ne!(stem("wine"), stem("won"));
+        assert_ne!(stem("planes"), stem("planned"));
     }
 }

@@ -4,7 +4,7 @@ use pgr_graph::name_key;
 
 use super::nouns::kinds;
 use super::stems::{is_agent_noun, is_past, root, stem};
-use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS, TIME_NOUNS};
+use super::words::{ARTICLES, BE, HAVE, PREPOSITIONS, TELLING_PREPOSITIONS, TIME_NOUNS};
 
 /// The past of "find", spelt so that it has that verb's stem.
 const FOUND: &str = "finded";
@@ -119,8 +119,11 @@ impl Wording {
         // In "take over" and "taken over by", the particle is part of the verb.
         let is_preposition = |word: &str| PREPOSITIONS.has(word) && !(word == "over" && words.len() > 1);
         let ending = words.last().copied().filter(|last| is_preposition(last)).unwrap_or_default();
+        // "Is below sea level" is not "is above sea level".
+        let is_content =
+            |word: &str| !is_preposition(word) || (word != ending && TELLING_PREPOSITIONS.has(word));
         let content: Vec<String> =
-            words.iter().filter(|word| !is_preposition(word)).map(|w| (*w).into()).collect();
+            words.iter().filter(|word| is_content(word)).map(|w| (*w).into()).collect();
         let mut stems: Vec<_> =
             content.iter().map(|word| if HAVE.has(word) { "have".into() } else { stem(word) }).collect();
         stems.sort();

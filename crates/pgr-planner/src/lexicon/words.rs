@@ -68,6 +68,7 @@ lists! {
     NEGATIONS = "negations",
     OTHER_FUNCTION_WORDS = "other function words",
     HARMLESS = "harmless",
+    UNWEIGHED = "unweighed",
     ASSERTING_AUXILIARIES = "asserting auxiliaries",
     RAISING_VERBS = "raising verbs",
     LINKING_VERBS = "linking verbs",

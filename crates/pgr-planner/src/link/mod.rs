@@ -1,5 +1,6 @@
 //! Link: finds the names and values in a text, and the nodes that they may stand for.
 
+mod amount;
 mod candidate;
 mod given;
 mod names;
@@ -11,44 +12,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use pgr_english::Token;
-use pgr_graph::{GraphError, NodeId, Value, name_key};
-use pgr_program::Comparison;
+use pgr_graph::{GraphError, NodeId, name_key};
 
+pub(crate) use self::amount::{Amount, tidy};
 use crate::World;
-use crate::lexicon::units::{Per, Unit};
 use crate::lexicon::words::FILLERS;
 use crate::schema::Schema;
-
-/// A date or a number, as it was said.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Amount {
-    pub(crate) value: Value,
-    /// How the graph's value must stand to it: "more than 5".
-    pub(crate) bound: Comparison,
-    /// The end of a range that starts at `value`: "the 1980s".
-    pub(crate) until: Option<Value>,
-    /// The other date that "3/10/1983" may be.
-    pub(crate) swapped: Option<Value>,
-    /// How far off a rounded number may be.
-    pub(crate) tolerance: f64,
-    pub(crate) unit: Option<Unit>,
-    /// For "38 euros per kg", the euro and the kilogram.
-    pub(crate) rate: Option<(Option<Unit>, Per)>,
-}
-
-impl Amount {
-    pub(crate) fn exactly(value: Value) -> Self {
-        Self {
-            value,
-            bound: Comparison::Equal,
-            until: None,
-            swapped: None,
-            tolerance: 0.0,
-            unit: None,
-            rate: None,
-        }
-    }
-}
 
 /// How a mention came by its nodes, surest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -57,7 +57,9 @@ pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
         if is_article && (phrase.is_empty() || bound == AtLeast) {
             return None;
         }
-        Some((Amount { bound, tolerance: amount.tolerance.max(number.abs() * slack), ..amount }, end))
+        let is_unreached = matches!(phrase[..], ["nearly" | "almost"]) && number > 0.0;
+        let tolerance = amount.tolerance.max(number.abs() * slack);
+        Some((Amount { bound, tolerance, is_unreached, ..amount }, end))
     })
 }
 

@@ -71,10 +71,17 @@ impl<'a> Lowering<'a> {
         self.read([number]);
         let syntax = self.syntax;
         let Some(mention) = syntax[number].mention else { return Formula::TRUE };
-        let bound =
-            self.setting.mentions[mention].amount.as_ref().map_or(Comparison::Equal, |amount| amount.bound);
+        let amount = self.setting.mentions[mention].amount.as_ref();
         let (number, counted) = (Term::Mention(mention), syntax.text(&self.qualified(noun)));
-        let mut readings = vec![(0.03, Formula::Count(Box::new(count), bound, number))];
+        let bounds = match amount {
+            Some(range) if !range.is_exact() => {
+                range.bounds().into_iter().map(|(bound, value)| (bound, Term::Value(value))).collect()
+            }
+            _ => vec![(amount.map_or(Comparison::Equal, |amount| amount.bound), number)],
+        };
+        let counts =
+            bounds.into_iter().map(|(bound, end)| Formula::Count(Box::new(count.clone()), bound, end));
+        let mut readings = vec![(0.03, Formula::and(counts))];
         if syntax
             .dependents(noun)
             .all(|word| !syntax.is_specific(word) || syntax[word].mention == Some(mention))

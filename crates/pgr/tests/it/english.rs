@@ -44,6 +44,11 @@ fn unchecked_words_are_listed_as_written() {
 }
 
 #[test]
+fn a_word_that_no_step_weighs_is_listed_as_assumed() {
+    assert_eq!(SPACE.verify("Titan mainly orbits Saturn.", &[]).assumed, ["\"mainly\" makes no difference"]);
+}
+
+#[test]
 fn a_given_entity_fills_a_pronoun() {
     let verdict = |entity: &str| SPACE.verify("He was born in Wapakoneta.", &[entity.into()]).verdict;
     assert_eq!(verdict("Neil Armstrong"), Some(Verdict::Supported));
@@ -125,6 +130,7 @@ fn gender_rank_and_former_relations_are_checked() {
         ("Felix Okoro is the husband of Diana Okoro.", Verdict::Supported),
         ("Felix Okoro is the wife of Diana Okoro.", Verdict::Refuted),
         ("Edmund Harrowgate had two sons.", Verdict::Refuted),
+        ("Brightwell Motors has almost 3,300 employees.", Verdict::Refuted),
         ("Tolliver Insurance is the second oldest company.", Verdict::Supported),
         ("Penrose Bank is the second oldest company.", Verdict::Refuted),
         ("Ingrid Solvang never worked at Penrose Bank.", Verdict::Refuted),

@@ -90,7 +90,7 @@ impl Contest<'_> {
         // Few relations are in kilograms, so a unit says more than most verbs.
         let wording = match hinted >= NAMED_BY_END {
             true if self.phrase.is_vague => own.max(SAME_MEANING - NAMED_BY_END + 2.0 * TIE),
-            true if self.has_amount() => own.max(FLOOR),
+            true if self.has_amount() && !likeness.is_apart => own.max(FLOOR),
             _ => own,
         };
         wording + if wording >= FLOOR { hinted } else { hinted / 2.0 }
