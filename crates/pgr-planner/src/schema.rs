@@ -10,7 +10,8 @@ use crate::lexicon::meanings::{self, MEANINGS, Sense};
 use crate::lexicon::units::{self, Per, Unit};
 use crate::lexicon::wording::{Variant, Wording};
 use crate::lexicon::words::{
-    BYGONE, CLASSIFYING_RELATIONS, GENDER_RELATIONS, List, TIME_NOUNS, UNOBVIOUS, WIDENING_RELATIONS,
+    BYGONE, CLASSIFYING_RELATIONS, GENDER_RELATIONS, List, PRACTICE_RELATIONS, TIME_NOUNS, UNOBVIOUS,
+    WIDENING_RELATIONS,
 };
 
 /// Edges read to learn what a relation joins.
@@ -87,6 +88,8 @@ pub(crate) struct RelationInfo {
     pub(crate) is_unobvious: bool,
     /// Whether it puts its head in a class.
     pub(crate) classifies: bool,
+    /// Whether its tail is what its head practises, as a guitarist does the guitar.
+    pub(crate) is_practice: bool,
     /// Whether its tail contains its head.
     pub(crate) widens: bool,
     /// The longer paths that start with it, for a phrase that places nothing and for one that does.
@@ -109,6 +112,7 @@ impl RelationInfo {
         }
         let classifies = wordings.iter().any(|wording| CLASSIFYING_RELATIONS.has(&wording.text))
             || names.iter().any(|name| CLASSIFYING_RELATIONS.has(name));
+        let is_practice = names.iter().any(|name| PRACTICE_RELATIONS.has(name));
         let widens = classifies
             || wordings.iter().any(|wording| {
                 WIDENING_RELATIONS.has(&wording.text) || wording.text.starts_with("member of ")
@@ -134,6 +138,7 @@ impl RelationInfo {
             is_listed,
             unit,
             classifies,
+            is_practice,
             widens,
             widenings: Default::default(),
             profiles: OnceLock::new(),
@@ -151,6 +156,7 @@ impl RelationInfo {
 
 pub(crate) struct Schema {
     pub(crate) graph: Arc<dyn Graph>,
+    pub(crate) has_practices: bool,
     relations: Vec<RelationInfo>,
     by_root: HashMap<String, Vec<RelationId>>,
     by_meaning: HashMap<usize, Vec<RelationId>>,
@@ -178,7 +184,8 @@ impl Schema {
             info.senses.iter().for_each(|sense| by_meaning.entry(sense.meaning).or_default().push(id));
             relations.push(info);
         }
-        Self { graph, relations, by_root, by_meaning, genders: OnceLock::new() }
+        let has_practices = relations.iter().any(|relation| relation.is_practice);
+        Self { graph, has_practices, relations, by_root, by_meaning, genders: OnceLock::new() }
     }
 
     /// Makes `phrase` mean `role`.

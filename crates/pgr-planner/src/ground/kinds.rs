@@ -9,7 +9,7 @@ use super::likeness::{Phrase, SAME_ROOTS};
 use super::paths::follow;
 use super::{Grounder, Progress};
 use crate::lexicon::meanings::MEANINGS;
-use crate::lexicon::nouns::{is_sortal, kinds};
+use crate::lexicon::nouns::{is_graded, is_sortal, kinds};
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::wording::Wording;
 use crate::lexicon::words::{ALTERING, JOB_RELATIONS, PRONOUNS};
@@ -121,7 +121,10 @@ impl Grounder<'_> {
             return Ok(Formula::TRUE);
         }
         let is_role = self.world == World::Open && !is_sortal(&kind.noun);
+        // Whatever has a length "is long" in the lexicon's sense, but not in this one.
+        let is_judgement = self.world == World::Open && is_graded(&kind.noun);
         if !kind.is_qualifier
+            && !is_judgement
             && kind.noun != "formerly"
             && (is_asserted || is_role)
             && let Some(edge) = self.as_role(kind, progress)?
@@ -130,6 +133,7 @@ impl Grounder<'_> {
             return Ok(Formula::Edge(edge));
         }
         if self.is_accounted_for(kind, progress)?
+            && !(is_judgement && is_asserted)
             && progress.edges.iter().any(|edge| edge.link.touches(kind.term))
         {
             return Ok(Formula::TRUE);

@@ -105,7 +105,11 @@ impl Phrase {
     pub(super) fn by_words(&self, relation: &RelationInfo, world: World) -> Likeness {
         let mut likeness = Likeness::default();
         if self.is_class {
-            likeness.note(if relation.classifies { SAME_WORDS } else { 0.0 }, false, SAME_WORDS);
+            likeness.note(
+                if relation.classifies || relation.is_practice { SAME_WORDS } else { 0.0 },
+                false,
+                SAME_WORDS,
+            );
             likeness.note(if relation.widens { SAME_ROOTS } else { 0.0 }, false, SAME_ROOTS);
         } else {
             let against = against(relation, world);

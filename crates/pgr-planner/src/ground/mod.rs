@@ -17,6 +17,7 @@ use pgr_program::Comparison;
 use self::contest::Memory;
 use self::fit::End;
 pub(crate) use self::likeness::relations_named;
+use crate::lexicon::nouns::is_superlative;
 use crate::lexicon::wording::Wording;
 use crate::link::{Linked, Text};
 use crate::logic::{Draft, Edge, Formula, IS_A, Link, RELATED, Sort, Term, Variable};
@@ -27,6 +28,8 @@ use crate::{PlanError, World};
 /// What unchecked words cost a reading, and each mention among them.
 const UNCHECKED_WORDS: f32 = 0.14;
 const UNCHECKED_MENTION: f32 = 0.6;
+/// A superlative stands for several links, whose losses a reading without it saves.
+const UNCHECKED_RANK: f32 = 0.55;
 /// Nodes looked up for a date or a number, to learn which relations have it.
 const MOST_VALUES: usize = 400;
 
@@ -175,7 +178,11 @@ impl<'a> Grounder<'a> {
                     UNCHECKED_WORDS + UNCHECKED_MENTION * inside.count() as f32
                 }
                 Formula::Kind(kind) if !kind.may_assume && !self.is_accounted_for(kind, progress)? => {
-                    UNCHECKED_WORDS
+                    if is_superlative(&kind.noun) {
+                        UNCHECKED_RANK
+                    } else {
+                        UNCHECKED_WORDS
+                    }
                 }
                 Formula::Kind(kind) if self.clashes(kind, progress)? => UNCHECKED_MENTION,
                 _ => 0.0,

@@ -64,6 +64,7 @@ pub(crate) static MEANINGS: LazyLock<Vec<Meaning>> =
 
 /// A wording that stands this much later in one line than in another has that line as a secondary sense.
 const PLAIN_RANKS: usize = 12;
+const LAST_RANK: usize = 1_000;
 const SECONDARY: f32 = 0.92;
 
 static SENSES: LazyLock<HashMap<Key, Vec<Sense>>> = LazyLock::new(|| {
@@ -71,10 +72,13 @@ static SENSES: LazyLock<HashMap<Key, Vec<Sense>>> = LazyLock::new(|| {
     for (meaning, line) in MEANINGS.iter().enumerate() {
         for (rank, (text, reversed)) in line.wordings().enumerate() {
             let Variant { key, flipped, .. } = Wording::phrase(text).variants.swap_remove(0);
-            senses
-                .entry(key)
-                .or_default()
-                .push((rank, Sense { meaning, flipped: flipped != reversed, strength: 1.0 }));
+            let sense = Sense { meaning, flipped: flipped != reversed, strength: 1.0 };
+            // "Has credit on" also explains "has credit", unless that is listed itself.
+            if key.form == Form::Noun && !key.preposition.is_empty() {
+                let bare = Key { preposition: String::new(), ..key.clone() };
+                senses.entry(bare).or_default().push((LAST_RANK, sense));
+            }
+            senses.entry(key).or_default().push((rank, sense));
         }
     }
     let weigh = |mut ranked: Vec<(usize, Sense)>| {

@@ -38,6 +38,24 @@ pub(crate) fn synonyms(word: &str) -> &'static [&'static str] {
     SYNONYMS.get(word).map_or(&[], Vec::as_slice)
 }
 
+/// What one who is called this may practise: "cardiology" for "cardiologists".
+pub(crate) fn practices(noun: &str) -> Vec<String> {
+    const ENDINGS: [(&str, &[&str]); 8] = [
+        ("ist", &["", "y", "o", "s", "e", "ics", "istry"]),
+        ("ician", &["ics", "ic"]),
+        ("ian", &["y"]),
+        ("eon", &["ery"]),
+        ("mmer", &["m", "ms"]),
+        ("pher", &["phy"]),
+        ("omer", &["omy"]),
+        ("eter", &["et"]),
+    ];
+    let noun = noun.strip_suffix('s').unwrap_or(noun);
+    let found = ENDINGS.iter().find_map(|(ending, others)| Some((noun.strip_suffix(ending)?, *others)));
+    found
+        .map_or_else(Vec::new, |(start, endings)| endings.iter().map(|end| format!("{start}{end}")).collect())
+}
+
 /// A measure that an adjective speaks of.
 pub(crate) struct Scale {
     pub(crate) comparative: &'static str,
@@ -46,6 +64,17 @@ pub(crate) struct Scale {
     /// Whether the comparative means the greater value.
     pub(crate) rises: bool,
     pub(crate) phrase: &'static str,
+}
+
+/// "First", "last" and "best" are left out, as parts of many names.
+pub(crate) fn is_superlative(word: &str) -> bool {
+    ["most", "least", "fewest"].contains(&word)
+        || (word.ends_with("est") && word != "best" && SCALES.iter().any(|scale| scale.superlative == word))
+}
+
+/// Whether the word places something on a scale, as "large" and "larger" do.
+pub(crate) fn is_graded(word: &str) -> bool {
+    SCALES.iter().any(|scale| [scale.plain, scale.comparative].contains(&word))
 }
 
 pub(crate) static SCALES: LazyLock<Vec<Scale>> =

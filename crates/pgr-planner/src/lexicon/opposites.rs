@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use super::nouns::is_superlative;
 use super::stems::root;
 use super::wording::Wording;
-use super::words::ALTERING;
+use super::words::{ALTERING, EXTREMES};
 use super::{entries, lines};
 
 /// The roots on each side of a line of `data/opposites.txt`.
@@ -19,6 +20,8 @@ pub(crate) struct Contrast<'a> {
     opposites: Vec<&'static String>,
     /// The words that make it another role.
     alterations: Vec<String>,
+    /// Whether it has a superlative: the highest price is not just any price.
+    is_extreme: bool,
 }
 
 impl<'a> Contrast<'a> {
@@ -35,6 +38,7 @@ impl<'a> Contrast<'a> {
         Self {
             phrase,
             opposites: opposites.collect(),
+            is_extreme: phrase.content.iter().any(|word| is_superlative(word)),
             alterations: phrase.content.iter().filter(is_altered).cloned().collect(),
         }
     }
@@ -51,6 +55,8 @@ impl<'a> Contrast<'a> {
         let is_converse = name.roots == self.phrase.roots
             && are_opposite(&name.plain().key.preposition, &self.phrase.plain().key.preposition);
         is_converse
+            || (self.is_extreme
+                && !name.content.iter().any(|word| is_superlative(word) || EXTREMES.has(word)))
             || name.roots.iter().any(|root| self.opposites.contains(&root))
             || self.alterations.iter().any(|word| !name.content.contains(word))
     }

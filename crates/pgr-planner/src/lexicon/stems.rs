@@ -48,8 +48,10 @@ fn is_short(word: &str) -> bool {
 pub(crate) fn root(word: &str) -> String {
     let word = IRREGULAR.get(word).copied().unwrap_or(word);
     let root = Stemmer::create(Algorithm::English).stem(word);
-    let plain =
-        ["er", "or"].iter().find_map(|suffix| root.strip_suffix(suffix)).filter(|rest| rest.len() >= 3);
+    let plain = ["er", "or"]
+        .iter()
+        .find_map(|suffix| root.strip_suffix(suffix))
+        .filter(|rest| rest.len() >= 3 && root != "former");
     plain.map_or_else(|| stem(&root), |verb| stem(&format!("{verb}ing")))
 }
 

@@ -83,6 +83,10 @@ impl Wording {
             ]),
             _ => None,
         };
+        if rest == "in" && (is_place || kinds(last).contains(&"building")) {
+            wording.variants.extend(Self::read("located in", true).variants);
+            return wording;
+        }
         if ["member of", "part of"].contains(&rest) {
             wording.variants =
                 [Self::read(rest, true).variants, Self::read(&format!("has {last}"), true).variants].concat();
@@ -136,6 +140,8 @@ impl Wording {
             || (first.ends_with('s')
                 && (!is_agent_noun(first) || (is_name && super::meanings::is_verb(first))));
         let readings: &[(Form, &str, bool, f32)] = match ending {
+            // To have an influence on B is not to have the influence B.
+            "on" | "to" if is_possessed && !is_participle => &[(Form::Noun, ending, false, 1.0)],
             _ if is_possessed => &[(Form::Noun, "", false, 1.0)],
             _ if content.is_empty() => &[(Form::State, ending, false, 1.0)],
             "by" if is_copular || is_participle => {

@@ -197,7 +197,7 @@ impl Linker<'_> {
         for mention in &mut mentions {
             let profile = self.schema.profile(mention.nodes())?;
             mention.is_value = mention.amount.is_some() || profile.times.max(profile.numbers) > 0.9;
-            mention.is_class = !mention.is_value && self.schema.is_class(&profile);
+            mention.is_class |= !mention.is_value && self.schema.is_class(&profile);
         }
         Ok(mentions)
     }

@@ -9,6 +9,7 @@ use crate::lexicon::meanings::is_ordinary;
 use crate::lexicon::stems::{root, singulars};
 use crate::lexicon::words::{FILLERS, HARMLESS, is_function_word};
 use crate::lexicon::{nouns, places};
+use crate::schema::Role;
 
 /// Tokens in the longest name that is looked up, and in the longest that may be inexact.
 const LONGEST_NAME: usize = 20;
@@ -55,6 +56,11 @@ impl Linker<'_> {
                 });
             }
         }
+        for span in spans.iter().filter(|span| span.len() == 1) {
+            if names.iter().all(|name| name.tokens != *span) {
+                names.extend(self.practitioner(text, span)?);
+            }
+        }
         let settled: Vec<_> =
             names.iter().filter(|name| !name.is_tentative).map(|name| name.tokens.clone()).collect();
         for span in spans.iter().filter(|span| span.len() <= LONGEST_INEXACT_NAME) {
@@ -96,6 +102,26 @@ impl Linker<'_> {
             }
         }
         Ok(names)
+    }
+
+    /// "A guitarist" is of the class of those whose instrument is the guitar.
+    fn practitioner(&self, text: &Text, span: &Range<usize>) -> Result<Option<Linked>, GraphError> {
+        let keys = nouns::practices(text.lower(span.start));
+        if keys.is_empty() || !self.schema.has_practices {
+            return Ok(None);
+        }
+        let nodes = self.schema.graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)))?.concat();
+        let is_practised = |role: Role| {
+            role.direction == Direction::Backward && self.schema.relation(role.relation).is_practice
+        };
+        let is_meant = !nodes.is_empty() && self.schema.profile(nodes.clone())?.roles().any(is_practised);
+        let basis = Basis::Variant;
+        Ok(is_meant.then(|| Linked {
+            choices: vec![nodes],
+            basis,
+            is_class: true,
+            ..text.mention(span.clone())
+        }))
     }
 
     /// Whether the word is neither grammar, everyday English for a relation, nor in a relation's name.

@@ -103,7 +103,9 @@ impl Lowering<'_> {
             [&BE, &HAVE, &ASSERTING_AUXILIARIES].iter().any(|list| list.has(&syntax[word].text))
         };
         self.read(syntax.children(head, &["aux", "cop"]).filter(asserts));
-        self.comparison(head, subject).unwrap_or_else(|| self.plain_predicate(head, subject))
+        self.comparison(head, subject)
+            .or_else(|| self.superlative(head, subject))
+            .unwrap_or_else(|| self.plain_predicate(head, subject))
     }
 
     pub(super) fn plain_predicate(&mut self, head: usize, subject: Term) -> Formula {

@@ -1,21 +1,16 @@
-//! Comparisons: "before 1900", "older than", "more ... than", "the largest".
+//! Comparisons: "before 1900", "older than", "more ... than".
 
-use pgr_graph::Value;
-use pgr_program::Comparison::{self, Equal, Greater, Less, NotEqual};
+use pgr_program::Comparison::{self, Greater, Less};
 
-use super::Lowering;
+use super::{Body, Lowering};
 use crate::lexicon::nouns::SCALES;
 use crate::logic::{Count, Formula, Sort, Term};
 use crate::schema::could_be_time;
 
-/// What it costs to take a superlative as part of a relation's name. The other reading has more links to pay for.
-const UNRANKED: f32 = 0.4;
 /// What it costs to count edges where the graph may state the number.
 const COUNTED: f32 = 0.3;
-const ORDINALS: [&str; 9] =
-    ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     /// A link, unless its preposition compares times: "died before 1900", "was founded after Acme".
     pub(super) fn related(&mut self, left: Term, phrase: &str, right: Term) -> Formula {
         let (event, preposition) = phrase.rsplit_once(' ').unwrap_or((phrase, ""));
@@ -38,7 +33,7 @@ impl Lowering<'_> {
     }
 
     /// Compares what `phrase` gives for two things.
-    fn measures(
+    pub(super) fn measures(
         &mut self,
         left: Term,
         phrase: &str,
@@ -87,7 +82,9 @@ impl Lowering<'_> {
         if syntax.says(degree, &["more", "fewer", "less"]) && syntax[holder].tag != "ADJ" {
             let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
             return Some(self.noun_phrase(named, &|this, other| {
-                this.more_than(head, holder, comparison, [subject, other])
+                this.more_than(holder, comparison, [subject, other], &|this, thing| {
+                    this.plain_predicate(head, thing)
+                })
             }));
         }
         if syntax.is_verb(head) && syntax.says(degree, &["earlier", "later"]) {
@@ -121,57 +118,6 @@ impl Lowering<'_> {
         }))
     }
 
-    /// "The only moon of Earth" has no fellow, and "the largest moon of Mars" has none that is larger.
-    pub(super) fn foremost(&mut self, noun: usize, term: Term, may_assume: bool) -> Option<Formula> {
-        let syntax = self.syntax;
-        let is_degree = |&word: &usize| {
-            syntax.says(word, &["only", "sole"])
-                || SCALES.iter().any(|scale| syntax.says(word, &[scale.superlative]))
-        };
-        let degree = syntax.children(noun, &["amod"]).find(is_degree).filter(|_| !self.is_closed())?;
-        let place = degree
-            .checked_sub(1)
-            .and_then(|before| ORDINALS.iter().position(|word| syntax.says(before, &[word])));
-        // The graph may have "largest city" as it stands.
-        let stored = self.describe_plainly(noun, term, may_assume);
-        self.read([degree]);
-        self.taken.insert(degree);
-        let ordinal = place.map(|_| degree - 1);
-        self.read(ordinal);
-        self.taken.extend(ordinal);
-        let own = self.describe_plainly(noun, term, true);
-        let variable = self.variable(None, self.sort_of(noun));
-        let body = self.outdoes(noun, degree, Term::Variable(variable), term);
-        self.taken.retain(|&word| word != degree && Some(word) != ordinal);
-        let ranked = match place {
-            None => Formula::and([Formula::Exists(variable), body]).negated_if(true),
-            Some(place) => {
-                let ahead = Term::Value(Value::Number((place + 1) as f64));
-                Formula::Count(Box::new(Count { variable, body }), Equal, ahead)
-            }
-        };
-        let derived = Formula::and([own, ranked]);
-        Some(if syntax.says(degree, &["only", "sole"]) {
-            derived
-        } else {
-            Formula::Choice(vec![(UNRANKED, stored), (0.0, derived)])
-        })
-    }
-
-    /// `rival` is such a noun too, and either beats `term` in the degree or, after "only", is another one.
-    fn outdoes(&mut self, noun: usize, degree: usize, rival: Term, term: Term) -> Formula {
-        let syntax = self.syntax;
-        let scales = SCALES.iter().filter(|scale| syntax.says(degree, &[scale.superlative]));
-        let beats = scales.map(|scale| {
-            let comparison = if scale.rises { Greater } else { Less };
-            (0.0, self.measures(rival, scale.phrase, Sort::Value, comparison, term))
-        });
-        let beats: Vec<_> = beats.collect();
-        let differs =
-            if beats.is_empty() { Formula::Compare(rival, NotEqual, term) } else { Formula::choice(beats) };
-        Formula::and([self.describe_plainly(noun, rival, true), differs])
-    }
-
     /// The words of a predicate, without its subject and the clauses under it.
     pub(super) fn own_words(&self, head: usize) -> Vec<usize> {
         let syntax = self.syntax;
@@ -190,17 +136,23 @@ impl Lowering<'_> {
     }
 
     /// "... has more moons than Mars" compares two counts, or two stored numbers.
-    fn more_than(&mut self, head: usize, noun: usize, comparison: Comparison, things: [Term; 2]) -> Formula {
+    pub(super) fn more_than(
+        &mut self,
+        noun: usize,
+        comparison: Comparison,
+        things: [Term; 2],
+        said: Body<'_, 'a>,
+    ) -> Formula {
         let syntax = self.syntax;
         let counts = things.map(|thing| {
             let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
             self.shared.insert(noun, variable);
-            Count { variable, body: self.plain_predicate(head, thing) }
+            Count { variable, body: said(self, thing) }
         });
         self.shared.remove(&noun);
         let counted = syntax.text(&self.qualified(noun));
-        let phrases = if noun == head {
-            vec![syntax[head].text.clone()]
+        let phrases = if syntax.subject(noun).is_some() {
+            vec![syntax[noun].text.clone()]
         } else {
             vec![format!("has {counted}"), format!("has number of {counted}")]
         };

@@ -10,16 +10,17 @@ impl Lowering<'_> {
     /// "The capital of Peru is Lima" is read from the name: Lima is the capital of Peru.
     pub(super) fn identity(&mut self, head: usize, subject: usize) -> Option<Formula> {
         let syntax = self.syntax;
-        let is_description = !syntax.is_referring(subject)
+        let is_name = syntax.is_referring(subject) && !(self.is_ranked(subject) && !self.is_proper(subject));
+        let is_description = !is_name
             && !self.is_indefinite(subject)
             && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
-        if let Some(formula) = self.asked_property(head, subject) {
+        if let Some(formula) =
+            self.asked_superlative(head, subject).or_else(|| self.asked_property(head, subject))
+        {
             return Some(formula);
         }
         let is_question = QUESTION_WORDS.has(syntax.determiner(subject));
-        if !(is_description || (QUESTION_WORDS.has(&syntax[head].text) && !syntax.is_referring(subject)))
-            || is_question
-        {
+        if !(is_description || (QUESTION_WORDS.has(&syntax[head].text) && !is_name)) || is_question {
             return None;
         }
         let is_role = syntax.child(subject, "nmod").is_some() || !syntax[subject].is_sortal;
@@ -85,10 +86,17 @@ impl Lowering<'_> {
             |word: usize| QUESTION_WORDS.has(syntax.determiner(word)) && syntax[word].mention.is_none();
         let (noun, thing) =
             [(head, subject), (subject, head)].into_iter().find(|&(noun, _)| is_asked(noun))?;
-        let is_definite = self.is_proper(thing) || syntax.determiner(thing) == "the";
+        let is_class = self.linked(thing).is_some_and(|name| name.is_class && name.basis == Basis::Variant);
+        let is_definite =
+            self.is_proper(thing) || (syntax.determiner(thing) == "the" && !self.is_superlative(thing));
         let is_property =
             !syntax[noun].is_sortal || kinds(&syntax[noun].text).contains(&"thing") || self.is_proper(thing);
-        if syntax.is_verb(head) || !syntax.preposition(head).is_empty() || !is_definite || !is_property {
+        if syntax.is_verb(head)
+            || !syntax.preposition(head).is_empty()
+            || !is_definite
+            || !is_property
+            || is_class
+        {
             return None;
         }
         let stranded = syntax.dependents(head).find(|&word| syntax.is_stranded(word));

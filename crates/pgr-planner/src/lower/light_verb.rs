@@ -11,7 +11,11 @@ impl Lowering<'_> {
     /// "... went on to direct Heat."
     pub(super) fn raising(&mut self, head: usize, subject: Term) -> Option<Formula> {
         let syntax = self.syntax;
-        let raised = syntax.child(head, "xcomp").filter(|&verb| syntax.is_clause(verb))?;
+        // "Is used to treat" gives a purpose, and says that it is met.
+        let purpose = syntax.children(head, &["advcl"]).find(|&verb| {
+            syntax.says(head, &["used"]) && verb == head + 2 && syntax.says(head + 1, &["to", "for"])
+        });
+        let raised = syntax.child(head, "xcomp").or(purpose).filter(|&verb| syntax.is_clause(verb))?;
         if !RAISING_VERBS.has_form(&syntax[head].text) && !self.is_closed() {
             return None;
         }

@@ -20,6 +20,7 @@ mod reference;
 mod repair;
 mod sameness;
 mod special_clause;
+mod superlative;
 mod syntax;
 mod verb;
 

@@ -181,7 +181,8 @@ impl<'a> Lowering<'a> {
         self.is_indefinite(noun)
             || self.count_of(noun).is_some()
             || is_restricted
+            || self.is_ranked(noun)
             || (is_placed && syntax[noun].mention.is_some())
-            || syntax.child_saying(noun, &["many", "more", "fewer", "same", "every", "all"]).is_some()
+            || syntax.child_saying(noun, &["many", "more", "most", "fewer", "same", "every", "all"]).is_some()
     }
 }

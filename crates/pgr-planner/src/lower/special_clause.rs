@@ -86,11 +86,30 @@ impl Lowering<'_> {
             .filter(|_| BE.has(&syntax[head].text) || syntax.says(head, &["exist", "exists"]))?;
         self.read([head]);
         let is_negated = self.take_negation(head);
+        if let Some(tie) = self.tie(head, subject) {
+            return Some(tie.negated_if(is_negated != self.take_no(subject)));
+        }
         let found = self.noun_phrase(subject, &|this, term| {
             let places = syntax.children(head, &["obl"]).map(|place| this.prepositional(place, term));
             Formula::and(places.collect::<Vec<_>>().into_iter().chain([this.side_clauses(head, term, true)]))
         });
         Some(found.negated_if(is_negated))
+    }
+
+    /// "There is a rivalry between A and B" relates the two, and speaks of no third thing.
+    fn tie(&mut self, head: usize, noun: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let mut phrases = syntax.children(noun, &["nmod"]).chain(syntax.children(head, &["obl"]));
+        let first = phrases.find(|&word| syntax.preposition(word) == "between" && !syntax[word].is_value)?;
+        let second = syntax.child(first, "conj").filter(|_| syntax[noun].mention.is_none())?;
+        let words = self.qualified(noun);
+        self.read(words.iter().copied());
+        let phrase = format!("has {} with", syntax.text(&words));
+        Some(
+            self.single(first, &|this, one| {
+                this.single(second, &|_, other| Formula::link(one, &phrase, other))
+            }),
+        )
     }
 
     /// "It was in Oslo that he died."
