@@ -14,7 +14,7 @@ use crate::lexicon::stems::{root, stem};
 use crate::lexicon::wording::Wording;
 use crate::lexicon::words::{ALTERING, JOB_RELATIONS, PRONOUNS};
 use crate::link::Linked;
-use crate::logic::{Draft, Edge, Formula, IS_A, Kind, Link, Term};
+use crate::logic::{Draft, Edge, Formula, IS_A, Kind, Link, Sort, Term};
 use crate::schema::Role;
 use crate::{PlanError, World};
 
@@ -49,8 +49,9 @@ impl Grounder<'_> {
                     Formula::TRUE
                 }
                 // "Kept bees" is no look-up that failed: it is words that became none.
-                Formula::Edge(Edge { link, paths, .. })
-                    if paths.is_empty() && (leads_nowhere(link.left) || leads_nowhere(link.right)) =>
+                Formula::Edge(edge @ Edge { link, paths, .. })
+                    if (paths.is_empty() || self.says_more(edge, progress))
+                        && (leads_nowhere(link.left) || leads_nowhere(link.right)) =>
                 {
                     match self.span_of(&link.phrase) {
                         Some(span) => Formula::Unchecked(span),
@@ -66,6 +67,18 @@ impl Grounder<'_> {
         }
         assumed.dedup();
         Ok(assumed)
+    }
+
+    /// "Has a small radius" is close to "radius" for the encoder, but no radius bears it out.
+    fn says_more(&self, edge: &Edge, progress: &Progress) -> bool {
+        let is_guess = progress.guesses.iter().any(|&at| progress.edges[at].link.phrase == edge.link.phrase);
+        let is_compared = |term| matches!(self.end(term, progress).sort, Sort::Value | Sort::Number);
+        if !is_guess || self.world == World::Closed || edge.link.terms().into_iter().any(is_compared) {
+            return false;
+        }
+        let (wording, relation) =
+            (Wording::phrase(&edge.link.phrase), self.schema.relation(edge.paths[0][0].relation));
+        wording.roots.len() > 1 && wording.roots.last().is_some_and(|last| relation.has_root(last))
     }
 
     fn class_of(&self, edge: &Edge) -> Option<&Linked> {
