@@ -18,7 +18,8 @@ use crate::sentence::Word;
 const MOST_HOPS: usize = 3;
 const LONGEST_CUE: usize = 3;
 /// Words that a chain cannot express.
-const BEYOND_A_CHAIN: [&str; 9] = ["or", "and", "but", "no", "only", "many", "more", "most", "than"];
+const BEYOND_A_CHAIN: [&str; 11] =
+    ["or", "and", "but", "no", "only", "many", "more", "most", "than", "why", "whose"];
 
 /// Words that name a relation.
 struct Cue {
@@ -43,6 +44,10 @@ pub(crate) fn read(
         .collect();
     let is_beyond =
         words.iter().any(|word| NEGATIONS.has(&word.text) || BEYOND_A_CHAIN.contains(&word.text.as_str()));
+    // "How was it made?" asks for a manner, and "How old was he when ...?" for a sum.
+    let is_beyond = is_beyond
+        || matches!(words, [how, next, rest @ ..] if how.text == "how"
+            && (is_function_word(&next.text) || rest.iter().any(|word| word.text == "when")));
     let (&[topic], false, Some(cues)) = (&named[..], is_beyond, cues(schema, words)) else { return Ok(None) };
     let is_round_trip = words.iter().any(|word| {
         SHARING_VERBS.has_form(&word.text)

@@ -18,6 +18,7 @@ mod link;
 mod logic;
 mod lower;
 mod model;
+mod narrowing;
 mod plan;
 mod planner;
 mod readings;

@@ -14,6 +14,7 @@ use crate::limits::{TEXT_BYTES, TEXT_WORDS};
 use crate::link::{Amount, Basis, Linked, Linker, Text};
 use crate::lower::Setting;
 use crate::model::Model;
+use crate::narrowing::Narrowing;
 use crate::schema::Schema;
 use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
 
@@ -125,7 +126,12 @@ impl Planner {
         let text = &read(source)?;
         let linker = Linker { earlier, ..self.linker() };
         let mentions = &linker.link(text, entities, world)?;
-        let sentences = &sentence::sentences(text, mentions);
+        let mut sentences = sentence::sentences(text, mentions);
+        let narrowing = &match &mut sentences[..] {
+            [only] if is_question => Narrowing::take_from(only),
+            _ => Narrowing::default(),
+        };
+        let sentences = &sentences;
         let mut kind_words = Vec::new();
         for word in sentences.iter().flat_map(|sentence| &sentence.words) {
             let is_kind =
@@ -135,6 +141,7 @@ impl Planner {
         let setting = Setting {
             sentences,
             mentions,
+            narrowing,
             kind_words: &kind_words,
             world,
             is_question,
@@ -143,6 +150,7 @@ impl Planner {
 
         let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
         let mut best = readings::best(&grounder, setting)?;
+        narrowing.apply(&mut best.draft);
         let says_other = |token: &Token| ["other", "another", "else", "co"].contains(&token.lower.as_str());
         if is_question || text.tokens.iter().any(says_other) {
             readings::exclude_returns(&mut best.draft);

@@ -164,7 +164,7 @@ fn starts_with<'a>(words: &[Word], phrase: impl IntoIterator<Item = &'a str>) ->
     phrase.into_iter().try_fold(0, |at, part| (words.get(at)?.text == part).then_some(at + 1))
 }
 
-fn longest(list: &List, words: &[Word]) -> Option<usize> {
+pub(crate) fn longest(list: &List, words: &[Word]) -> Option<usize> {
     list.iter().filter_map(|phrase| starts_with(words, phrase.split(' '))).max()
 }
 

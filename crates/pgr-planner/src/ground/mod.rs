@@ -7,6 +7,7 @@ mod gender;
 mod kinds;
 mod likeness;
 mod paths;
+mod periods;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -101,6 +102,7 @@ impl<'a> Grounder<'a> {
             .collect();
         assumed.extend(self.settle_kinds(&mut draft, &progress)?);
         assumed.extend(self.settle_amounts(&mut draft, &progress)?);
+        self.settle_periods(&mut draft, &progress)?;
         // "How many staff does Acme have?" asks for a stored number, if there is one.
         if let Some(asked) = &mut draft.asked {
             asked.is_count &= progress.bindings[asked.variable]
@@ -141,7 +143,7 @@ impl<'a> Grounder<'a> {
         let known = self
             .ends(link, progress)
             .iter()
-            .filter(|end| end.profile.is_some() && end.amount.is_none())
+            .filter(|end| end.profile.is_some() && end.amount.is_none() && end.sort != Sort::Time)
             .count();
         let is_vague =
             [RELATED, IS_A].contains(&link.phrase.as_str()) || Wording::phrase(&link.phrase).is_vague();

@@ -88,6 +88,7 @@ lists! {
     HEDGE_HELPERS = "hedge helpers",
     HEDGE_VERBS = "hedge verbs",
     DENIALS = "denials",
+    EXCEPTIONS = "exceptions",
     ALTERING = "altering",
     EXTREMES = "extremes",
     UNOBVIOUS = "unobvious",

@@ -14,8 +14,10 @@ impl Lowering<'_> {
         let is_description = !is_name
             && !self.is_indefinite(subject)
             && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
-        if let Some(formula) =
-            self.asked_superlative(head, subject).or_else(|| self.asked_property(head, subject))
+        if let Some(formula) = self
+            .definition(head, subject)
+            .or_else(|| self.asked_superlative(head, subject))
+            .or_else(|| self.asked_property(head, subject))
         {
             return Some(formula);
         }

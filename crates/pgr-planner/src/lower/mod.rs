@@ -33,6 +33,7 @@ use self::syntax::Syntax;
 use crate::World;
 use crate::link::Linked;
 use crate::logic::{Asked, Draft, Formula, Kind, Sort, Term, Variable};
+use crate::narrowing::Narrowing;
 use crate::sentence::Sentence;
 
 /// Noun phrases lowered for one text. Lists multiply, so a short text can ask for very many.
@@ -45,6 +46,7 @@ type Body<'b, 'a> = &'b dyn Fn(&mut Lowering<'a>, Term) -> Formula;
 pub(crate) struct Setting<'a> {
     pub(crate) sentences: &'a [Sentence],
     pub(crate) mentions: &'a [Linked],
+    pub(crate) narrowing: &'a Narrowing,
     /// Words that are in so many of the graph's names that they name a kind.
     pub(crate) kind_words: &'a [String],
     pub(crate) world: World,
@@ -106,6 +108,7 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
         })
         .collect();
     lowering.ask_last();
+    parts.push(lowering.unasked());
     let leftovers = lowering.leftovers();
     parts.extend(lowering.asides.into_iter().chain(leftovers));
     let draft = Draft { formula: Formula::and(parts), variables: lowering.variables, asked: lowering.asked };

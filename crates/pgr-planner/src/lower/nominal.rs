@@ -44,12 +44,15 @@ impl<'a> Lowering<'a> {
         if PRONOUNS.has(text) || ["there", "this", "these"].contains(&text) {
             return self.refer_back(word, body);
         }
+        if let Some(whole) = self.picked_by(word) {
+            return self.partitive(word, whole, body);
+        }
         let is_member = self.linked(word).is_some() && !self.is_proper(word);
         if let Some(mention) = syntax[word].mention.filter(|_| !is_member) {
             return self.name(word, Term::Mention(mention), body);
         }
         if let Some(whole) = syntax.of(word).filter(|&whole| {
-            TRANSPARENT_NOUNS.has(text) && (text != "name" || syntax[whole].mention.is_none())
+            TRANSPARENT_NOUNS.has(text) && (!text.starts_with("name") || !syntax[whole].is_proper)
         }) {
             return self.partitive(word, whole, body);
         }

@@ -62,7 +62,8 @@ impl<'a> Lowering<'a> {
         } else {
             self.beats(&scales, rival, term)
         };
-        let body = Formula::and([self.describe_plainly(noun, rival, true), differs]);
+        let body =
+            Formula::and([self.describe_plainly(noun, rival, true), self.offered(term, rival), differs]);
         self.taken.retain(|word| !words.contains(word));
         let ranked = match place {
             None => Formula::and([Formula::Exists(variable), body]).negated_if(true),
@@ -104,13 +105,10 @@ impl<'a> Lowering<'a> {
 
     /// "Which moon is the largest?", where the parser took the superlative for the subject.
     pub(super) fn asked_superlative(&mut self, head: usize, subject: usize) -> Option<Formula> {
-        let is_asked = QUESTION_WORDS.has(self.syntax.determiner(head));
+        let noun = Some(head).filter(|&head| QUESTION_WORDS.has(self.syntax.determiner(head)));
+        let is_asked = noun.is_some() || QUESTION_WORDS.has(&self.syntax[head].text);
         let superlative = self.predicated(subject).filter(|_| is_asked)?;
-        Some(
-            self.single(head, &|this, term| {
-                this.ranked(&superlative, term, Some(head), &|_, _| Formula::TRUE)
-            }),
-        )
+        Some(self.single(head, &|this, term| this.ranked(&superlative, term, noun, &|_, _| Formula::TRUE)))
     }
 
     /// Whether a noun is picked out by a superlative, and so is one of its kind and not the kind.
@@ -139,6 +137,7 @@ impl<'a> Lowering<'a> {
         let variable = self.variable(None, Sort::Entity);
         let rival = Term::Variable(variable);
         let [placed, mut field] = [term, rival].map(|thing| self.within(fields, thing));
+        field = Formula::and([field, self.offered(term, rival)]);
         if let Some(noun) = noun {
             field = Formula::and([field, self.describe_plainly(noun, rival, true)]);
         } else if fields.iter().all(|&word| !self.names_a_field(word)) && matches!(term, Term::Mention(_)) {
@@ -163,6 +162,12 @@ impl<'a> Lowering<'a> {
         };
         self.taken.retain(|word| !hidden.contains(word));
         Formula::and([placed, own, Formula::and([Formula::Exists(variable), field, beats]).negated_if(true)])
+    }
+
+    /// What is asked for has only the rivals that the question offers.
+    fn offered(&self, term: Term, rival: Term) -> Formula {
+        let is_asked = self.asked.is_some_and(|asked| term == Term::Variable(asked.variable));
+        if is_asked { self.setting.narrowing.allows(rival) } else { Formula::TRUE }
     }
 
     fn counted_as(&mut self, noun: usize, thing: Term, said: Body<'_, 'a>) -> Formula {

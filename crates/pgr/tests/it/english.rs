@@ -79,6 +79,13 @@ fn questions_are_answered() {
         ("Which planet does the moon that Christiaan Huygens discovered orbit?", "Saturn"),
         ("How many crew members did Apollo 12 have?", "3"),
         ("Does Io orbit Saturn?", "no"),
+        ("Which planet has the most moons?", "Jupiter"),
+        ("Besides Jupiter, which planet is the largest?", "Saturn"),
+        ("Which planet is larger, Mars or Earth?", "Earth"),
+        ("Which was discovered earlier, Triton or Titan?", "Titan"),
+        ("How many of Jupiter's moons did Galileo discover?", "4"),
+        ("How much does Curiosity weigh?", "899"),
+        ("What is Pluto?", "dwarf planet"),
     ] {
         assert_eq!(SPACE.ask(question, &[]).answers.unwrap(), [answer], "{question}");
     }
