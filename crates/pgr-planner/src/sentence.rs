@@ -67,7 +67,18 @@ impl Sentence {
 pub(crate) fn sentences(text: &Text, mentions: &[Linked]) -> Vec<Sentence> {
     let words = fold(text, mentions);
     let sentences = words.split_inclusive(|word| [".", "!", "?", ";"].contains(&word.text.as_str()));
-    sentences.filter_map(|words| tidy(words.to_vec())).collect()
+    let mut tidied: Vec<Sentence> = Vec::new();
+    for words in sentences {
+        match (tidy(words.to_vec()), tidied.last_mut()) {
+            (Some(sentence), _) => tidied.push(sentence),
+            // "Is it so? No."
+            (None, Some(asked)) if asked.words.last().is_some_and(|mark| mark.text == "?") => {
+                asked.is_denied ^= ["no", "nope"].contains(&words[0].text.as_str());
+            }
+            (None, _) => {}
+        }
+    }
+    tidied
 }
 
 fn fold(text: &Text, mentions: &[Linked]) -> Vec<Word> {

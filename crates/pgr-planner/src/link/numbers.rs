@@ -37,6 +37,13 @@ const BOUNDS: [(&[&str], Comparison, f64); 7] = [
     ),
     (&[""], Equal, 0.0),
 ];
+/// Ways to say two, or more than one.
+const FEW: [(&[&str], Comparison); 4] = [
+    (&["a", "pair", "of"], Equal),
+    (&["a", "couple", "of"], AtLeast),
+    (&["several"], AtLeast),
+    (&["multiple"], AtLeast),
+];
 
 /// The number that starts at token `start`, and the token after it.
 pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
@@ -46,6 +53,9 @@ pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
         return Some((Amount { until: Some(high.value), unit: high.unit, ..low }, end));
     }
     let words = text.lowers(start);
+    if let Some((phrase, bound)) = FEW.iter().find(|(phrase, _)| words.starts_with(phrase)) {
+        return Some((Amount { bound: *bound, ..Amount::exactly(Value::Number(2.0)) }, start + phrase.len()));
+    }
     let openers =
         BOUNDS.iter().flat_map(|&(phrases, bound, slack)| phrases.iter().map(move |p| (*p, bound, slack)));
     openers.into_iter().find_map(|(phrase, bound, slack)| {

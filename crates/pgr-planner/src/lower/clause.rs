@@ -9,7 +9,8 @@ impl Lowering<'_> {
     pub(super) fn clause(&mut self, head: usize, outer: Option<Term>) -> Formula {
         let syntax = self.syntax;
         if let Some(formula) = self
-            .existential(head)
+            .respective(head, outer)
+            .or_else(|| self.existential(head))
             .or_else(|| self.cleft(head))
             .or_else(|| self.report(head))
             .or_else(|| self.inversion(head))

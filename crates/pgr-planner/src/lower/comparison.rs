@@ -1,6 +1,6 @@
 //! Comparisons: "before 1900", "older than", "more ... than".
 
-use pgr_program::Comparison::{self, Greater, Less};
+use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 
 use super::{Body, Lowering};
 use crate::lexicon::nouns::SCALES;
@@ -60,17 +60,14 @@ impl<'a> Lowering<'a> {
     pub(super) fn comparison(&mut self, head: usize, subject: Term) -> Option<Formula> {
         let syntax = self.syntax;
         let own = self.own_words(head);
-        let Some(than) = own.iter().copied().find(|&word| syntax.says(word, &["than"])) else {
-            return self.sameness(head, subject, &own);
+        let Some((degree, than, [more, less])) = self.degree_than(&own).or_else(|| self.degree_as(&own))
+        else {
+            let has_than = own.iter().any(|&word| syntax.says(word, &["than"]));
+            return if has_than { None } else { self.sameness(head, subject, &own) };
         };
         let rival = syntax[than].head?;
         // "... than Roe did"
         let named = if syntax.is_verb(rival) { syntax.subject(rival)? } else { rival };
-        let degree = own.iter().copied().rfind(|&word| {
-            word < than
-                && (syntax.says(word, &["more", "fewer", "less"])
-                    || SCALES.iter().any(|scale| syntax.says(word, &[scale.comparative])))
-        })?;
         self.read(
             [degree, rival, than]
                 .into_iter()
@@ -79,8 +76,8 @@ impl<'a> Lowering<'a> {
         self.taken.insert(rival);
         self.taken.insert(degree);
         let holder = syntax[degree].head.filter(|_| degree != head).unwrap_or(head);
-        if syntax.says(degree, &["more", "fewer", "less"]) && syntax[holder].tag != "ADJ" {
-            let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
+        if syntax.says(degree, &["more", "many", "fewer", "less"]) && syntax[holder].tag != "ADJ" {
+            let comparison = if syntax.says(degree, &["more", "many"]) { more } else { less };
             return Some(self.noun_phrase(named, &|this, other| {
                 this.more_than(holder, comparison, [subject, other], &|this, thing| {
                     this.plain_predicate(head, thing)
@@ -104,18 +101,46 @@ impl<'a> Lowering<'a> {
         let is_reversed = syntax.says(degree, &["less"]);
         let scales: Vec<_> = SCALES
             .iter()
-            .filter(|scale| syntax.says(degree, &[scale.comparative]) || syntax.says(holder, &[scale.plain]))
+            .filter(|scale| {
+                syntax.says(degree, &[scale.comparative, scale.plain]) || syntax.says(holder, &[scale.plain])
+            })
             .collect();
         if scales.is_empty() {
             return Some(self.unchecked(&own));
         }
         Some(self.noun_phrase(named, &|this, other| {
             let readings = scales.iter().zip(0u8..).map(|(scale, rank)| {
-                let comparison = if scale.rises != is_reversed { Greater } else { Less };
+                let comparison = if scale.rises != is_reversed { more } else { less };
                 (0.01 * f32::from(rank), this.measures(subject, scale.phrase, Sort::Value, comparison, other))
             });
             Formula::choice(readings.collect())
         }))
+    }
+
+    /// "larger than": its two words, and the comparisons for more and for less.
+    fn degree_than(&self, own: &[usize]) -> Option<(usize, usize, [Comparison; 2])> {
+        let syntax = self.syntax;
+        let than = own.iter().copied().find(|&word| syntax.says(word, &["than"]))?;
+        let degree = own.iter().copied().rfind(|&word| {
+            word < than
+                && (syntax.says(word, &["more", "fewer", "less"])
+                    || SCALES.iter().any(|scale| syntax.says(word, &[scale.comparative])))
+        })?;
+        Some((degree, than, [Greater, Less]))
+    }
+
+    /// "as large as", "as many moons as", but not "half as large as".
+    fn degree_as(&self, own: &[usize]) -> Option<(usize, usize, [Comparison; 2])> {
+        let syntax = self.syntax;
+        let mut marks = own.iter().copied().filter(|&word| syntax.says(word, &["as"]));
+        let (first, second) = (marks.next().filter(|_| !self.is_closed())?, marks.next()?);
+        let (before, degree) = (first.checked_sub(1)?, first + 1);
+        let is_degree = syntax.says(degree, &["many"])
+            || (second == degree + 1 && SCALES.iter().any(|scale| syntax.says(degree, &[scale.plain])));
+        let is_plain = syntax.is_verb(before) || syntax.says(before, &["not", "n't", "just", "exactly"]);
+        let comparisons = if syntax.says(before, &["exactly"]) { [Equal; 2] } else { [AtLeast, AtMost] };
+        let names_rival = syntax[second].head.is_some_and(|rival| !syntax[rival].is_value);
+        (is_degree && is_plain && names_rival && second > degree).then_some((degree, second, comparisons))
     }
 
     /// The words of a predicate, without its subject and the clauses under it.

@@ -8,6 +8,7 @@ mod arguments;
 mod clause;
 mod comparison;
 mod copula;
+mod degree;
 mod description;
 mod identity;
 mod leftover;
@@ -78,7 +79,15 @@ struct Lowering<'a> {
     gaps: HashMap<usize, (String, Term)>,
     /// The place that a clause after "where" is about.
     place: Option<Term>,
+    /// In a clause with "respectively", which member of each list is being read.
+    turn: Option<Turn>,
     phrases: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Turn {
+    place: usize,
+    of: usize,
 }
 
 /// Lowers one tree for each sentence. None if the text asks for too many phrases.
@@ -99,6 +108,7 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
         owners: HashMap::new(),
         gaps: HashMap::new(),
         place: None,
+        turn: None,
         phrases: 0,
     };
     let roots = (0..syntax.nodes.len()).filter(|&word| syntax[word].head.is_none());

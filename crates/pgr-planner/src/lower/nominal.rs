@@ -4,7 +4,7 @@ use pgr_program::Comparison;
 
 use super::{Body, Lowering, MOST_PHRASES};
 use crate::lexicon::nouns::kinds;
-use crate::lexicon::words::{PRONOUNS, TIME_NOUNS, TRANSPARENT_NOUNS};
+use crate::lexicon::words::{NEGATIONS, PRONOUNS, TIME_NOUNS, TRANSPARENT_NOUNS};
 use crate::link::Basis;
 use crate::logic::{Formula, RELATED, Sort, Term};
 
@@ -20,6 +20,9 @@ impl<'a> Lowering<'a> {
         while let Some(&at) = conjuncts.get(next) {
             conjuncts.extend(syntax.children(at, &["conj"]).filter(|&other| !syntax.is_clause(other)));
             next += 1;
+        }
+        if let Some(turn) = self.turn.filter(|turn| turn.of == conjuncts.len()) {
+            return self.single(conjuncts[turn.place], body);
         }
         let parts = conjuncts.iter().map(|&conjunct| {
             let is_negated = !syntax.is_clause(conjunct) && self.take_negation(conjunct);
@@ -56,6 +59,9 @@ impl<'a> Lowering<'a> {
         }) {
             return self.partitive(word, whole, body);
         }
+        if let Some(formula) = self.exemplified(word, body) {
+            return formula;
+        }
         if let Some(formula) = self.named_description(word, body).or_else(|| self.definite(word, body)) {
             return formula;
         }
@@ -64,6 +70,34 @@ impl<'a> Lowering<'a> {
             Some(name) => Formula::Choice(vec![(0.0, described), (LABEL, name)]),
             None => described,
         }
+    }
+
+    /// "moons such as Io", "three moons, including Io": each example is one of them.
+    fn exemplified(&mut self, noun: usize, body: Body<'_, 'a>) -> Option<Formula> {
+        let syntax = self.syntax;
+        let example = self.example_of(noun).filter(|&word| !self.taken.contains(&word))?;
+        self.read(syntax.children(example, &["case"]).flat_map(|case| syntax.subtree(case)));
+        self.taken.insert(example);
+        let is_owned = self.owners.contains_key(&noun);
+        let each = self.noun_phrase(example, &|this, term| {
+            let said = if is_owned { Formula::TRUE } else { body(this, term) };
+            Formula::and([said, this.describe(noun, term, !is_owned)])
+        });
+        let all = self.quantified(noun, body);
+        self.taken.remove(&example);
+        Some(Formula::and([each, all]))
+    }
+
+    pub(super) fn example_of(&self, noun: usize) -> Option<usize> {
+        let syntax = self.syntax;
+        // A negation would have to reach each example, and not their conjunction.
+        let is_denied = syntax.nodes.iter().any(|node| NEGATIONS.has(&node.text) || node.text == "no");
+        let is_plain = !self.is_closed() && !self.setting.is_question && !is_denied;
+        syntax.children(noun, &["nmod"]).find(|&word| {
+            is_plain
+                && syntax[word].is_proper
+                && ["such as", "including"].contains(&syntax.preposition(word).as_str())
+        })
     }
 
     /// "The Apollo 11 mission" may be Apollo 11 itself, and "the city of Lima" Lima.

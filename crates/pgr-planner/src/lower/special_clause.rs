@@ -1,6 +1,6 @@
 //! Clauses that are not a subject and its predicate.
 
-use super::Lowering;
+use super::{Lowering, Turn};
 use crate::lexicon::meanings::is_symmetric;
 use crate::lexicon::words::BE;
 use crate::logic::{Formula, Term};
@@ -75,6 +75,22 @@ impl Lowering<'_> {
             )
         });
         Some(pairs)
+    }
+
+    /// "A and B were born in 1901 and 1902, respectively" is a clause for each.
+    pub(super) fn respective(&mut self, head: usize, outer: Option<Term>) -> Option<Formula> {
+        let syntax = self.syntax;
+        let subject = syntax.subject(head).filter(|_| self.turn.is_none())?;
+        let of = 1 + syntax.children(subject, &["conj"]).count();
+        if of == 1 || !syntax.subtree(head).into_iter().any(|word| syntax.says(word, &["respectively"])) {
+            return None;
+        }
+        let clauses = Vec::from_iter((0..of).map(|place| {
+            self.turn = Some(Turn { place, of });
+            self.clause(head, outer)
+        }));
+        self.turn = None;
+        Some(Formula::and(clauses))
     }
 
     /// "There is a river that ..."
