@@ -10,7 +10,7 @@ use crate::lexicon::nouns::{is_sortal, kinds};
 use crate::lexicon::words::{
     ARTICLES, ASKING_VERBS, BE, HARMLESS, NEGATIONS, QUESTION_WORDS, SHARING_VERBS, is_function_word,
 };
-use crate::link::Linked;
+use crate::link::{Basis, Linked};
 use crate::logic::{Asked, Draft, Edge, Formula, Link, Path, Term, Variable};
 use crate::schema::{Profile, Role, Schema};
 use crate::sentence::Word;
@@ -46,6 +46,11 @@ pub(crate) fn read(
         words.iter().any(|word| NEGATIONS.has(&word.text) || BEYOND_A_CHAIN.contains(&word.text.as_str()));
     // "How was it made?" asks for a manner, and "How old was he when ...?" for a sum.
     let is_beyond = is_beyond
+        || words.iter().any(|word| {
+            word.mention.is_some_and(|at| {
+                mentions[at].is_tentative && mentions[at].is_class && mentions[at].basis == Basis::Variant
+            })
+        })
         || matches!(words, [how, next, rest @ ..] if how.text == "how"
             && (is_function_word(&next.text) || rest.iter().any(|word| word.text == "when")));
     let (&[topic], false, Some(cues)) = (&named[..], is_beyond, cues(schema, words)) else { return Ok(None) };

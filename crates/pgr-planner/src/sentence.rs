@@ -7,7 +7,7 @@ use pgr_graph::Value;
 
 use crate::lexicon::words::{
     ASSERTING_AUXILIARIES, BE, DENIALS, FILLERS, FILLERS_BEFORE_PUNCTUATION, HAVE, HEDGE_HELPERS,
-    HEDGE_VERBS, List, PREPOSITIONS, REWRITES, SPEAKERS,
+    HEDGE_VERBS, INCEPTIVE_VERBS, List, PREPOSITIONS, REWRITES, SPEAKERS,
 };
 use crate::link::{Linked, Text};
 use crate::schema::could_be_time;
@@ -153,6 +153,7 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
     join_hyphens(&mut words);
     rewrite(&mut words);
     drop_in_it(&mut words);
+    drop_idle_first(&mut words);
     // Things that are counted are different anyway: "three different moons".
     words.dedup_by(|next, number| {
         number.text == A_NUMBER && ["different", "distinct", "separate"].contains(&next.text.as_str())
@@ -205,6 +206,18 @@ fn rewrite(words: &mut Vec<Word>) {
             plain.iter().map(|text| Word { text: (*text).into(), span: span.clone(), mention: None }),
         );
         at += plain.len();
+    }
+}
+
+/// What "was first published in 1920" was published then. "The first published book" is another matter.
+fn drop_idle_first(words: &mut Vec<Word>) {
+    let is_idle = |three: &[Word]| {
+        (three[0].mention.is_some() || BE.has(&three[0].text))
+            && three[1].text == "first"
+            && INCEPTIVE_VERBS.has_form(&three[2].text)
+    };
+    if let Some(before) = words.windows(3).position(is_idle) {
+        words.remove(before + 1);
     }
 }
 

@@ -151,9 +151,21 @@ impl Grounder<'_> {
         {
             return Ok(Formula::TRUE);
         }
+        let is_participle =
+            kind.noun.contains('-') && (kind.noun.ends_with("ing") || kind.noun.ends_with("ed"));
         let is_claim = self.world == World::Open
-            && (ALTERING.has(&kind.noun) || (is_role && self.has_job(kind, progress)));
-        if !kind.may_assume || is_claim || self.clashes(kind, progress)? {
+            && (ALTERING.has(&kind.noun) || is_participle || (is_role && self.has_job(kind, progress)));
+        // "Which country is it in?" must not be answered by whatever it is related to.
+        let is_loose = |edge: &Edge| {
+            edge.link.touches(kind.term)
+                && edge.paths.len() > 2
+                && Wording::phrase(&edge.link.phrase).is_vague()
+        };
+        let is_needed = self.world == World::Open
+            && matches!(kind.term, Term::Variable(_))
+            && self.end(kind.term, progress).sort == Sort::Place
+            && progress.edges.iter().filter(|edge| edge.link.touches(kind.term)).all(is_loose);
+        if !kind.may_assume || is_claim || is_needed || self.clashes(kind, progress)? {
             return Ok(Formula::Unchecked(kind.span.clone()));
         }
         let written = &self.text.source[kind.span.clone()];

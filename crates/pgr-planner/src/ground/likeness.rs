@@ -273,6 +273,14 @@ impl Phrase {
             _ if own.key.form == Form::Noun && other.key.form == Form::Noun => {
                 likeness.note(score, own.flipped != other.flipped, against / 2.0)
             }
+            // To get something "from" the object is to have it done to one, whatever the verb's voice.
+            (Some(true), Some(is_active))
+                if own.key.preposition == "from"
+                    && other.key.form == Form::Verb
+                    && other.key.preposition != "from" =>
+            {
+                likeness.note(score, is_active, against / 4.0)
+            }
             (Some(own), Some(other)) => likeness.note(score, own != other, against / 2.0),
             _ => likeness.note(score, own.flipped != other.flipped, 0.03),
         }

@@ -74,6 +74,7 @@ lists! {
     LINKING_VERBS = "linking verbs",
     LINKING_VERBS_WITH_AS = "linking verbs with as",
     OCCURRING_VERBS = "occurring verbs",
+    INCEPTIVE_VERBS = "inceptive verbs",
     ASKING_VERBS = "asking verbs",
     SHARING_VERBS = "sharing verbs",
     INCLUDING_VERBS = "including verbs",

@@ -198,8 +198,22 @@ impl Linker<'_> {
             let profile = self.schema.profile(mention.nodes())?;
             mention.is_value = mention.amount.is_some() || profile.times.max(profile.numbers) > 0.9;
             mention.is_class |= !mention.is_value && self.schema.is_class(&profile);
+            let is_plural = mention.basis == Basis::Variant && mention.text.ends_with('s');
+            if is_plural && profile.nodes.len() > 1 && self.schema.is_class(&profile) {
+                self.keep_classes(mention)?;
+            }
         }
         Ok(mentions)
+    }
+
+    /// "Moons" are of the class, and never the Moon.
+    fn keep_classes(&self, mention: &mut Linked) -> Result<(), GraphError> {
+        let mut classes = Vec::new();
+        for node in mention.nodes() {
+            classes.extend(self.schema.is_class(&self.schema.profile(vec![node])?).then_some(node));
+        }
+        (mention.choices, mention.fallbacks) = (self.things(classes)?, 0);
+        Ok(())
     }
 
     /// A string from the user resolves by exact spelling first, then by name.

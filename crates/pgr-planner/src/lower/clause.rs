@@ -15,6 +15,8 @@ impl Lowering<'_> {
             .or_else(|| self.report(head))
             .or_else(|| self.inversion(head))
             .or_else(|| self.reciprocal(head))
+            .or_else(|| self.more_subjects(head))
+            .or_else(|| self.possibility(head))
         {
             return formula;
         }

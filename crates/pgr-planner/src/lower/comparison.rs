@@ -117,6 +117,41 @@ impl<'a> Lowering<'a> {
         }))
     }
 
+    /// "More people live in Oslo than in Bern" compares two counts, or two stored numbers.
+    pub(super) fn more_subjects(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        let noun = syntax.subject(head).filter(|_| syntax.is_verb(head) && !self.is_closed())?;
+        let degree = syntax.child_saying(noun, &["more", "fewer"])?;
+        let rest = Vec::from_iter(
+            syntax.subtree(head).into_iter().filter(|&word| word > head && syntax[word].tag != "PUNCT"),
+        );
+        let [preposition, one, than, again, other] = rest[..] else { return None };
+        let is_pair = syntax.says(than, &["than"]) && syntax[preposition].text == syntax[again].text;
+        let places = [syntax[one].mention?, syntax[other].mention.filter(|_| is_pair)?].map(Term::Mention);
+        self.read([head, degree, noun].into_iter().chain(rest));
+        let be = if syntax.is_passive(head) { "is " } else { "" };
+        let phrase = format!("{be}{} {}", syntax[head].text, syntax[preposition].text);
+        let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
+        let numbers = places.map(|_| self.variable(Some(&syntax[noun].text), Sort::Number));
+        let links = numbers.into_iter().zip(places).flat_map(|(number, place)| {
+            [Formula::Exists(number), Formula::link(Term::Variable(number), &phrase, place)]
+        });
+        let [first, second] = numbers.map(Term::Variable);
+        let stored = Formula::and(links.chain([Formula::Compare(first, comparison, second)]));
+        self.taken.insert(degree);
+        let counts = places.map(|place| {
+            let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
+            let term = Term::Variable(variable);
+            Count {
+                variable,
+                body: Formula::and([self.describe(noun, term, true), Formula::link(term, &phrase, place)]),
+            }
+        });
+        let counted = Formula::Counts(Box::new(counts), comparison);
+        let is_plain = syntax.dependents(noun).all(|word| word == degree);
+        Some(if is_plain { Formula::Choice(vec![(0.0, stored), (COUNTED, counted)]) } else { counted })
+    }
+
     /// "larger than": its two words, and the comparisons for more and for less.
     fn degree_than(&self, own: &[usize]) -> Option<(usize, usize, [Comparison; 2])> {
         let syntax = self.syntax;

@@ -50,7 +50,10 @@ impl Lowering<'_> {
                 ]);
                 return Formula::Choice(vec![
                     (0.0, as_class),
-                    (0.0, Formula::and([as_role, self.modifiers_except(noun, term, Some(word))])),
+                    (
+                        if syntax[noun].is_sortal { KIND_AS_ROLE } else { 0.0 },
+                        Formula::and([as_role, self.modifiers_except(noun, term, Some(word))]),
+                    ),
                 ])
                 .negated_if(is_negated);
             }
@@ -58,7 +61,10 @@ impl Lowering<'_> {
                 parts.push(Formula::link(term, IS_A, Term::Mention(class)));
                 parts.extend(owner.map(|owner| self.related(owner, "has", term)));
             }
-            _ if is_function_word(text) || text == "one" => {
+            _ if is_function_word(text)
+                || text == "one"
+                || (text == "amount" && owner.is_none() && syntax.determiner(noun) == "what") =>
+            {
                 parts.extend(owner.map(|owner| self.related(owner, "has", term)))
             }
             (None, Some(owner)) => parts.push(self.role(noun, term, "has", owner, may_assume)),

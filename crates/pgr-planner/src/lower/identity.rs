@@ -10,7 +10,10 @@ impl Lowering<'_> {
     /// "The capital of Peru is Lima" is read from the name: Lima is the capital of Peru.
     pub(super) fn identity(&mut self, head: usize, subject: usize) -> Option<Formula> {
         let syntax = self.syntax;
-        let is_name = syntax.is_referring(subject) && !(self.is_ranked(subject) && !self.is_proper(subject));
+        let is_equated = !syntax.is_verb(head) || syntax.says(head, &["include", "includes"]);
+        let is_common_noun =
+            syntax[subject].mention.is_some() && !self.is_proper(subject) && !self.is_closed();
+        let is_name = syntax.is_referring(subject) && !(is_common_noun && is_equated);
         let is_description = !is_name
             && !self.is_indefinite(subject)
             && syntax.child(subject, "appos").is_none_or(|name| syntax[name].mention.is_none());
@@ -65,10 +68,14 @@ impl Lowering<'_> {
             );
             Formula::and(parts)
         });
+        // "The two moons of Mars are ..." also says how many there are.
+        let is_counted = self.count_of(noun).is_some() && !self.is_closed();
+        let counted = if is_counted { self.quantified(noun, &|_, _| Formula::TRUE) } else { Formula::TRUE };
         // In "Its length is 5 m and has ...", what follows is about the owner.
         let owner = syntax.child(noun, "nmod:poss").or(syntax.of(noun)).filter(|_| syntax[name].is_value);
         let term = self.referents.get(&owner.unwrap_or(subject)).copied().unwrap_or(Term::Any);
-        let identity = Formula::and([main.negated_if(is_negated), self.side_clauses(head, term, true)]);
+        let identity =
+            Formula::and([main.negated_if(is_negated), counted, self.side_clauses(head, term, true)]);
         // "The head of Physics is Norwegian" does not make Norway the head.
         if name == head
             && self.linked(name).is_some_and(|mention| mention.basis == Basis::Variant || mention.is_class)

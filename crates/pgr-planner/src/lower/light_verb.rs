@@ -7,6 +7,9 @@ use crate::lexicon::words::{
 };
 use crate::logic::{Formula, Term};
 
+/// What it costs to take "a border" in "has a border with" as a thing of its own.
+const AS_THING: f32 = 0.1;
+
 impl Lowering<'_> {
     /// "... went on to direct Heat."
     pub(super) fn raising(&mut self, head: usize, subject: Term) -> Option<Formula> {
@@ -94,18 +97,42 @@ impl Lowering<'_> {
         self.read([head]);
         let Some(role) = role else {
             let measures = syntax.children(head, &["obl"]).filter(|&word| syntax.value_of(word).is_some());
-            return Some(Formula::and(
-                [object]
-                    .into_iter()
-                    .chain(measures)
-                    .map(|word| self.owned(word, subject))
-                    .collect::<Vec<_>>(),
-            ));
+            let owned = [object].into_iter().chain(measures).map(|word| self.owned(word, subject));
+            let literal = Formula::and(owned.collect::<Vec<_>>());
+            return Some(
+                match self.tie_noun(object, subject).filter(|_| syntax.child(head, "obl").is_none()) {
+                    Some(tie) => Formula::Choice(vec![(0.0, tie), (AS_THING, literal)]),
+                    None => literal,
+                },
+            );
         };
         let role = syntax.of(role).filter(|_| syntax.says(role, &["one"])).unwrap_or(role);
         self.owners.insert(role, subject);
         self.taken.insert(role);
         Some(self.noun_phrase(object, &|this, term| this.describe(role, term, false)))
+    }
+
+    /// "... has a border with Peru" relates the two, and speaks of no third thing.
+    fn tie_noun(&mut self, noun: usize, subject: Term) -> Option<Formula> {
+        let syntax = self.syntax;
+        let [other] = Vec::from_iter(syntax.dependents(noun).filter(|&word| syntax.is_specific(word)))[..]
+        else {
+            return None;
+        };
+        let words = self.qualified(noun);
+        let phrase = format!("has {} {}", syntax.text(&words), syntax.preposition(other));
+        let is_whole = syntax
+            .dependents(noun)
+            .all(|word| word == other || words.contains(&word) || syntax.is(word, "det"));
+        let is_tie = ["with", "on"].contains(&syntax.preposition(other).as_str())
+            && syntax[other].is_proper
+            && !syntax[noun].is_sortal
+            && syntax[noun].mention.is_none()
+            && ["", "a", "an", "no", "any"].contains(&syntax.determiner(noun));
+        (is_tie && is_whole && !self.is_closed()).then(|| {
+            let tie = self.noun_phrase(other, &|_, term| Formula::link(subject, &phrase, term));
+            tie.negated_if(syntax.determiner(noun) == "no")
+        })
     }
 
     /// What `owner` has, after "has" or "with".

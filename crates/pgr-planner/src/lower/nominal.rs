@@ -52,7 +52,16 @@ impl<'a> Lowering<'a> {
         }
         let is_member = self.linked(word).is_some() && !self.is_proper(word);
         if let Some(mention) = syntax[word].mention.filter(|_| !is_member) {
-            return self.name(word, Term::Mention(mention), body);
+            let named = self.name(word, Term::Mention(mention), body);
+            // "Eats insects" may name the class, but "has moons" speaks of its members.
+            let is_bare = syntax.is(word, "obj") && syntax.dependents(word).next().is_none();
+            if is_bare && self.is_plural(word) && self.setting.mentions[mention].is_class && !self.is_closed()
+            {
+                let members = self.quantified(word, body);
+                let is_had = self.owners.contains_key(&word);
+                return if is_had { members } else { Formula::Choice(vec![(0.0, named), (LABEL, members)]) };
+            }
+            return named;
         }
         if let Some(whole) = syntax.of(word).filter(|&whole| {
             TRANSPARENT_NOUNS.has(text) && (!text.starts_with("name") || !syntax[whole].is_proper)
@@ -232,6 +241,7 @@ impl<'a> Lowering<'a> {
         match text {
             "when" => Sort::Time,
             "how" => Sort::Value,
+            "amount" => Sort::Number,
             "where" | "somewhere" | "anywhere" | "nowhere" => Sort::Place,
             "who" | "whom" | "whose" | "someone" | "somebody" | "nobody" | "anyone" | "whoever" => {
                 Sort::Entity

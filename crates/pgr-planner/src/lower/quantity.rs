@@ -178,10 +178,21 @@ impl<'a> Lowering<'a> {
             && syntax.child_saying(syntax.child(noun, "acl").unwrap_or(noun), &[","]).is_none();
         let is_placed =
             !syntax[noun].is_proper && syntax.children(noun, &["nmod"]).any(|word| syntax.is_specific(word));
+        // "The Apollo 11 mission" is one mission, "the planet Mars" one planet, and "Mars's moons" some moons.
+        let is_owned = syntax.child(noun, "nmod:poss").is_some();
+        let is_its_name = |word: usize| {
+            syntax[word].is_proper
+                && !syntax[word].is_value
+                && (word > noun || syntax.determiner(noun) == "the")
+        };
+        let is_label = !syntax[noun].is_proper
+            && !self.is_closed()
+            && (is_owned || syntax.children(noun, &["compound", "appos", "flat"]).any(is_its_name));
         self.is_indefinite(noun)
             || self.count_of(noun).is_some()
             || is_restricted
             || self.is_ranked(noun)
+            || is_label
             || self.example_of(noun).is_some()
             || syntax[noun].head.is_some_and(|head| self.picked_by(head) == Some(noun))
             || (is_placed && syntax[noun].mention.is_some())

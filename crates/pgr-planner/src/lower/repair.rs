@@ -15,6 +15,7 @@ impl Syntax {
             }
             let mended = self
                 .list_item(word, head)
+                .or_else(|| self.next_argument(word, head))
                 .or_else(|| self.next_attribute(word, head))
                 .or_else(|| self.off_a_value(word, head))
                 .or_else(|| self.off_a_name(word, head));
@@ -62,6 +63,17 @@ impl Syntax {
             && self[head].mention.is_some()
             && self[word].is_value == self[head].is_value;
         (self.is(word, "appos") && is_alike && is_listed).then(|| (head, "conj".into()))
+    }
+
+    /// In "visited Oslo but not Rome", Rome is joined to Oslo and not to the verb.
+    fn next_argument(&self, word: usize, verb: usize) -> Option<(usize, String)> {
+        let is_stray =
+            self.is(word, "conj") && self.is_verb(verb) && self[word].is_proper && !self.is_clause(word);
+        let is_alike = |&other: &usize| {
+            other < word && self[other].is_proper && self[other].is_value == self[word].is_value
+        };
+        let last = self.children(verb, &["obj", "obl"]).filter(is_alike).last()?;
+        (is_stray && self.child(word, "case").is_none()).then(|| (last, "conj".into()))
     }
 
     /// In "a length of 5 with a width of 2, a depth of 1", all three belong to one owner.

@@ -154,6 +154,20 @@ impl Lowering<'_> {
         )
     }
 
+    /// "You can buy it at Acme" says that it is bought there.
+    pub(super) fn possibility(&mut self, head: usize) -> Option<Formula> {
+        let syntax = self.syntax;
+        syntax.subject(head).filter(|&you| syntax.says(you, &["you"]) && !self.setting.is_question)?;
+        let (can, object) = (syntax.child_saying(head, &["can", "ca"])?, syntax.child(head, "obj")?);
+        let [place] = Vec::from_iter(syntax.children(head, &["obl"]))[..] else { return None };
+        self.read([head, can]);
+        let phrase = format!("is {} {}", syntax[head].text, syntax.preposition(place));
+        let said = self.noun_phrase(object, &|this, thing| {
+            this.noun_phrase(place, &|this, place| this.related(thing, &phrase, place))
+        });
+        Some(said.negated_if(self.take_negation(head)))
+    }
+
     /// "She wishes that ..." says nothing of whether it is so. A closed world checks what it can all the same.
     pub(super) fn report(&mut self, head: usize) -> Option<Formula> {
         let syntax = self.syntax;

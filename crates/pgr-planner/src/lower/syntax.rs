@@ -49,7 +49,7 @@ impl Syntax {
         let mut nodes: Vec<Node> = Vec::new();
         for (sentence, (Sentence { words, .. }, tree)) in sentences.iter().zip(trees).enumerate() {
             let offset = nodes.len();
-            nodes.extend(words.iter().zip(&tree.arcs).map(|(word, arc)| Node {
+            nodes.extend(words.iter().zip(&tree.arcs).enumerate().map(|(place, (word, arc))| Node {
                 text: word.text.clone(),
                 span: word.span.clone(),
                 mention: word.mention,
@@ -59,7 +59,8 @@ impl Syntax {
                 sentence,
                 is_value: word.mention.is_some_and(|mention| mentions[mention].is_value),
                 is_proper: word.mention.is_some_and(|mention| {
-                    !mentions[mention].is_class || mentions[mention].text.starts_with(char::is_uppercase)
+                    !mentions[mention].is_class
+                        || (place > 0 && mentions[mention].text.starts_with(char::is_uppercase))
                 }),
                 is_sortal: is_sortal(&word.text) || setting.kind_words.contains(&word.text),
                 children: Vec::new(),

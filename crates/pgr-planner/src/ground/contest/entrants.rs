@@ -66,7 +66,9 @@ impl Contest<'_> {
         let is_held = self.ends[subject].plays(steps[subject]);
         // Where the words plainly name a relation of the subject, an odd object makes the claim false, not the reading.
         let is_plainly_named = wording >= SAME_MEANING * 0.95 && !self.phrase.is_vague && is_direct;
-        let is_plain = is_plainly_named && is_held && fits[1 - subject] >= 0.0;
+        // That a thing is no class is no ground to deny "is": it may be an office, or a quality.
+        let is_no_class = self.world == World::Open && self.phrase.is_class && !self.ends[1].plays(steps[1]);
+        let is_plain = is_plainly_named && is_held && fits[1 - subject] >= 0.0 && !is_no_class;
         let misfit = match (fits.map(misfit).iter().sum::<f32>(), self.world) {
             (misfit, World::Open) if is_plain => misfit * ODD_OBJECT,
             (misfit, World::Closed) if is_plain => misfit.min(UNMET) / 2.0,

@@ -150,7 +150,9 @@ impl Contest<'_> {
         let mut placed = self.team(best, entrants);
         let mut outcome = self.outcome(best, paths_of(&placed));
         for rival in entrants.iter().take_while(|rival| rival.score >= best.score - TIE) {
+            // The words that made a longer path win have ruled out its first step alone.
             if !placed.iter().any(|entrant| entrant.path == rival.path)
+                && !best.path.starts_with(&rival.path)
                 && outcome.edge.rivals.len() < MOST_RIVALS
             {
                 let team = self.team(rival, entrants);
