@@ -95,10 +95,16 @@ fn questions_are_answered() {
 #[test]
 fn the_regression_sets_keep_their_scores() {
     for (graph, least_right, most_falsely_supported, least_answered) in [
-        ("university.csv", 88, 0, 16),
-        ("rivers.ttl", 90, 0, 16),
+        ("university.csv", 90, 0, 17),
+        ("rivers.ttl", 91, 0, 16),
         ("platform.tsv", 91, 0, 18),
-        ("league.txt", 87, 0, 16),
+        ("league.txt", 91, 0, 16),
+        ("hospital.csv", 91, 0, 17),
+        ("music.ttl", 90, 0, 17),
+        ("transit.tsv", 89, 0, 14),
+        ("museum.ttl", 92, 0, 18),
+        ("politics.tsv", 93, 0, 17),
+        ("shop.csv", 94, 0, 18),
     ] {
         let report = score(graph, &["claims", "questions"]);
         let (claims, questions) = (report.claims.unwrap().all, report.questions.unwrap().all);
@@ -111,7 +117,7 @@ fn the_regression_sets_keep_their_scores() {
 
 #[test]
 fn no_more_near_misses_are_supported() {
-    for (graph, least_right, most_supported) in [("family.tsv", 96, 26), ("cheese.ttl", 91, 41)] {
+    for (graph, least_right, most_supported) in [("family.tsv", 96, 22), ("cheese.ttl", 92, 40)] {
         let right = score(graph, &["claims"]).claims.unwrap().all.accuracy.count;
         let supported = score(graph, &["near-misses"]).claims.unwrap().all.falsely_supported.count;
         assert!(right >= least_right && supported <= most_supported, "{graph}: {right}, {supported}");
