@@ -3,7 +3,7 @@
 use pgr_program::Comparison::{Equal, NotEqual};
 
 use crate::lexicon::nouns::SCALES;
-use crate::lexicon::words::EXCEPTIONS;
+use crate::lexicon::words::{EXCEPTIONS, INDEFINITES};
 use crate::logic::{Draft, Formula, Term};
 use crate::sentence::{Sentence, Word, longest};
 
@@ -35,6 +35,10 @@ impl Narrowing {
         Formula::and(self.exceptions.iter().map(|exception| is(NotEqual, exception)).chain(offered))
     }
 
+    pub(crate) fn options(&self) -> impl Iterator<Item = Term> {
+        self.options.iter().map(|&option| Term::Mention(option))
+    }
+
     pub(crate) fn apply(&self, draft: &mut Draft) {
         if let Some(asked) = draft.asked {
             let whole = std::mem::replace(&mut draft.formula, Formula::TRUE);
@@ -50,10 +54,12 @@ fn name(word: &Word) -> Option<usize> {
 /// "Apart from Io, which ...", "Who ... besides Roe?" Elsewhere, the exception may be to something else.
 fn take_exception(words: &mut Vec<Word>) -> Option<usize> {
     let last = words.len().checked_sub(1 + usize::from(words.last()?.text == "?"))?;
+    let is_indefinite =
+        |word: &Word| INDEFINITES.has(&word.text) || ["a", "an", "any", "some"].contains(&word.text.as_str());
     let (start, at) = (0..words.len()).find_map(|start| {
         let at = start + longest(&EXCEPTIONS, &words[start..])?;
         let is_opener = start == 0 && words.get(at + 1).is_some_and(|word| word.text == ",");
-        (is_opener || at == last).then_some((start, at))
+        (is_opener || (at == last && !words[..start].iter().any(is_indefinite))).then_some((start, at))
     })?;
     let mention = name(&words[at])?;
     let has_comma = start > 0 && words[start - 1].text == ",";
@@ -63,18 +69,20 @@ fn take_exception(words: &mut Vec<Word>) -> Option<usize> {
 
 /// Of two things, the larger is the largest, so a comparative becomes a superlative.
 fn take_options(words: &mut Vec<Word>) -> Vec<usize> {
-    let end = words.len() - usize::from(words.last().is_some_and(|word| word.text == "?"));
-    let [.., mark, one, or, other] = &words[..end] else { return Vec::new() };
-    let ("," | ":", Some(one), "or", Some(other)) =
-        (mark.text.as_str(), name(one), or.text.as_str(), name(other))
-    else {
+    let Some(comma) = words.iter().rposition(|word| [",", ":"].contains(&word.text.as_str())) else {
         return Vec::new();
     };
-    // The comma may be that of a longer list.
-    if end < 5 || name(&words[end - 5]).is_some() {
+    let end = words.len() - usize::from(words.last().is_some_and(|word| word.text == "?"));
+    let offer = Vec::from_iter(words[comma + 1..end].iter().filter(|word| word.text != "the"));
+    let [one, or, other] = offer[..] else { return Vec::new() };
+    let (Some(one), "or", Some(other)) = (name(one), or.text.as_str(), name(other)) else {
+        return Vec::new();
+    };
+    // After a name, the comma may be that of a longer list.
+    if words[..comma].last().is_none_or(|word| name(word).is_some()) {
         return Vec::new();
     }
-    words.drain(end - 4..end);
+    words.drain(comma..end);
     let found = words.iter().enumerate().find_map(|(at, word)| Some((at, superlative(&word.text)?)));
     if let Some((at, plain)) = found.filter(|_| words.iter().all(|word| word.text != "than")) {
         let has_article = at > 0 && words[at - 1].text == "the";

@@ -211,12 +211,14 @@ fn rewrite(words: &mut Vec<Word>) {
 
 /// What "was first published in 1920" was published then. "The first published book" is another matter.
 fn drop_idle_first(words: &mut Vec<Word>) {
-    let is_idle = |three: &[Word]| {
-        (three[0].mention.is_some() || BE.has(&three[0].text))
-            && three[1].text == "first"
-            && INCEPTIVE_VERBS.has_form(&three[2].text)
+    // "First released a record" does speak of the first.
+    let is_idle = |four: &[Word]| {
+        (four[0].mention.is_some() || BE.has(&four[0].text))
+            && four[1].text == "first"
+            && INCEPTIVE_VERBS.has_form(&four[2].text)
+            && PREPOSITIONS.has(&four[3].text)
     };
-    if let Some(before) = words.windows(3).position(is_idle) {
+    if let Some(before) = words.windows(4).position(is_idle) {
         words.remove(before + 1);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::nouns::is_superlative;
 use super::stems::root;
-use super::wording::Wording;
+use super::wording::{Form, Wording};
 use super::words::{ALTERING, EXTREMES};
 use super::{entries, lines};
 
@@ -54,7 +54,13 @@ impl<'a> Contrast<'a> {
         // The words have told already that "sent from" is "sent to" the other way round.
         let is_converse = name.roots == self.phrase.roots
             && are_opposite(&name.plain().key.preposition, &self.phrase.plain().key.preposition);
+        // A border dispute with B is no border with B.
+        let is_other_tie = self.phrase.plain().key.form == Form::Noun
+            && self.phrase.text.ends_with(" with")
+            && self.phrase.roots.iter().any(|root| name.roots.contains(root))
+            && !self.phrase.roots.iter().all(|root| name.roots.contains(root));
         is_converse
+            || is_other_tie
             || (self.is_extreme
                 && !name.content.iter().any(|word| is_superlative(word) || EXTREMES.has(word)))
             || name.roots.iter().any(|root| self.opposites.contains(&root))

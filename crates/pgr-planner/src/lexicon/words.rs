@@ -91,6 +91,7 @@ lists! {
     DENIALS = "denials",
     EXCEPTIONS = "exceptions",
     ALTERING = "altering",
+    GENERAL_SUPERLATIVES = "general superlatives",
     EXTREMES = "extremes",
     UNOBVIOUS = "unobvious",
     BYGONE = "bygone",

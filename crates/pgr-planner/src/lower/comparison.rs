@@ -62,6 +62,12 @@ impl<'a> Lowering<'a> {
         let own = self.own_words(head);
         let Some((degree, than, [more, less])) = self.degree_than(&own).or_else(|| self.degree_as(&own))
         else {
+            let says = |word: usize, text| word < syntax.nodes.len() && syntax.says(word, &[text]);
+            if !self.is_closed()
+                && own.iter().any(|&word| says(word, "as") && says(word + 1, "many") && !says(word + 2, "as"))
+            {
+                return Some(self.unchecked(&own));
+            }
             let has_than = own.iter().any(|&word| syntax.says(word, &["than"]));
             return if has_than { None } else { self.sameness(head, subject, &own) };
         };
@@ -137,7 +143,8 @@ impl<'a> Lowering<'a> {
             [Formula::Exists(number), Formula::link(Term::Variable(number), &phrase, place)]
         });
         let [first, second] = numbers.map(Term::Variable);
-        let stored = Formula::and(links.chain([Formula::Compare(first, comparison, second)]));
+        let counted_kind = self.kind(noun, first, syntax.says(noun, &["people"]));
+        let stored = Formula::and(links.chain([Formula::Compare(first, comparison, second), counted_kind]));
         self.taken.insert(degree);
         let counts = places.map(|place| {
             let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
@@ -173,7 +180,10 @@ impl<'a> Lowering<'a> {
         let is_degree = syntax.says(degree, &["many"])
             || (second == degree + 1 && SCALES.iter().any(|scale| syntax.says(degree, &[scale.plain])));
         let is_plain = syntax.is_verb(before) || syntax.says(before, &["not", "n't", "just", "exactly"]);
-        let comparisons = if syntax.says(before, &["exactly"]) { [Equal; 2] } else { [AtLeast, AtMost] };
+        // "Not as large as" is smaller, though "as large as" is seldom said of what is larger.
+        let is_denied = own.iter().any(|&word| word < first && syntax.says(word, &["not", "n't"]));
+        let comparisons =
+            if is_denied && !syntax.says(before, &["exactly"]) { [AtLeast, AtMost] } else { [Equal; 2] };
         let names_rival = syntax[second].head.is_some_and(|rival| !syntax[rival].is_value);
         (is_degree && is_plain && names_rival && second > degree).then_some((degree, second, comparisons))
     }

@@ -4,7 +4,7 @@ use pgr_program::Comparison::{self, Greater, Less};
 
 use super::Lowering;
 use crate::lexicon::nouns::SCALES;
-use crate::lexicon::words::{HARMLESS, HAVE, is_function_word};
+use crate::lexicon::words::{GENERAL_SUPERLATIVES, HARMLESS, HAVE, is_function_word};
 
 /// The phrases that may give a measure, and how a better one compares.
 pub(super) type Scales = Vec<(String, Comparison)>;
@@ -78,9 +78,13 @@ impl Lowering<'_> {
     fn possessed(&self, noun: usize) -> Option<Superlative> {
         let syntax = self.syntax;
         let is_amount = |&word: &usize| {
-            word > 0 && syntax.says(word - 1, &["the"]) && syntax.says(word, &["most", "fewest", "least"])
+            let only_nouns_follow = (word + 1..noun).all(|between| syntax[between].tag == "NOUN");
+            (1..noun).contains(&word)
+                && syntax.says(word - 1, &["the"])
+                && syntax.says(word, &["most", "fewest", "least"])
+                && only_nouns_follow
         };
-        if let Some(most) = syntax.dependents(noun).find(is_amount).filter(|_| !self.is_closed()) {
+        if let Some(most) = syntax.subtree(noun).into_iter().find(is_amount).filter(|_| !self.is_closed()) {
             let comparison = if syntax.says(most, &["most"]) { Greater } else { Less };
             let fields = syntax.children(noun, &["nmod"]).filter(|&word| self.names_a_field(word)).collect();
             return Some(Superlative {
@@ -90,15 +94,17 @@ impl Lowering<'_> {
             });
         }
         let degree = self.degree_of(noun).filter(|_| syntax[noun].mention.is_none())?;
-        // "Oldest" is the least date and the greatest age, so it cannot rank just any measure.
         let scales = self.scales(degree);
-        let comparison = scales.first()?.1;
+        // "Highest" ranks any measure. "Longest" ranks only its own, and "the longest runway" is none.
+        let is_general = GENERAL_SUPERLATIVES.has(&syntax[degree].text);
+        let comparison =
+            scales.iter().find(|(phrase, _)| is_general || phrase.ends_with(&syntax[noun].text))?.1;
         let name = Vec::from_iter(self.qualified(noun).into_iter().filter(|&word| {
             word != degree && !self.names_a_field(word) && !is_function_word(&syntax[word].text)
         }));
         let ranking = Ranking::Measure(vec![(format!("has {}", syntax.text(&name)), comparison)]);
         let words = name.into_iter().chain([degree]).chain(self.most(degree)).collect();
-        self.whole(ranking, words, &[noun]).filter(|_| scales.iter().all(|scale| scale.1 == comparison))
+        self.whole(ranking, words, &[noun])
     }
 
     /// The superlative with its fields, unless something else hangs on the `heads`.

@@ -100,7 +100,11 @@ impl Lowering<'_> {
                 && (!syntax.is(word, "nmod") || syntax.preposition(word) == "of")
         };
         let qualifiers = syntax.children(noun, &["compound", "amod", "nmod"]).filter(narrows);
-        let mut words: Vec<usize> = qualifiers.flat_map(|word| syntax.subtree(word)).chain([noun]).collect();
+        let mut words: Vec<usize> = qualifiers
+            .flat_map(|word| syntax.subtree(word))
+            .filter(|word| !(self.taken.contains(word) && syntax.says(*word, &["most", "fewest", "least"])))
+            .chain([noun])
+            .collect();
         words.sort_unstable();
         words
     }
@@ -113,7 +117,9 @@ impl Lowering<'_> {
     pub(super) fn qualifiers(&mut self, noun: usize, term: Term) -> Formula {
         let syntax = self.syntax;
         let words = self.qualified(noun).into_iter().filter(|&word| {
-            word != noun && syntax[word].tag != "PUNCT" && !is_function_word(&syntax[word].text)
+            word != noun
+                && syntax[word].tag != "PUNCT"
+                && (!is_function_word(&syntax[word].text) || syntax.says(word, &["most"]))
         });
         let is_label = self.linked(noun).is_some_and(|name| {
             self.is_closed()

@@ -5,9 +5,9 @@ use crate::lexicon::words::{HARMLESS, NEGATIONS, is_function_word};
 use crate::logic::{Formula, RELATED, Term};
 
 /// Grammar that changes what is claimed, and so may not be passed over.
-const WEIGHTY: [&str; 14] = [
+const WEIGHTY: [&str; 16] = [
     "only", "no", "nor", "neither", "or", "every", "most", "more", "if", "than", "without", "nobody",
-    "nothing", "none",
+    "nothing", "none", "besides", "except",
 ];
 
 impl Lowering<'_> {

@@ -46,6 +46,11 @@ impl<'a> Lowering<'a> {
         let description = Formula::and([
             self.describe(noun, term, may_assume),
             self.otherness(noun, term),
+            // "The same city" as what, if no rule has said?
+            match syntax.child_saying(noun, &["same"]).filter(|_| known.is_none() && !self.is_closed()) {
+                Some(same) => self.unchecked(&[same]),
+                None => Formula::TRUE,
+            },
             if is_nameless && !self.is_closed() { self.unchecked(&[noun]) } else { Formula::TRUE },
         ]);
         let said = if self.owners.contains_key(&noun) { Formula::TRUE } else { body(self, term) };
@@ -71,6 +76,9 @@ impl<'a> Lowering<'a> {
         self.read([number]);
         let syntax = self.syntax;
         let Some(mention) = syntax[number].mention else { return Formula::TRUE };
+        if syntax.child(number, "conj").is_some() && !self.is_closed() {
+            return self.unchecked(&syntax.subtree(number));
+        }
         let amount = self.setting.mentions[mention].amount.as_ref();
         let (number, counted) = (Term::Mention(mention), syntax.text(&self.qualified(noun)));
         let bounds = match amount {

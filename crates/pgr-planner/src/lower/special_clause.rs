@@ -80,10 +80,15 @@ impl Lowering<'_> {
     /// "A and B were born in 1901 and 1902, respectively" is a clause for each.
     pub(super) fn respective(&mut self, head: usize, outer: Option<Term>) -> Option<Formula> {
         let syntax = self.syntax;
-        let subject = syntax.subject(head).filter(|_| self.turn.is_none())?;
-        let of = 1 + syntax.children(subject, &["conj"]).count();
-        if of == 1 || !syntax.subtree(head).into_iter().any(|word| syntax.says(word, &["respectively"])) {
-            return None;
+        let words = syntax.subtree(head);
+        words.iter().find(|&&word| syntax.says(word, &["respectively"]) && self.turn.is_none())?;
+        let size =
+            |word| 1 + syntax.children(word, &["conj"]).filter(|&other| !syntax.is_clause(other)).count();
+        let lists = Vec::from_iter(words.iter().copied().filter(|&word| size(word) > 1));
+        let of = lists.first().map_or(0, |&first| size(first));
+        let is_paired = |&word: &usize| size(word) == of && !syntax.is(word, "nummod") && word != head;
+        if lists.len() < 2 || !lists.iter().all(is_paired) {
+            return (!self.is_closed()).then(|| self.unchecked(&words));
         }
         let clauses = Vec::from_iter((0..of).map(|place| {
             self.turn = Some(Turn { place, of });
@@ -159,6 +164,7 @@ impl Lowering<'_> {
         let syntax = self.syntax;
         syntax.subject(head).filter(|&you| syntax.says(you, &["you"]) && !self.setting.is_question)?;
         let (can, object) = (syntax.child_saying(head, &["can", "ca"])?, syntax.child(head, "obj")?);
+        syntax.says(head, &["buy", "purchase", "order", "get", "find"]).then_some(())?;
         let [place] = Vec::from_iter(syntax.children(head, &["obl"]))[..] else { return None };
         self.read([head, can]);
         let phrase = format!("is {} {}", syntax[head].text, syntax.preposition(place));

@@ -26,7 +26,9 @@ impl<'a> Lowering<'a> {
             self.taken.remove(&word);
             return Some(Formula::and([own, ranked]));
         }
-        let degree = self.degree_of(noun)?;
+        // "One of the largest moons" need not be the largest.
+        let degree =
+            self.degree_of(noun).filter(|&degree| !(self.is_superlative(degree) && self.is_plural(noun)))?;
         let place = degree.checked_sub(1 + usize::from(self.most(degree).is_some())).and_then(|before| {
             Some((before, ORDINALS.iter().position(|word| syntax.says(before, &[word]))?))
         });
@@ -35,7 +37,8 @@ impl<'a> Lowering<'a> {
         let words = Vec::from_iter([degree].into_iter().chain(self.most(degree)).chain(place.unzip().0));
         self.read(words.iter().copied());
         self.taken.extend(&words);
-        let own = self.describe_plainly(noun, term, true);
+        // A noun that is taken on trust would make everything a rival.
+        let own = self.describe_plainly(noun, term, false);
         let variable = self.variable(None, self.sort_of(noun));
         let (rival, scales) = (Term::Variable(variable), self.scales(degree));
         let differs = if scales.is_empty() {
@@ -43,8 +46,12 @@ impl<'a> Lowering<'a> {
         } else {
             self.beats(&scales, rival, term)
         };
-        let body =
-            Formula::and([self.describe_plainly(noun, rival, true), self.offered(term, rival), differs]);
+        // Who "has the largest moon" has rivals that are not its own.
+        let is_had = syntax.is(noun, "obj") || syntax.preposition(noun) == "with";
+        let owner = is_had.then(|| self.owners.remove(&noun)).flatten();
+        let described = self.describe_plainly(noun, rival, false);
+        self.owners.extend(owner.map(|owner| (noun, owner)));
+        let body = Formula::and([described, self.offered(term, rival), differs]);
         self.taken.retain(|word| !words.contains(word));
         let ranked = match place {
             None => Formula::and([Formula::Exists(variable), body]).negated_if(true),
@@ -106,10 +113,11 @@ impl<'a> Lowering<'a> {
             Vec::from_iter(fields.iter().chain(words).copied().filter(|&word| self.taken.insert(word)));
         let variable = self.variable(None, Sort::Entity);
         let rival = Term::Variable(variable);
-        let [placed, mut field] = [term, rival].map(|thing| self.within(fields, thing));
+        let [mut placed, mut field] = [term, rival].map(|thing| self.within(fields, thing));
         field = Formula::and([field, self.offered(term, rival)]);
         if let Some(noun) = noun {
-            field = Formula::and([field, self.describe_plainly(noun, rival, true)]);
+            placed = Formula::and([placed, self.kind_of(noun, term)]);
+            field = Formula::and([field, self.describe_plainly(noun, rival, false)]);
         } else if fields.iter().all(|&word| !self.names_a_field(word)) && matches!(term, Term::Mention(_)) {
             let classed = self.some(Sort::Unknown, |_, class| {
                 Formula::and([term, rival].map(|thing| Formula::link(thing, IS_A, class)))
@@ -119,8 +127,12 @@ impl<'a> Lowering<'a> {
         let (own, beats) = match *ranking {
             Ranking::Measure(ref scales) => {
                 let phrases = Vec::from_iter(scales.iter().map(|(phrase, _)| phrase.clone()));
-                let own = self.some(Sort::Value, |_, value| Formula::any_phrase(term, &phrases, value));
-                (own, self.beats(scales, rival, term))
+                // An option with no value has not lost.
+                let measured = [term].into_iter().chain(self.setting.narrowing.options());
+                let own = Vec::from_iter(measured.map(|thing| {
+                    self.some(Sort::Value, |_, value| Formula::any_phrase(thing, &phrases, value))
+                }));
+                (Formula::and(own), self.beats(scales, rival, term))
             }
             Ranking::Amount(counted, comparison) => {
                 let own = self.counted_as(counted, term, said);
@@ -132,6 +144,12 @@ impl<'a> Lowering<'a> {
         };
         self.taken.retain(|word| !hidden.contains(word));
         Formula::and([placed, own, Formula::and([Formula::Exists(variable), field, beats]).negated_if(true)])
+    }
+
+    /// Leaves the noun unchecked for the term wherever it is so for the rivals.
+    fn kind_of(&mut self, noun: usize, term: Term) -> Formula {
+        let is_bare = self.syntax[noun].mention.is_none() && self.complements(noun).is_empty();
+        if is_bare { self.kind(noun, term, false) } else { Formula::TRUE }
     }
 
     /// What is asked for has only the rivals that the question offers.
@@ -150,7 +168,7 @@ impl<'a> Lowering<'a> {
 
     fn within(&mut self, fields: &[usize], thing: Term) -> Formula {
         let parts = fields.iter().map(|&word| match self.names_a_field(word) {
-            true => self.describe(word, thing, true),
+            true => self.describe(word, thing, false),
             false => self.prepositional(word, thing),
         });
         Formula::and(parts.collect::<Vec<_>>())
