@@ -13,7 +13,7 @@ use crate::schema::{Profile, Role, Schema, could_be_time};
 /// The fit of a thing that plays the role, of one that only resembles those that do, and of one that cannot.
 const PLAYS: f32 = 1.0;
 pub(super) const RESEMBLES: f32 = 0.8;
-const CANNOT: f32 = -1.5;
+pub(super) const CANNOT: f32 = -1.5;
 
 /// One end of a link, as far as it is known.
 #[derive(Clone, Default)]

@@ -39,7 +39,11 @@ impl Lowering<'_> {
         let shared = syntax[partner].head.filter(|&word| word != head && syntax.says(word, &["shared"]));
         self.read(shared);
         self.taken.extend(shared);
-        let declared = self.share(noun);
+        // "... the same prize as Roe in the same year"
+        let also_same =
+            own.iter().filter(|&&word| syntax.says(word, &["same"])).filter_map(|&same| syntax[same].head);
+        let nouns = Vec::from_iter([noun].into_iter().chain(also_same.filter(|&other| other != noun)));
+        let declared = Formula::and(Vec::from_iter(nouns.iter().map(|&noun| self.share(noun))));
         let others = self.noun_phrase(partner, &|this, other| {
             let is_other =
                 matches!(subject, Term::Variable(_)).then_some(Formula::Compare(subject, NotEqual, other));
@@ -47,7 +51,7 @@ impl Lowering<'_> {
         });
         let formula =
             Formula::and([declared, others, self.plain_predicate(head, subject), self.all_the_same(noun)]);
-        self.shared.remove(&noun);
+        self.shared.retain(|shared, _| !nouns.contains(shared));
         // To share a border with something is to border it, and not to have a common neighbour.
         let text = &syntax[noun].text;
         let may_have = syntax.child_saying(noun, &["same"]).is_none() && !is_agent_noun(text);

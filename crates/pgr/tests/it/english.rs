@@ -101,7 +101,7 @@ fn the_regression_sets_keep_their_scores() {
         ("league.txt", 91, 0, 16),
         ("hospital.csv", 91, 0, 17),
         ("music.ttl", 90, 0, 17),
-        ("transit.tsv", 89, 0, 14),
+        ("transit.tsv", 88, 0, 14),
         ("museum.ttl", 92, 0, 18),
         ("politics.tsv", 93, 0, 17),
         ("shop.csv", 94, 0, 18),

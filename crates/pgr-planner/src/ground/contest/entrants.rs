@@ -5,7 +5,7 @@ use pgr_graph::{Direction, GraphError, RelationId};
 use super::closed::UNMET;
 use super::{Contest, FLOOR, TIE};
 use crate::World;
-use crate::ground::fit::{End, RESEMBLES};
+use crate::ground::fit::{CANNOT, End, RESEMBLES};
 use crate::ground::likeness::{Likeness, Phrase, SAME_MEANING, SOME_RELATION};
 use crate::ground::paths::{follow, widenings};
 use crate::lexicon::meanings::MEANINGS;
@@ -61,7 +61,10 @@ impl Contest<'_> {
     fn entrant(&self, path: Path, role: Role, likeness: &Likeness) -> Result<Entrant, GraphError> {
         let (is_direct, subject) = (path.len() == 1, subject_side(role));
         let steps = [path[0], path[path.len() - 1].reversed()];
-        let fits = [self.ends[0].fit(self.schema, steps[0])?, self.ends[1].fit(self.schema, steps[1])?];
+        let mut fits = [self.ends[0].fit(self.schema, steps[0])?, self.ends[1].fit(self.schema, steps[1])?];
+        if self.is_no_measure(role, likeness)? {
+            fits[1 - subject] = CANNOT;
+        }
         let wording = self.wording(role, steps, likeness) - HOP * f32::from(!is_direct);
         let is_held = self.ends[subject].plays(steps[subject]);
         // Where the words plainly name a relation of the subject, an odd object makes the claim false, not the reading.
@@ -83,6 +86,16 @@ impl Contest<'_> {
             wording,
             path,
         })
+    }
+
+    /// "Sold at" may give a price, but not where its values are shops.
+    fn is_no_measure(&self, role: Role, likeness: &Likeness) -> Result<bool, GraphError> {
+        let is_measure = !likeness.meanings.is_empty()
+            && likeness.meanings.iter().all(|&meaning| MEANINGS[meaning].is_number);
+        if !is_measure || likeness.best() > SAME_MEANING || self.world == World::Closed {
+            return Ok(false);
+        }
+        Ok(self.schema.players(Role { direction: Direction::Backward, ..role })?.numbers < 0.1)
     }
 
     /// What the phrase and the words at its ends say for a path, which the ends enter by `steps`.
