@@ -20,8 +20,9 @@ use self::fit::End;
 pub(crate) use self::likeness::relations_named;
 use crate::lexicon::nouns::is_superlative;
 use crate::lexicon::wording::Wording;
+use crate::lexicon::words::PRIMARY;
 use crate::link::{Linked, Text};
-use crate::logic::{Draft, Edge, Formula, IS_A, Link, RELATED, Sort, Term, Variable};
+use crate::logic::{Draft, Edge, Formula, IS_A, Link, Path, RELATED, Sort, Term, Variable};
 use crate::model::Model;
 use crate::schema::{Profile, Schema};
 use crate::{PlanError, World};
@@ -95,6 +96,7 @@ impl<'a> Grounder<'a> {
             self.bind(edge, &mut progress)?;
         }
         self.settle(&mut draft.formula, &mut progress)?;
+        self.prefer_primary(&mut draft);
         let loss = progress.loss + self.unread(&draft.formula, &progress)?;
         let guesses = progress.guesses.iter().map(|&at| &progress.edges[at]);
         let mut assumed: Vec<String> = guesses
@@ -110,6 +112,24 @@ impl<'a> Grounder<'a> {
                 .is_none_or(|(profile, _)| profile.numbers < 0.9 || profile.times > 0.9);
         }
         Ok(Grounded { draft, assumed, loss, worst: progress.worst, linked: progress.loss })
+    }
+
+    /// Of a primary and a backup fuel, "the main fuel" is the first alone.
+    fn prefer_primary(&self, draft: &mut Draft) {
+        let is_primary = |path: &Path| {
+            let names = &self.schema.relation(path[0].relation).wordings;
+            names.iter().flat_map(|name| &name.content).any(|word| PRIMARY.has(word))
+        };
+        let is_said =
+            self.world == World::Open && self.text.tokens.iter().any(|token| PRIMARY.has(&token.lower));
+        for leaf in draft.formula.leaves_mut() {
+            if let Formula::Edge(edge) = leaf
+                && is_said
+                && edge.paths.iter().any(is_primary)
+            {
+                edge.paths.retain(is_primary);
+            }
+        }
     }
 
     /// Grounds links and makes choices, starting where most is known, so that each variable gets its type from a neighbour.

@@ -1,16 +1,14 @@
-//! Comparisons: "before 1900", "older than", "more ... than".
+//! Comparisons: "before 1900", "older than", "as long as".
 
 use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 
-use super::{Body, Lowering};
-use crate::lexicon::nouns::SCALES;
-use crate::logic::{Count, Formula, Sort, Term};
+use super::Lowering;
+use crate::lexicon::nouns::{SCALES, Scale};
+use crate::lexicon::words::{HAVE, MEASURING_VERBS};
+use crate::logic::{Formula, Sort, Term};
 use crate::schema::could_be_time;
 
-/// What it costs to count edges where the graph may state the number.
-const COUNTED: f32 = 0.3;
-
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     /// A link, unless its preposition compares times: "died before 1900", "was founded after Acme".
     pub(super) fn related(&mut self, left: Term, phrase: &str, right: Term) -> Formula {
         let (event, preposition) = phrase.rsplit_once(' ').unwrap_or((phrase, ""));
@@ -63,13 +61,13 @@ impl<'a> Lowering<'a> {
         let Some((degree, than, [more, less])) = self.degree_than(&own).or_else(|| self.degree_as(&own))
         else {
             let says = |word: usize, text| word < syntax.nodes.len() && syntax.says(word, &[text]);
-            if !self.is_closed()
-                && own.iter().any(|&word| says(word, "as") && says(word + 1, "many") && !says(word + 2, "as"))
-            {
-                return Some(self.unchecked(&own));
-            }
-            let has_than = own.iter().any(|&word| syntax.says(word, &["than"]));
-            return if has_than { None } else { self.sameness(head, subject, &own) };
+            let compares = |&word: &usize| {
+                says(word, "than") || (says(word, "as") && says(word + 1, "many") && !says(word + 2, "as"))
+            };
+            return match own.iter().any(compares) {
+                true => (!self.is_closed()).then(|| self.unchecked(&own)),
+                false => self.sameness(head, subject, &own),
+            };
         };
         let rival = syntax[than].head?;
         // "... than Roe did"
@@ -99,11 +97,27 @@ impl<'a> Lowering<'a> {
                 this.measures(subject, &dated, Sort::Time, comparison, other)
             }));
         }
-        self.read(
-            [holder]
-                .into_iter()
-                .chain(Some(head).filter(|&head| syntax.says(head, &["get", "gets", "grow", "grows"]))),
-        );
+        Some(
+            self.graded(head, [degree, holder, named], [more, less], subject)
+                .unwrap_or_else(|| self.unchecked(&own)),
+        )
+    }
+
+    /// "... is taller than Roe", "... has a higher price than Gouda." `holder` is the word that `degree` hangs on.
+    fn graded(
+        &mut self,
+        head: usize,
+        [degree, holder, named]: [usize; 3],
+        [more, less]: [Comparison; 2],
+        subject: Term,
+    ) -> Option<Formula> {
+        let syntax = self.syntax;
+        // To look older, or to die younger, is not to be so.
+        let is_measuring = |verb: usize| MEASURING_VERBS.has_form(&syntax[verb].text);
+        if syntax.is_verb(holder) && !is_measuring(holder) && !self.is_closed() {
+            return None;
+        }
+        self.read([holder].into_iter().chain(Some(head).filter(|&head| is_measuring(head))));
         let is_reversed = syntax.says(degree, &["less"]);
         let scales: Vec<_> = SCALES
             .iter()
@@ -111,52 +125,30 @@ impl<'a> Lowering<'a> {
                 syntax.says(degree, &[scale.comparative, scale.plain]) || syntax.says(holder, &[scale.plain])
             })
             .collect();
-        if scales.is_empty() {
-            return Some(self.unchecked(&own));
+        let sign = |scale: &Scale| if scale.rises != is_reversed { more } else { less };
+        let mut scales =
+            Vec::from_iter(scales.into_iter().map(|scale| (scale.phrase.to_string(), sign(scale))));
+        let mut described = Formula::TRUE;
+        if syntax[holder].tag == "NOUN" && holder != degree && !self.is_closed() {
+            if holder == head {
+                // "Is a larger planet than Mars" also says that it is a planet.
+                described = self.describe_plainly(holder, subject, false);
+            } else {
+                scales = Vec::from_iter(self.measure_of(holder, degree, &scales));
+                self.read(self.qualified(holder));
+                self.read(Some(head).filter(|&head| HAVE.has(&syntax[head].text)));
+            }
         }
-        Some(self.noun_phrase(named, &|this, other| {
-            let readings = scales.iter().zip(0u8..).map(|(scale, rank)| {
-                let comparison = if scale.rises != is_reversed { more } else { less };
-                (0.01 * f32::from(rank), this.measures(subject, scale.phrase, Sort::Value, comparison, other))
+        if scales.is_empty() {
+            return None;
+        }
+        let compared = self.noun_phrase(named, &|this, other| {
+            let readings = scales.iter().zip(0u8..).map(|((phrase, comparison), rank)| {
+                (0.01 * f32::from(rank), this.measures(subject, phrase, Sort::Value, *comparison, other))
             });
             Formula::choice(readings.collect())
-        }))
-    }
-
-    /// "More people live in Oslo than in Bern" compares two counts, or two stored numbers.
-    pub(super) fn more_subjects(&mut self, head: usize) -> Option<Formula> {
-        let syntax = self.syntax;
-        let noun = syntax.subject(head).filter(|_| syntax.is_verb(head) && !self.is_closed())?;
-        let degree = syntax.child_saying(noun, &["more", "fewer"])?;
-        let rest = Vec::from_iter(
-            syntax.subtree(head).into_iter().filter(|&word| word > head && syntax[word].tag != "PUNCT"),
-        );
-        let [preposition, one, than, again, other] = rest[..] else { return None };
-        let is_pair = syntax.says(than, &["than"]) && syntax[preposition].text == syntax[again].text;
-        let places = [syntax[one].mention?, syntax[other].mention.filter(|_| is_pair)?].map(Term::Mention);
-        self.read([head, degree, noun].into_iter().chain(rest));
-        let be = if syntax.is_passive(head) { "is " } else { "" };
-        let phrase = format!("{be}{} {}", syntax[head].text, syntax[preposition].text);
-        let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
-        let numbers = places.map(|_| self.variable(Some(&syntax[noun].text), Sort::Number));
-        let links = numbers.into_iter().zip(places).flat_map(|(number, place)| {
-            [Formula::Exists(number), Formula::link(Term::Variable(number), &phrase, place)]
         });
-        let [first, second] = numbers.map(Term::Variable);
-        let counted_kind = self.kind(noun, first, syntax.says(noun, &["people"]));
-        let stored = Formula::and(links.chain([Formula::Compare(first, comparison, second), counted_kind]));
-        self.taken.insert(degree);
-        let counts = places.map(|place| {
-            let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
-            let term = Term::Variable(variable);
-            Count {
-                variable,
-                body: Formula::and([self.describe(noun, term, true), Formula::link(term, &phrase, place)]),
-            }
-        });
-        let counted = Formula::Counts(Box::new(counts), comparison);
-        let is_plain = syntax.dependents(noun).all(|word| word == degree);
-        Some(if is_plain { Formula::Choice(vec![(0.0, stored), (COUNTED, counted)]) } else { counted })
+        Some(Formula::and([described, compared]))
     }
 
     /// "larger than": its two words, and the comparisons for more and for less.
@@ -203,38 +195,5 @@ impl<'a> Lowering<'a> {
             std::iter::successors(Some(word), |&at: &usize| syntax[at].head).take_while(move |&at| at != head)
         };
         syntax.subtree(head).into_iter().filter(|&word| !ancestors(word).any(is_apart)).collect()
-    }
-
-    /// "... has more moons than Mars" compares two counts, or two stored numbers.
-    pub(super) fn more_than(
-        &mut self,
-        noun: usize,
-        comparison: Comparison,
-        things: [Term; 2],
-        said: Body<'_, 'a>,
-    ) -> Formula {
-        let syntax = self.syntax;
-        let counts = things.map(|thing| {
-            let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
-            self.shared.insert(noun, variable);
-            Count { variable, body: said(self, thing) }
-        });
-        self.shared.remove(&noun);
-        let counted = syntax.text(&self.qualified(noun));
-        let phrases = if syntax.subject(noun).is_some() {
-            vec![syntax[noun].text.clone()]
-        } else {
-            vec![format!("has {counted}"), format!("has number of {counted}")]
-        };
-        let stored = phrases
-            .into_iter()
-            .map(|phrase| (0.0, self.measures(things[0], &phrase, Sort::Number, comparison, things[1])));
-        Formula::Choice(
-            stored
-                .collect::<Vec<_>>()
-                .into_iter()
-                .chain([(COUNTED, Formula::Counts(Box::new(counts), comparison))])
-                .collect(),
-        )
     }
 }

@@ -4,7 +4,7 @@ use pgr_program::Comparison::{self, Greater, Less};
 
 use super::Lowering;
 use crate::lexicon::nouns::SCALES;
-use crate::lexicon::words::{GENERAL_SUPERLATIVES, HARMLESS, HAVE, is_function_word};
+use crate::lexicon::words::{GENERAL_DEGREES, HARMLESS, HAVE, is_function_word};
 
 /// The phrases that may give a measure, and how a better one compares.
 pub(super) type Scales = Vec<(String, Comparison)>;
@@ -93,18 +93,33 @@ impl Lowering<'_> {
                 fields,
             });
         }
-        let degree = self.degree_of(noun).filter(|_| syntax[noun].mention.is_none())?;
-        let scales = self.scales(degree);
-        // "Highest" ranks any measure. "Longest" ranks only its own, and "the longest runway" is none.
-        let is_general = GENERAL_SUPERLATIVES.has(&syntax[degree].text);
-        let comparison =
-            scales.iter().find(|(phrase, _)| is_general || phrase.ends_with(&syntax[noun].text))?.1;
-        let name = Vec::from_iter(self.qualified(noun).into_iter().filter(|&word| {
-            word != degree && !self.names_a_field(word) && !is_function_word(&syntax[word].text)
-        }));
-        let ranking = Ranking::Measure(vec![(format!("has {}", syntax.text(&name)), comparison)]);
+        let degree = self.degree_of(noun)?;
+        let ranking = Ranking::Measure(vec![self.measure_of(noun, degree, &self.scales(degree))?]);
+        let name = self.name_of_measure(noun, degree);
         let words = name.into_iter().chain([degree]).chain(self.most(degree)).collect();
         self.whole(ranking, words, &[noun])
+    }
+
+    /// "Highest" and "higher" suit any measure. "Longest" suits only its own, and "the longest runway" is none.
+    pub(super) fn measure_of(
+        &self,
+        noun: usize,
+        degree: usize,
+        scales: &Scales,
+    ) -> Option<(String, Comparison)> {
+        let syntax = self.syntax;
+        let is_general = GENERAL_DEGREES.has(&syntax[degree].text);
+        let (_, comparison) =
+            scales.iter().find(|(phrase, _)| is_general || phrase.ends_with(&syntax[noun].text))?;
+        let phrase = format!("has {}", syntax.text(&self.name_of_measure(noun, degree)));
+        syntax[noun].mention.is_none().then_some((phrase, *comparison))
+    }
+
+    fn name_of_measure(&self, noun: usize, degree: usize) -> Vec<usize> {
+        let is_part = |&word: &usize| {
+            word != degree && !self.names_a_field(word) && !is_function_word(&self.syntax[word].text)
+        };
+        self.qualified(noun).into_iter().filter(is_part).collect()
     }
 
     /// The superlative with its fields, unless something else hangs on the `heads`.

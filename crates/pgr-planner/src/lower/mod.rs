@@ -14,6 +14,7 @@ mod identity;
 mod leftover;
 mod light_verb;
 mod modifier;
+mod more;
 mod nominal;
 mod quantity;
 mod question;

@@ -59,7 +59,7 @@ impl Lowering<'_> {
             [format!("shares {text} with")].into_iter().chain(may_have.then(|| format!("has {text}")));
         let Some(phrase) = phrases.find(|phrase| is_symmetric(phrase)) else { return Some(formula) };
         let direct = self.noun_phrase(partner, &|_, other| Formula::link(subject, &phrase, other));
-        Some(Formula::Choice(vec![(0.0, direct), (0.1, formula)]))
+        Some(Formula::Choice(vec![(0.0, direct), (0.25, formula)]))
     }
 
     /// "The same ingredients" are all of them, and the program would find only one.

@@ -105,6 +105,9 @@ fn the_regression_sets_keep_their_scores() {
         ("museum.ttl", 92, 0, 18),
         ("politics.tsv", 93, 0, 17),
         ("shop.csv", 94, 0, 18),
+        ("library.ttl", 95, 0, 18),
+        ("energy.csv", 86, 0, 15),
+        ("startups.tsv", 91, 0, 19),
     ] {
         let report = score(graph, &["claims", "questions"]);
         let (claims, questions) = (report.claims.unwrap().all, report.questions.unwrap().all);
