@@ -10,6 +10,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from clients import failures_of
 from floor import Floor
@@ -17,12 +18,27 @@ from floor import Floor
 RELEASE = Path(__file__).parents[2] / "target" / "release"
 CLIENTS = 32
 COLD_RUNS = 11
+# The floor, the batches and the server take turns this often, and the medians count.
+ROUNDS = 3
 
 
 @dataclass
 class Cost:
     seconds: float
     megabytes: float
+
+
+@dataclass
+class Serving(Cost):
+    halfway: float
+    failures: int
+
+
+AnyCost = TypeVar("AnyCost", bound=Cost)
+
+
+def middle(costs: list[AnyCost]) -> AnyCost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
 
 
 def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
@@ -60,13 +76,26 @@ class Bench:
         return self.cost("check", document, "--format", "json")
 
     def beside_the_floor(self) -> Cost:
-        floor = Floor().seconds_to_encode(self.claims)
-        count = len(self.claims)
+        """Returns the cost of the default batch."""
+        floors, closed, batches, servings = [], [], [], []
+        for _ in range(ROUNDS):
+            floors.append(Floor().seconds_to_encode(self.claims))
+            closed.append(self.batch(self.claims, "--closed-world"))
+            batches.append(self.batch(self.claims))
+            servings.append(self.served())
+        floor, count = statistics.median(floors), len(self.claims)
         row(f"the floor, {count:,} claims", f"{floor:.1f} s, {count / floor:.0f} a second")
-        for label, flags in [("with `--closed-world`", ["--closed-world"]), ("by default", [])]:
-            batch = self.batch(self.claims, *flags)
+        for label, batch in [("with `--closed-world`", middle(closed)), ("by default", middle(batches))]:
             rate = f"{batch.seconds:.1f} s, {count / batch.seconds:.0f} a second"
             row(f"a batch {label}", rate, f"{batch.seconds / floor:.2f} times the floor's time")
+        serving = middle(servings)
+        rate = f"{count / serving.seconds:.0f} a second, {sum(each.failures for each in servings)} failed"
+        memory = f"{serving.halfway:.0f} MB halfway, {serving.megabytes:.0f} MB at the end"
+        row(
+            f"`serve`, {CLIENTS} clients",
+            f"{rate}; {memory}",
+            f"{batch.seconds / serving.seconds:.0%} of the batch's rate",
+        )
         return batch
 
     def programs(self) -> None:
@@ -83,7 +112,7 @@ class Bench:
         seconds, least = statistics.median(own), statistics.median(peer)
         row("one claim in a new process", f"{seconds:.3f} s", f"{seconds / least:.2f} times the floor's {least:.3f} s")
 
-    def served(self, batch: Cost) -> None:
+    def served(self) -> Serving:
         start = time.perf_counter()
         with subprocess.Popen(self.command("serve", "--listen", "127.0.0.1:0"), stderr=subprocess.PIPE) as server:
             try:
@@ -96,9 +125,7 @@ class Bench:
                 seconds, megabytes = time.perf_counter() - start, peak_megabytes(server)
             finally:
                 server.terminate()
-        rate = f"{len(self.claims) / seconds:.0f} a second, {failures} failed"
-        memory = f"{halfway:.0f} MB halfway, {megabytes:.0f} MB at the end"
-        row(f"`serve`, {CLIENTS} clients", f"{rate}; {memory}", f"{batch.seconds / seconds:.0%} of the batch's rate")
+        return Serving(seconds, megabytes, halfway, failures)
 
     def growth(self, batch: Cost) -> None:
         tenth = self.claims[: len(self.claims) // 10]
@@ -134,7 +161,6 @@ def main() -> None:
         batch = bench.beside_the_floor()
         bench.programs()
         bench.cold()
-        bench.served(batch)
         bench.growth(batch)
 
 
