@@ -42,18 +42,9 @@ pub(crate) fn read(
         .filter_map(|word| word.mention)
         .filter(|&mention| !mentions[mention].is_tentative)
         .collect();
-    let is_beyond =
-        words.iter().any(|word| NEGATIONS.has(&word.text) || BEYOND_A_CHAIN.contains(&word.text.as_str()));
-    // "How was it made?" asks for a manner, and "How old was he when ...?" for a sum.
-    let is_beyond = is_beyond
-        || words.iter().any(|word| {
-            word.mention.is_some_and(|at| {
-                mentions[at].is_tentative && mentions[at].is_class && mentions[at].basis == Basis::Variant
-            })
-        })
-        || matches!(words, [how, next, rest @ ..] if how.text == "how"
-            && (is_function_word(&next.text) || rest.iter().any(|word| word.text == "when")));
-    let (&[topic], false, Some(cues)) = (&named[..], is_beyond, cues(schema, words)) else { return Ok(None) };
+    let (&[topic], false, Some(cues)) = (&named[..], is_beyond(words, mentions), cues(schema, words)) else {
+        return Ok(None);
+    };
     let is_round_trip = words.iter().any(|word| {
         SHARING_VERBS.has_form(&word.text)
             || word.text.starts_with("co-")
@@ -83,6 +74,20 @@ pub(crate) fn read(
         }
     }
     Ok(None)
+}
+
+fn is_beyond(words: &[Word], mentions: &[Linked]) -> bool {
+    // A chain would pass over "sculptures", though the graph can tell them from paintings.
+    let is_class = |name: &Linked| name.is_tentative && name.is_class && name.basis == Basis::Variant;
+    // "How was it made?" asks for a manner, and "How old was he when ...?" for a sum.
+    let asks_how = matches!(words, [how, next, rest @ ..] if how.text == "how"
+        && (is_function_word(&next.text) || rest.iter().any(|word| word.text == "when")));
+    asks_how
+        || words.iter().any(|word| {
+            NEGATIONS.has(&word.text)
+                || BEYOND_A_CHAIN.contains(&word.text.as_str())
+                || word.mention.is_some_and(|at| is_class(&mentions[at]))
+        })
 }
 
 /// The cues in order, or None if a word is neither in one nor harmless.

@@ -100,6 +100,6 @@ fn superlative(word: &str) -> Option<[&'static str; 2]> {
         "less" => ["the", "least"],
         "earlier" => ["", "first"],
         "later" => ["", "last"],
-        _ => ["the", SCALES.iter().find(|scale| scale.comparative == word && word != "-")?.superlative],
+        _ => ["the", SCALES.iter().find(|scale| scale.comparative == word)?.superlative],
     })
 }

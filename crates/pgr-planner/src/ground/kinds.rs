@@ -151,21 +151,7 @@ impl Grounder<'_> {
         {
             return Ok(Formula::TRUE);
         }
-        let is_participle =
-            kind.noun.contains('-') && (kind.noun.ends_with("ing") || kind.noun.ends_with("ed"));
-        let is_claim = self.world == World::Open
-            && (ALTERING.has(&kind.noun) || is_participle || (is_role && self.has_job(kind, progress)));
-        // "Which country is it in?" must not be answered by whatever it is related to.
-        let is_loose = |edge: &Edge| {
-            edge.link.touches(kind.term)
-                && edge.paths.len() > 2
-                && Wording::phrase(&edge.link.phrase).is_vague()
-        };
-        let is_needed = self.world == World::Open
-            && matches!(kind.term, Term::Variable(_))
-            && self.end(kind.term, progress).sort == Sort::Place
-            && progress.edges.iter().filter(|edge| edge.link.touches(kind.term)).all(is_loose);
-        if !kind.may_assume || is_claim || is_needed || self.clashes(kind, progress)? {
+        if !kind.may_assume || self.is_more_than_a_label(kind, progress) || self.clashes(kind, progress)? {
             return Ok(Formula::Unchecked(kind.span.clone()));
         }
         let written = &self.text.source[kind.span.clone()];
@@ -174,6 +160,18 @@ impl Grounder<'_> {
             _ => format!("\"{written}\" describes what the graph gives"),
         });
         Ok(Formula::TRUE)
+    }
+
+    fn is_more_than_a_label(&self, kind: &Kind, progress: &Progress) -> bool {
+        let noun = &kind.noun;
+        let is_participle = noun.contains('-') && (noun.ends_with("ing") || noun.ends_with("ed"));
+        let is_job = !is_sortal(noun) && self.has_job(kind, progress);
+        // "Which country is it in?" must not be answered by whatever it is related to.
+        let mut edges = progress.edges.iter().filter(|edge| edge.link.touches(kind.term));
+        let is_only_clue = matches!(kind.term, Term::Variable(_))
+            && self.end(kind.term, progress).sort == Sort::Place
+            && edges.all(|edge| edge.paths.len() > 2 && Wording::phrase(&edge.link.phrase).is_vague());
+        self.world == World::Open && (ALTERING.has(noun) || is_participle || is_job || is_only_clue)
     }
 
     /// Where the graph gives someone a job, "Roe, a dentist" is a claim about it, and no mere label.
