@@ -8,11 +8,13 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use pgr::{Options, Verifier};
 use pgr_fuzz::{assert_sound, verifier};
 
-const GRAPHS: [&str; 4] = ["league.txt", "platform.tsv", "rivers.ttl", "university.csv"];
+const GRAPHS: [&str; 6] =
+    ["league.txt", "platform.tsv", "rivers.ttl", "university.csv", "music.ttl", "shop.csv"];
 
 /// Words that change a sentence's structure, beyond those of the seeds.
 const WORDS: &str = "not never neither nor either or and but both only all every no none who which whose that \
-    than more less least most before after between same as by of in 's , ; : ( ) \" - ? 0 1 1e308 -3 1999-12-31";
+    than more less least most before after between same as by of in the many first largest respectively besides \
+    including with year 's , ; : ( ) \" - ? 0 1 1e308 -3 1999-12-31";
 
 /// For each graph, its verifier, and its claims and questions.
 static WORLDS: LazyLock<Vec<(Verifier, Vec<String>)>> = LazyLock::new(|| {
