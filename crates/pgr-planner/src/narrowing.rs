@@ -11,20 +11,20 @@ use crate::sentence::{Sentence, Word, longest};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Narrowing {
     options: Vec<usize>,
-    exceptions: Vec<usize>,
+    exception: Option<usize>,
 }
 
 impl Narrowing {
     /// Takes the names out of a question that asks for a thing.
     pub(crate) fn take_from(sentence: &mut Sentence) -> Self {
         let mut rest = sentence.clone();
-        let exceptions = take_exception(&mut rest.words).into_iter().collect();
+        let exception = take_exception(&mut rest.words);
         let options = take_options(&mut rest.words);
         if !rest.words.iter().take(2).any(|word| ["which", "who", "what"].contains(&word.text.as_str())) {
             return Self::default();
         }
         *sentence = rest;
-        Self { options, exceptions }
+        Self { options, exception }
     }
 
     /// Says that `thing` is not ruled out.
@@ -32,7 +32,7 @@ impl Narrowing {
         let is = |comparison, &mention: &usize| Formula::Compare(thing, comparison, Term::Mention(mention));
         let offered = Vec::from_iter(self.options.iter().map(|option| is(Equal, option)));
         let offered = (!offered.is_empty()).then_some(Formula::Or(offered));
-        Formula::and(self.exceptions.iter().map(|exception| is(NotEqual, exception)).chain(offered))
+        Formula::and(self.exception.iter().map(|exception| is(NotEqual, exception)).chain(offered))
     }
 
     pub(crate) fn options(&self) -> impl Iterator<Item = Term> {

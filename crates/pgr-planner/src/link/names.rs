@@ -56,7 +56,7 @@ impl Linker<'_> {
                 });
             }
         }
-        for span in spans.iter().filter(|span| span.len() == 1) {
+        for span in spans.iter().filter(|span| self.schema.has_practices && span.len() == 1) {
             if names.iter().all(|name| name.tokens != *span) {
                 names.extend(self.practitioner(text, span)?);
             }
@@ -107,7 +107,7 @@ impl Linker<'_> {
     /// "A guitarist" is of the class of those whose instrument is the guitar.
     fn practitioner(&self, text: &Text, span: &Range<usize>) -> Result<Option<Linked>, GraphError> {
         let keys = nouns::practices(text.lower(span.start));
-        if keys.is_empty() || !self.schema.has_practices {
+        if keys.is_empty() {
             return Ok(None);
         }
         let nodes = self.schema.graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)))?.concat();

@@ -91,8 +91,7 @@ impl Lowering<'_> {
         if syntax.is_verb(head) && syntax.says(degree, &["earlier", "later"]) {
             let comparison = if syntax.says(degree, &["later"]) { Greater } else { Less };
             self.read([head]);
-            let dated =
-                format!("{}{} in", if syntax.is_passive(head) { "is " } else { "" }, syntax[head].text);
+            let dated = format!("{} in", syntax.voiced(head));
             return Some(self.noun_phrase(named, &|this, other| {
                 this.measures(subject, &dated, Sort::Time, comparison, other)
             }));

@@ -59,7 +59,7 @@ impl Lowering<'_> {
         let time = syntax.dependents(head).find(|&word| {
             word > head && syntax.says(word, &["first", "last", "earliest", "latest", "recently"])
         })?;
-        let dated = format!("{}{} in", if syntax.is_passive(head) { "is " } else { "" }, syntax[head].text);
+        let dated = format!("{} in", syntax.voiced(head));
         let scales = vec![(dated, self.scales(time).first()?.1)];
         let is_asked = self.setting.is_question && !self.setting.sentences[syntax[head].sentence].is_polar();
         let words = [head, time].into_iter().chain(self.most(time)).collect();

@@ -18,12 +18,7 @@ impl<'a> Lowering<'a> {
         said: Body<'_, 'a>,
     ) -> Formula {
         let syntax = self.syntax;
-        let counts = things.map(|thing| {
-            let variable = self.variable(Some(&syntax[noun].text), Sort::Entity);
-            self.shared.insert(noun, variable);
-            Count { variable, body: said(self, thing) }
-        });
-        self.shared.remove(&noun);
+        let counts = things.map(|thing| self.count_for(thing, noun, Sort::Entity, said));
         let counted = syntax.text(&self.qualified(noun));
         let phrases = if syntax.subject(noun).is_some() {
             vec![syntax[noun].text.clone()]
@@ -46,6 +41,15 @@ impl<'a> Lowering<'a> {
         Formula::Choice(readings)
     }
 
+    /// The things that `noun` stands for when `said` is said of `thing`.
+    pub(super) fn count_for(&mut self, thing: Term, noun: usize, sort: Sort, said: Body<'_, 'a>) -> Count {
+        let variable = self.variable(Some(&self.syntax[noun].text), sort);
+        self.shared.insert(noun, variable);
+        let body = said(self, thing);
+        self.shared.remove(&noun);
+        Count { variable, body }
+    }
+
     /// "More people live in Oslo than in Bern" compares two counts, or two stored numbers.
     pub(super) fn more_subjects(&mut self, head: usize) -> Option<Formula> {
         let syntax = self.syntax;
@@ -58,8 +62,7 @@ impl<'a> Lowering<'a> {
         let is_pair = syntax.says(than, &["than"]) && syntax[preposition].text == syntax[again].text;
         let places = [syntax[one].mention?, syntax[other].mention.filter(|_| is_pair)?].map(Term::Mention);
         self.read([head, degree, noun].into_iter().chain(rest));
-        let be = if syntax.is_passive(head) { "is " } else { "" };
-        let phrase = format!("{be}{} {}", syntax[head].text, syntax[preposition].text);
+        let phrase = format!("{} {}", syntax.voiced(head), syntax[preposition].text);
         let comparison = if syntax.says(degree, &["more"]) { Greater } else { Less };
         let numbers = places.map(|_| self.variable(Some(&syntax[noun].text), Sort::Number));
         let links = numbers.into_iter().zip(places).flat_map(|(number, place)| {

@@ -99,14 +99,12 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn example_of(&self, noun: usize) -> Option<usize> {
         let syntax = self.syntax;
+        let example = syntax.children(noun, &["nmod"]).find(|&word| {
+            syntax[word].is_proper && ["such as", "including"].contains(&syntax.preposition(word).as_str())
+        })?;
         // A negation would have to reach each example, and not their conjunction.
         let is_denied = syntax.nodes.iter().any(|node| NEGATIONS.has(&node.text) || node.text == "no");
-        let is_plain = !self.is_closed() && !self.setting.is_question && !is_denied;
-        syntax.children(noun, &["nmod"]).find(|&word| {
-            is_plain
-                && syntax[word].is_proper
-                && ["such as", "including"].contains(&syntax.preposition(word).as_str())
-        })
+        (!self.is_closed() && !self.setting.is_question && !is_denied).then_some(example)
     }
 
     /// "The Apollo 11 mission" may be Apollo 11 itself, and "the city of Lima" Lima.

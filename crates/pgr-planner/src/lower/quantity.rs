@@ -202,7 +202,7 @@ impl<'a> Lowering<'a> {
             || self.is_ranked(noun)
             || is_label
             || self.example_of(noun).is_some()
-            || syntax[noun].head.is_some_and(|head| self.picked_by(head) == Some(noun))
+            || self.picker_of(noun).is_some()
             || (is_placed && syntax[noun].mention.is_some())
             || syntax.child_saying(noun, &["many", "more", "most", "fewer", "same", "every", "all"]).is_some()
     }

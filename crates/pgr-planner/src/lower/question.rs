@@ -18,8 +18,7 @@ impl Lowering<'_> {
             .find(|&word| QUESTION_WORDS.has(&syntax[word].text));
         self.read(marker.into_iter().chain(many.into_iter().flat_map(|many| syntax.subtree(many))));
         // "Which of the moons", "how many of the moons"
-        let picker = syntax[noun].head.filter(|&head| self.picked_by(head) == Some(noun));
-        let (marker, many) = match picker {
+        let (marker, many) = match self.picker_of(noun) {
             Some(many) if syntax.says(many, &["many"]) => (syntax.child_saying(many, &["how"]), Some(many)),
             Some(which) => (Some(which), None),
             None => (marker, many),
@@ -46,6 +45,10 @@ impl Lowering<'_> {
         let is_kind =
             |&whole: &usize| self.linked(whole).is_none_or(|name| name.is_class) && !syntax[whole].is_proper;
         syntax.of(word).filter(|whole| picks && self.setting.is_question && is_kind(whole))
+    }
+
+    pub(super) fn picker_of(&self, noun: usize) -> Option<usize> {
+        self.syntax[noun].head.filter(|&head| self.picked_by(head) == Some(noun))
     }
 
     /// "What is Pluto?" asks for its class.

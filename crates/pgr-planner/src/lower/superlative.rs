@@ -159,11 +159,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn counted_as(&mut self, noun: usize, thing: Term, said: Body<'_, 'a>) -> Formula {
-        let variable = self.variable(Some(&self.syntax[noun].text), Sort::Unknown);
-        self.shared.insert(noun, variable);
-        let formula = Formula::and([Formula::Exists(variable), said(self, thing)]);
-        self.shared.remove(&noun);
-        formula
+        let Count { variable, body } = self.count_for(thing, noun, Sort::Unknown, said);
+        Formula::and([Formula::Exists(variable), body])
     }
 
     fn within(&mut self, fields: &[usize], thing: Term) -> Formula {

@@ -258,6 +258,11 @@ impl Syntax {
         self.dependents(word).filter(|&child| NEGATIONS.has(&self[child].text))
     }
 
+    /// The verb as a phrase starts with it: "founded", or "is founded".
+    pub(super) fn voiced(&self, verb: usize) -> String {
+        format!("{}{}", if self.is_passive(verb) { "is " } else { "" }, self[verb].text)
+    }
+
     pub(super) fn is_passive(&self, verb: usize) -> bool {
         let has = |relation| self.child(verb, relation).is_some();
         let is_participle = self[verb].tag == "VBN" && !self[verb].text.ends_with('s');

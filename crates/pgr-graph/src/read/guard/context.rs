@@ -50,6 +50,9 @@ fn has_long_chain(value: &Value) -> bool {
 
 /// Takes away the terms that need no other, a level at a time, and sees whether many are left.
 fn is_chained(terms: &Map<String, Value>) -> bool {
+    if terms.len() <= JsonLd::MOST_LEVELS {
+        return false;
+    }
     let mut left: HashMap<&str, Vec<&str>> =
         terms.iter().map(|(term, definition)| (term.as_str(), needs(term, definition))).collect();
     for _ in 0..JsonLd::MOST_LEVELS {
