@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{GraphError, Value};
+use crate::{Catalogue, GraphError, Value};
 
 /// A node of one graph. It means nothing in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,6 +98,11 @@ pub struct Degree {
 pub trait Graph: Send + Sync {
     /// Every relation, indexed by [`RelationId`].
     fn relations(&self) -> &[Relation];
+
+    /// The tables and their typed columns, where a file was read as rows.
+    fn catalogue(&self) -> Option<&Catalogue> {
+        None
+    }
 
     /// Tells the graph which texts this thread is about to link, in place of the last ones.
     ///

@@ -13,6 +13,7 @@
 //! ```
 
 mod cache;
+mod catalogue;
 mod draft;
 mod error;
 mod files;
@@ -35,6 +36,7 @@ mod varint;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use catalogue::{Catalogue, Column, ColumnKind, Table};
 pub use error::GraphError;
 pub use files::{Store, build_index, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
@@ -44,7 +46,10 @@ pub use options::{Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptio
 pub use progress::{OnProgress, Stage};
 pub use read::FileReport;
 pub use sparql::{Endpoint, build_name_index};
-pub use value::{Date, Value};
+// Shared with `pgr-planner`. It is no part of the interface.
+#[doc(hidden)]
+pub use value::units_in_prose;
+pub use value::{Date, Quantity, Unit, Value};
 
 /// A panic in one thread reaches whoever joins it. It need not be repeated by every other.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

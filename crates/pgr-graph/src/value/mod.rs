@@ -2,12 +2,16 @@
 
 mod date;
 mod number;
+mod quantity;
+mod unit;
 
 use std::cmp::Ordering;
 use std::fmt;
 
 pub use date::Date;
 pub(crate) use number::padded_number;
+pub use quantity::Quantity;
+pub use unit::{Unit, units_in_prose};
 
 use crate::name::unquoted;
 

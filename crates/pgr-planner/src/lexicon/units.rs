@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use super::stems::stem;
 use super::words::is_function_word;
-use super::{entries, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Unit {
@@ -54,13 +53,10 @@ const PERIODS: [(&str, &str); 6] = [
 ];
 
 static UNITS: LazyLock<HashMap<String, Unit>> = LazyLock::new(|| {
-    let units = lines(include_str!("../../data/units.txt")).filter_map(|line| {
-        let (unit, spellings) = line.split_once(':')?;
-        let (dimension, factor) = unit.trim().split_once(' ')?;
-        let unit = Unit { dimension, factor: factor.parse().ok()? };
-        Some(entries(spellings, '|').map(move |spelling| (spelling.to_lowercase().replace(' ', ""), unit)))
+    let units = pgr_graph::units_in_prose().map(|(spelling, dimension, factor)| {
+        (spelling.to_lowercase().replace(' ', ""), Unit { dimension, factor })
     });
-    units.flatten().filter(|(spelling, _)| !is_function_word(spelling)).collect()
+    units.filter(|(spelling, _)| !is_function_word(spelling)).collect()
 });
 
 /// The unit that `words` start with, and how many of them it takes.
