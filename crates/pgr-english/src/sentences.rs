@@ -8,6 +8,8 @@ const LEADING: &str = "mr mrs ms dr prof rev hon sen rep gov pres gen col lt sgt
 /// Abbreviations that may end one.
 const TRAILING: &str = "jr sr st ft inc ltd co corp bros dept univ ave blvd rd etc al ph.d \
     jan feb mar apr jun jul aug sep sept oct nov dec";
+/// Abbreviations that follow a number, and end a sentence only before a capital.
+const UNITS: &str = "in ft yd mi sq cu fl oz lb lbs gal hr hrs min mins sec ms mo yr yrs";
 /// Words that have a capital only because they open a sentence.
 const OPENERS: &str = "he she it they we you his her its their our the this that these those there an in on at \
     by for from with after before during since when while although however but and both later then today also as \
@@ -59,6 +61,17 @@ fn ends_sentence(
         stem.split('.').all(|part| part.chars().count() == 1 && part.chars().all(char::is_alphabetic));
     let is_initial = is_dotted && stem.starts_with(char::is_uppercase) && !stem.contains('.');
     let is_dot = word.ends_with('.') && !word.ends_with("..");
+    let before = at.checked_sub(1).map_or("", |before| &text[words[before].clone()]);
+    let is_counted = before.ends_with(|c: char| c.is_ascii_digit()) || has(UNITS, before.trim_end_matches('.'));
+    if is_dot && is_counted && is_lower(stem) && has(UNITS, stem) {
+        let opens_bracket = text[words[at + 1].clone()].starts_with('(');
+        return next.starts_with(char::is_uppercase) && !opens_bracket;
+    }
+    // "Fresno, CA." is a state and "5 pm EST." a time zone, though "ca." and "est." lead on.
+    let is_code = (before.ends_with(',') && stem.len() == 2) || has("CA EST", stem);
+    if is_dot && is_code && stem.bytes().all(|letter| letter.is_ascii_uppercase()) {
+        return true;
+    }
     if is_dot && !is_initial && has(LEADING, stem) {
         return false;
     }
@@ -110,6 +123,9 @@ mod tests {
             "Yahoo! Japan hired Will I. Am.|Mamma Mia! is a film.",
             "He worked at Acme Inc.|The firm closed.|eBay bought it.",
             "ulm lies on the danube.|bern does not.",
+            "It is in Fresno, CA.|Prices rose ca. 1990 in Denver, CO.|Rents fell.",
+            "Its 13.3 in. screen is 9 in. (23 cm) by 12 in.|Buyers get 200 sq. ft.|Replies take 5 ms.|Good.",
+            "It scores 4.1 vs. 3.7.|That is more.",
             "He took vitamin C.|It helped.",
         ] {
             let text = format!(" {} \n", marked.replace('|', " \u{a0}"));

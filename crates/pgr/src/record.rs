@@ -6,7 +6,7 @@ use pgr_llm::{ChatError, Usage};
 use pgr_program::{ErrorKind, Operation, Program};
 use serde::Serialize;
 
-use crate::{Error, Estimate, Method, Place};
+use crate::{Error, Estimate, Finding, Method, Place};
 
 /// A triple as stored and as the graph's file spells it: head, relation, tail.
 pub type Fact = [String; 3];
@@ -78,6 +78,10 @@ pub struct Record {
     /// What failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// False for a greeting, a question or other text that states no fact. Its verdict is unknown.
+    pub factual: bool,
+    /// Each fact in a claim, with its own verdict and proof.
+    pub findings: Vec<Finding>,
     /// The program that was run, in the graph's own spellings. Empty if none was made.
     pub program: String,
     /// The triples that the result rests on.
@@ -128,6 +132,8 @@ impl Record {
             answers: None,
             reason: None,
             error: None,
+            factual: true,
+            findings: Vec::new(),
             program: String::new(),
             evidence: Vec::new(),
             unchecked: Vec::new(),

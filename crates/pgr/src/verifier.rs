@@ -1,6 +1,8 @@
 //! The one entry point: text to plan to record.
 
 mod check;
+mod earlier;
+mod triples;
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -133,6 +135,7 @@ impl Verifier {
         });
         Record { method: Some(method).filter(|&method| method != Method::Auto), ..record }
             .about(task.input(text))
+            .with_one_finding()
     }
 
     fn read_with_model(

@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::prose::Prose;
+use super::UnitKind;
+use super::layout::{self, Block, Line, Rank};
+use super::notation::{ends_like_sentence, is_reference_number, opens_like_sentence};
+use super::prose::{Prose, Style};
 
-const BULLETS: [char; 5] = ['•', '◦', '▪', '‣', '·'];
 /// HTML elements whose content is no claim, and those that only style a stretch of one.
 const SILENT_ELEMENTS: [&str; 14] = [
     "pre", "script", "style", "textarea", "title", "summary", "h1", "h2", "h3", "h4", "h5", "h6", "del", "s",
@@ -15,15 +17,10 @@ const SILENT_ELEMENTS: [&str; 14] = [
 const INLINE_ELEMENTS: [&str; 11] =
     ["a", "b", "i", "u", "em", "strong", "span", "mark", "code", "sub", "sup"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Prose,
-    Heading,
-    /// A row of a table that holds no sentence.
-    Row,
-}
+/// Each row repeats its headers, so a longer one is cut.
+const HEADER_CHARACTERS: usize = 100;
 
-pub(super) fn blocks(source: &str) -> Vec<(Kind, Prose)> {
+pub(super) fn blocks(source: &str) -> Vec<Block> {
     let start = after_front_matter(source);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
@@ -49,28 +46,23 @@ fn after_front_matter(source: &str) -> usize {
     source.len() - text.len() + if is_closed { length } else { 0 }
 }
 
-fn ends_like_sentence(text: &str) -> bool {
-    text.trim_end().trim_end_matches(['"', '\'', '”', '’', ')']).ends_with(['.', '!', '?'])
-}
-
-fn opens_like_sentence(text: &str) -> bool {
-    text.trim_start().trim_start_matches(['"', '“']).starts_with(char::is_uppercase)
-}
-
 #[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
-    blocks: Vec<(Kind, Prose)>,
-    /// The block in hand: its finished lines, each with the break after it, and its current one.
-    lines: Vec<(Prose, Range<usize>)>,
+    blocks: Vec<Block>,
+    /// The block in hand: its finished lines, and its current one.
+    lines: Vec<Line>,
     line: Prose,
-    cells: Vec<(Prose, usize)>,
-    /// The depth in elements whose text is passed over, and in bold ones.
+    headers: Vec<String>,
+    cells: Vec<Prose>,
+    /// The depth in elements whose text is passed over, in bold ones, and in items.
     silenced: usize,
     bold: usize,
-    has_regular_text: bool,
+    items: usize,
+    /// Whether the innermost item has had no text yet.
+    opens_item: bool,
     is_fenced: bool,
-    in_row: bool,
+    in_citation: bool,
 }
 
 impl Reader<'_> {
@@ -87,45 +79,62 @@ impl Reader<'_> {
                 self.is_fenced = false;
                 self.end_block();
             }
-            Event::Start(Tag::Image { .. } | Tag::Strikethrough | Tag::TableHead) => self.silenced += 1,
-            Event::End(TagEnd::Image | TagEnd::Strikethrough | TagEnd::TableHead) => self.silenced -= 1,
+            Event::Start(Tag::Image { .. } | Tag::Strikethrough) => self.silenced += 1,
+            Event::End(TagEnd::Image | TagEnd::Strikethrough) => self.silenced -= 1,
             Event::Start(Tag::Strong) => self.bold += 1,
             Event::End(TagEnd::Strong) => self.bold -= 1,
-            Event::Start(Tag::Emphasis | Tag::Link { .. }) | Event::End(TagEnd::Emphasis | TagEnd::Link) => {}
-            Event::Start(Tag::TableRow) => self.in_row = true,
-            Event::End(TagEnd::TableCell) if self.in_row => {
-                let cell = self.take_block();
-                self.cells.push((cell, range.end));
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {}
+            Event::Start(Tag::Link { .. }) => {
+                // "[1](url)" cites what ends before it, and "Apollo [11](url)" does not.
+                let words = self.source[range].trim_start_matches('[').split(']').next();
+                self.in_citation = words.is_some_and(is_reference_number)
+                    && self.line.text.trim_end().ends_with(['.', '!', '?']);
             }
-            Event::End(TagEnd::TableRow) => self.end_row(),
-            Event::End(TagEnd::Heading(_)) => {
-                let prose = self.take_block();
+            Event::End(TagEnd::Link) => self.in_citation = false,
+            Event::Start(Tag::Item) => {
+                self.end_block();
+                (self.items, self.opens_item) = (self.items + 1, true);
+            }
+            Event::End(TagEnd::Item) => {
+                self.end_block();
+                (self.items, self.opens_item) = (self.items - 1, false);
+            }
+            Event::End(TagEnd::TableCell) => {
+                let cell = layout::joined(&self.take_lines());
+                self.cells.push(cell);
+            }
+            Event::End(TagEnd::TableHead) => {
+                let header = |cell: Prose| cell.text.trim_end_matches(':').chars().take(HEADER_CHARACTERS).collect();
+                self.headers = self.cells.drain(..).map(header).collect();
+            }
+            Event::End(TagEnd::TableRow) => {
+                self.blocks.push(layout::row(&self.headers, &std::mem::take(&mut self.cells), self.items));
+            }
+            Event::End(TagEnd::Heading(level)) => {
+                let prose = layout::joined(&self.take_lines());
                 let is_ruled_off = !self.source[range].starts_with('#') && ends_like_sentence(&prose.text);
-                self.blocks.push((if is_ruled_off { Kind::Prose } else { Kind::Heading }, prose));
+                self.blocks.push(if is_ruled_off {
+                    Block::new(UnitKind::Sentence, Rank::Paragraph, prose)
+                } else {
+                    Block::new(UnitKind::Heading, Rank::Heading(level as usize), prose)
+                });
             }
             Event::Start(Tag::HtmlBlock) => self.html(range),
             Event::Start(_) | Event::End(_) | Event::Rule => self.end_block(),
-            _ if self.silenced > 0 || self.is_fenced => {}
+            _ if self.silenced > 0 || self.is_fenced || self.in_citation => {}
             Event::Text(text) => self.text(&text, range),
             Event::Code(code) => {
                 let start = self.source[range.clone()].find(&*code).map(|at| range.start + at);
-                self.line.push(&code, start.map_or(range, |start| start..start + code.len()), true);
+                self.line.push(&code, start.map_or(range, |start| start..start + code.len()), Style::Code);
             }
             Event::SoftBreak | Event::HardBreak => self.lines.push((std::mem::take(&mut self.line), range)),
-            Event::InlineHtml(tag) if element(&tag) == "br" => self.line.push(" ", range, false),
+            Event::InlineHtml(tag) if element(&tag) == "br" => self.line.push_plain(" ", range),
             _ => {}
         }
     }
 
-    fn text(&mut self, mut text: &str, mut range: Range<usize>) {
-        if let Some(item) = text.strip_prefix(BULLETS).filter(|_| self.line.text.is_empty()) {
-            self.end_block();
-            range.start += if range.len() == text.len() { text.len() - item.len() } else { 0 };
-            text = item;
-        }
-        self.has_regular_text |= self.bold == 0 && text.contains(char::is_alphanumeric);
-        self.line.push(text, range, false);
-        self.line.drop_citation();
+    fn text(&mut self, text: &str, range: Range<usize>) {
+        self.line.push(text, range, if self.bold > 0 { Style::Bold } else { Style::Plain });
     }
 
     /// The text between the tags of a block of HTML.
@@ -153,50 +162,15 @@ impl Reader<'_> {
         }
     }
 
-    fn take_block(&mut self) -> Prose {
-        let mut prose = Prose::default();
-        for (line, line_break) in self.lines.drain(..) {
-            prose.append(&line);
-            prose.push(" ", line_break, false);
-        }
-        prose.append(&std::mem::take(&mut self.line));
-        self.has_regular_text = false;
-        prose
+    fn take_lines(&mut self) -> Vec<Line> {
+        self.lines.push((std::mem::take(&mut self.line), 0..0));
+        std::mem::take(&mut self.lines)
     }
 
     fn end_block(&mut self) {
-        let lines = || self.lines.iter().map(|(line, _)| &line.text).chain([&self.line.text]);
-        // One claim to a line, with no full stops, is a list and not a wrapped paragraph.
-        if !self.lines.is_empty()
-            && lines().all(|line| opens_like_sentence(line) && !ends_like_sentence(line))
-        {
-            self.blocks.extend(self.lines.drain(..).map(|(line, _)| (Kind::Prose, line)));
+        for passage in layout::passages(&self.take_lines()) {
+            self.blocks.push(passage.block(self.items, std::mem::take(&mut self.opens_item)));
         }
-        let is_bold = !self.has_regular_text;
-        let prose = self.take_block();
-        if prose.has_words(&prose.trimmed()) {
-            let is_heading = is_bold && !ends_like_sentence(&prose.text);
-            self.blocks.push((if is_heading { Kind::Heading } else { Kind::Prose }, prose));
-        }
-    }
-
-    fn end_row(&mut self) {
-        self.in_row = false;
-        let cells = std::mem::take(&mut self.cells);
-        if cells.iter().any(|(cell, _)| ends_like_sentence(&cell.text)) {
-            self.blocks.extend(cells.into_iter().map(|(cell, _)| {
-                (if ends_like_sentence(&cell.text) { Kind::Prose } else { Kind::Row }, cell)
-            }));
-            return;
-        }
-        let (mut row, mut last_end) = (Prose::default(), None);
-        for (cell, end) in cells.iter().filter(|(cell, _)| !cell.text.is_empty()) {
-            if let Some(bar) = last_end.replace(*end) {
-                row.push(" | ", bar..bar, false);
-            }
-            row.append(cell);
-        }
-        self.blocks.push((Kind::Row, row));
     }
 }
 

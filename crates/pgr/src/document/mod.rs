@@ -1,6 +1,8 @@
-//! Plain text or Markdown to sentences that know where they stand.
+//! Plain text or Markdown to units that know where they stand, and under what.
 
+mod layout;
 mod markdown;
+mod notation;
 mod prose;
 
 use std::ops::Range;
@@ -8,8 +10,8 @@ use std::ops::Range;
 use pgr_graph::{Graph, name_key};
 use serde::Serialize;
 
-use self::markdown::Kind;
-use self::prose::{Piece, locate};
+use self::layout::{Block, Rank};
+use self::prose::{Piece, Prose, locate};
 use crate::{Error, limits};
 
 /// Where a sentence stands in its document.
@@ -34,52 +36,91 @@ impl Place {
     }
 }
 
-pub(crate) enum Part {
-    /// It is no claim, but it says what the next ones are about.
-    Heading(String),
-    Sentence(String, Place),
-    /// Text that is neither a claim nor to be passed over in silence, and why.
-    Other(String, Place, &'static str),
+/// A sentence, an item, a heading or a row.
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    /// Without markup or citations. An item keeps its label, and a row is "Header: cell; Header: cell".
+    pub(crate) text: String,
+    pub(crate) place: Place,
+    pub(crate) kind: UnitKind,
+    /// The index of the unit that it stands under: a list's or a table's lead-in, a parent item, else its heading.
+    pub(crate) lead_in: Option<usize>,
+    /// A row's cells, or the one "Label: value" of another unit.
+    pub(crate) fields: Vec<Field>,
 }
 
-/// The graph's names settle which full stops end a sentence.
-pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Part>, Error> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnitKind {
+    Sentence,
+    Item,
+    /// It is no claim, but it says what the next ones are about.
+    Heading,
+    Row,
+}
+
+/// Bytes of a unit's text. The label is empty for a cell under no header.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Field {
+    pub(crate) label: Range<usize>,
+    pub(crate) value: Range<usize>,
+}
+
+impl Unit {
+    pub(crate) fn is_question(&self) -> bool {
+        self.kind != UnitKind::Row && self.text.ends_with('?')
+    }
+
+    /// "❌ Waterproof" denies its words, and "❌ Weighs 3 kg" only regrets them.
+    pub(crate) fn is_crossed(&self) -> bool {
+        notation::opens_with_cross(&self.text)
+    }
+}
+
+/// The units in order. The graph's names settle which full stops end a sentence.
+pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Unit>, Error> {
     if source.len() > limits::DOCUMENT_BYTES {
         return Err(Error::limit("bytes in a document", limits::DOCUMENT_BYTES));
     }
-    let (mut parts, mut cursor, mut failure) = (Vec::new(), Cursor::new(source), None);
-    for (kind, prose) in markdown::blocks(source) {
-        let has_name = |runs: &[&str]| {
-            let keys: Vec<String> = runs.iter().map(|run| name_key(run)).collect();
-            let found = graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)));
-            found.map_err(|error| failure = Some(error)).is_ok_and(|found| !found.concat().is_empty())
-        };
-        let ranges = match kind {
-            Kind::Heading => {
-                parts.push(Part::Heading(prose.text));
-                continue;
-            }
-            Kind::Row => vec![prose.trimmed()],
-            Kind::Prose => pgr_english::sentences(&prose.text, has_name),
-        };
-        if let Some(error) = failure {
-            return Err(error.into());
+    let (mut units, mut cursor) = (Vec::<Unit>::new(), Cursor::new(source));
+    let mut above: Vec<(Rank, usize)> = Vec::new();
+    for block in markdown::blocks(source) {
+        let (kind, first) = (block.kind, units.len());
+        while above.pop_if(|(rank, _)| *rank >= block.rank).is_some() {}
+        for prose in split(&block, graph)? {
+            let is_continued = kind == UnitKind::Item && units.len() > first;
+            let lead_in = if is_continued { Some(first) } else { above.last().map(|&(_, index)| index) };
+            let fields = match notation::label(&prose.text, prose.bold_length()) {
+                Some((end, start)) if matches!(kind, UnitKind::Sentence | UnitKind::Item) => {
+                    vec![Field { label: 0..end, value: start..prose.text.len() }]
+                }
+                _ => block.fields.clone(),
+            };
+            units.push(Unit { place: cursor.place(&prose), text: prose.text, kind, lead_in, fields });
         }
-        for range in ranges.into_iter().filter(|range| prose.has_words(range)) {
-            let (text, pieces) = (prose.text[range.clone()].to_owned(), prose.pieces_of(&range));
-            let Range { start, end } = locate(&pieces, 0..text.len());
-            // The marks of emphasis or of a link that the sentence opens with are part of it.
-            let start = source[..start].trim_end_matches(['*', '_', '[', '`']).len().max(cursor.at);
-            let (line, column) = cursor.advance(start);
-            let place = Place { line, column, span: [start, end], pieces };
-            parts.push(match kind {
-                Kind::Row => Part::Other(text, place, "a row of a table is not a sentence"),
-                _ if text.ends_with('?') => Part::Other(text, place, "a question is not a claim"),
-                _ => Part::Sentence(text, place),
-            });
+        if let Some(last) = units[first..].last() {
+            let leads_in = kind == UnitKind::Sentence || last.text.ends_with(':');
+            above.push((block.rank, if leads_in { units.len() - 1 } else { first }));
         }
     }
-    Ok(parts)
+    Ok(units)
+}
+
+/// A block's sentences, or the whole of a heading or a row.
+fn split(block: &Block, graph: &dyn Graph) -> Result<Vec<Prose>, Error> {
+    let (prose, mut failure) = (&block.prose, None);
+    let has_name = |runs: &[&str]| {
+        let keys: Vec<String> = runs.iter().map(|run| name_key(run)).collect();
+        let found = graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)));
+        found.map_err(|error| failure = Some(error)).is_ok_and(|found| !found.concat().is_empty())
+    };
+    let ranges = match block.kind {
+        UnitKind::Heading | UnitKind::Row => Vec::from_iter(Some(0..prose.text.len())),
+        UnitKind::Sentence | UnitKind::Item => pgr_english::sentences(&prose.text, has_name),
+    };
+    // A number says something under a lead-in, and nothing as a paragraph.
+    let wanted = if block.kind == UnitKind::Sentence { char::is_alphabetic } else { char::is_alphanumeric };
+    let parts = ranges.into_iter().map(|range| prose.slice(range)).filter(|part| part.has(wanted));
+    failure.map_or_else(|| Ok(parts.collect()), |error| Err(error.into()))
 }
 
 /// Counts lines and columns in one pass.
@@ -93,6 +134,15 @@ struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     fn new(source: &'a str) -> Self {
         Self { source, at: source.len() - source.trim_start_matches('\u{feff}').len(), line: 1, column: 1 }
+    }
+
+    fn place(&mut self, prose: &Prose) -> Place {
+        let pieces = prose.pieces_of(&(0..prose.text.len()));
+        let Range { start, end } = locate(&pieces, 0..prose.text.len());
+        // The marks of emphasis or of a link that the unit opens with are part of it.
+        let start = self.source[..start].trim_end_matches(['*', '_', '[', '`']).len().max(self.at);
+        let (line, column) = self.advance(start);
+        Place { line, column, span: [start, end.max(start)], pieces }
     }
 
     fn advance(&mut self, to: usize) -> (usize, usize) {

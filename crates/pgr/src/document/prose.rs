@@ -2,12 +2,21 @@
 
 use std::ops::Range;
 
+use super::notation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Plain,
+    Bold,
+    Code,
+}
+
 /// A stretch of the text, and its source. If their lengths agree, so do their bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Piece {
     text: Range<usize>,
     source: Range<usize>,
-    is_code: bool,
+    style: Style,
 }
 
 impl Piece {
@@ -23,48 +32,57 @@ pub(super) struct Prose {
 }
 
 impl Prose {
-    pub(super) fn push(&mut self, text: &str, source: Range<usize>, is_code: bool) {
+    pub(super) fn push(&mut self, text: &str, source: Range<usize>, style: Style) {
         let start = self.text.len();
         self.text.push_str(&text.replace(['\n', '\r', '\t'], " "));
         if !text.is_empty() {
-            self.pieces.push(Piece { text: start..self.text.len(), source, is_code });
+            self.pieces.push(Piece { text: start..self.text.len(), source, style });
         }
     }
 
-    /// Drops a citation such as "[12]" from the end.
-    pub(super) fn drop_citation(&mut self) {
-        let Some(open) = self.text.strip_suffix(']') else { return };
-        let before = open.trim_end_matches(|c: char| c.is_ascii_digit());
-        let Some(kept) = before.strip_suffix('[').filter(|_| (1..=3).contains(&(open.len() - before.len())))
-        else {
-            return;
-        };
-        let end = kept.trim_end().len();
-        self.text.truncate(end);
-        while self.pieces.pop_if(|piece| piece.text.start >= end).is_some() {}
-        if let Some(last) = self.pieces.last_mut() {
-            last.source.end = last.source_of(end).unwrap_or(last.source.end);
-            last.text.end = end;
-        }
+    pub(super) fn push_plain(&mut self, text: &str, source: Range<usize>) {
+        self.push(text, source, Style::Plain);
     }
 
     pub(super) fn append(&mut self, other: &Self) {
         for piece in &other.pieces {
-            self.push(&other.text[piece.text.clone()], piece.source.clone(), piece.is_code);
+            self.push(&other.text[piece.text.clone()], piece.source.clone(), piece.style);
         }
     }
 
-    pub(super) fn trimmed(&self) -> Range<usize> {
-        let end = self.text.trim_end().len();
-        end - self.text.trim().len()..end
+    pub(super) fn slice(&self, range: Range<usize>) -> Self {
+        Self { pieces: self.pieces_of(&range), text: self.text[range].to_owned() }
     }
 
-    /// Whether the range has a letter outside code.
-    pub(super) fn has_words(&self, range: &Range<usize>) -> bool {
-        let text = &self.text[range.clone()];
-        self.pieces_of(range)
-            .into_iter()
-            .any(|piece| !piece.is_code && text[piece.text].contains(char::is_alphabetic))
+    pub(super) fn source_of(&self, range: Range<usize>) -> Range<usize> {
+        locate(&self.pieces, range)
+    }
+
+    /// Without citations, and without space at its ends.
+    pub(super) fn tidied(&self) -> Self {
+        let (mut kept, mut at) = (Self::default(), 0);
+        for citation in notation::citations(&self.text) {
+            if self.pieces_of(&citation).last().is_some_and(|piece| piece.style != Style::Code) {
+                kept.append(&self.slice(at..citation.start));
+                at = citation.end;
+            }
+        }
+        kept.append(&self.slice(at..self.text.len()));
+        let end = kept.text.trim_end().len();
+        kept.slice(end - kept.text.trim().len()..end)
+    }
+
+    /// How many bytes at the start are bold.
+    pub(super) fn bold_length(&self) -> usize {
+        let is_blank = |piece: &Piece| self.text[piece.text.clone()].trim().is_empty();
+        let opening = self.pieces.iter().take_while(|piece| piece.style == Style::Bold || is_blank(piece));
+        opening.last().map_or(0, |piece| piece.text.end)
+    }
+
+    /// Whether it has such a character outside code.
+    pub(super) fn has(&self, wanted: fn(char) -> bool) -> bool {
+        let mut outside = self.pieces.iter().filter(|piece| piece.style != Style::Code);
+        outside.any(|piece| self.text[piece.text.clone()].contains(wanted))
     }
 
     /// The pieces of a range, counted from its start.
@@ -76,10 +94,10 @@ impl Prose {
             Piece {
                 source: locate(std::slice::from_ref(piece), text.clone()),
                 text: text.start - range.start..text.end - range.start,
-                is_code: piece.is_code,
+                style: piece.style,
             }
         };
-        within.map(cut).collect()
+        within.map(cut).filter(|piece| !piece.text.is_empty()).collect()
     }
 }
 

@@ -4,17 +4,92 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn read(source: &str) -> Vec<Part> {
+fn read(source: &str) -> Vec<Unit> {
     parts(source, &Index::from_triples([("Malcolm X", "born", "Omaha")])).unwrap()
 }
 
 fn outline(source: &str) -> Vec<String> {
-    let line = |part| match part {
-        Part::Heading(text) => format!("# {text}"),
-        Part::Sentence(text, place) => format!("{}:{} {text}", place.line, place.column),
-        Part::Other(text, ..) => format!("? {text}"),
+    let line = |Unit { text, place, kind, .. }| match kind {
+        UnitKind::Heading => format!("# {text}"),
+        _ => format!("{}:{} {text}", place.line, place.column),
     };
     read(source).into_iter().map(line).collect()
+}
+
+/// Each unit with its kind, and what it stands under.
+fn tree(source: &str) -> Vec<String> {
+    let units = read(source);
+    let line = |unit: &Unit| {
+        let lead_in = unit.lead_in.map(|index| format!(" < {}", units[index].text)).unwrap_or_default();
+        format!("{:?} {}{lead_in}", unit.kind, unit.text)
+    };
+    units.iter().map(line).collect()
+}
+
+#[test]
+fn an_item_stands_under_its_parent_its_lead_in_or_its_heading() {
+    let source = "# Teas\n\n## Chai\n- Price: 19\n\nWe like it. It comes in:\n\n1. **Tins**\n   - Small. It is red.\n   - 500\n\n\
+        2. Bags\n   **Count:** 20\n\nThat is all.\n\n## Mate\nIt is new.";
+    let expected = [
+        "Heading Teas",
+        "Heading Chai < Teas",
+        "Item Price: 19 < Chai",
+        "Sentence We like it. < Chai",
+        "Sentence It comes in: < Chai",
+        "Item Tins < It comes in:",
+        "Item Small. < Tins",
+        "Item It is red. < Small.",
+        "Item 500 < Tins",
+        "Item Bags < It comes in:",
+        "Item Count: 20 < Bags",
+        "Sentence That is all. < Chai",
+        "Heading Mate < Teas",
+        "Sentence It is new. < Mate",
+    ];
+    assert_eq!(tree(source), expected);
+}
+
+#[test]
+fn labels_bold_lines_and_emoji_need_no_list() {
+    let source = "🍵 **Chai**\n**Price:** $19\n**Organic**: ✅\nStock: 39\n\n**Chai costs more than Mate**\n\n\
+        **Teas of the World**\n\nIt has:\n✅ A tin\n1️⃣ A spoon\n❌ A lid\n\n**Mate**\nis green.\n\n**Total: $40**";
+    let expected = [
+        "Heading Chai",
+        "Item Price: $19 < Chai",
+        "Item Organic: Yes < Chai",
+        "Item Stock: 39 < Chai",
+        "Sentence Chai costs more than Mate < Chai",
+        "Heading Teas of the World",
+        "Sentence It has: < Teas of the World",
+        "Item A tin < It has:",
+        "Item A spoon < It has:",
+        "Item ❌ A lid < It has:",
+        "Sentence Mate is green. < Teas of the World",
+        "Item Total: $40 < Mate is green.",
+    ];
+    assert_eq!(tree(source), expected);
+}
+
+#[test]
+fn a_row_is_read_under_its_header() {
+    let source = "Compare:\n\n| | X1 | **X2** |\n|-|-|-|\n| Price | $5 | $7 [1] |\n| Wi-Fi | ✔️ | ❌ No |\n| Ports | | ✅ 2 |";
+    let expected = ["Price; X1: $5; X2: $7", "Wi-Fi; X1: Yes; X2: No", "Ports; X2: 2"];
+    assert_eq!(tree(source)[1..], expected.map(|row| format!("Row {row} < Compare:")));
+    let written = |unit: &Unit, range: Range<usize>| {
+        let [start, end] = unit.place.locate([range.start, range.end]);
+        &source[start..end]
+    };
+    let units = read(source);
+    assert_eq!(written(&units[1], units[1].fields[2].value.clone()), "$7");
+    assert_eq!(written(&units[2], units[2].fields[1].label.start..units[2].fields[1].value.end), "✔️");
+}
+
+#[test]
+fn citations_are_dropped_and_other_brackets_are_not() {
+    let source = "It is old [1][2, 3].[^1] It is big【4:0†source】. It is wet (Source: atlas.pdf, p. 4).[5](a.html) \
+        It fell (in part) [1945].";
+    let expected = ["It is old.", "It is big.", "It is wet.", "It fell (in part) [1945]."];
+    assert_eq!(tree(source), expected.map(|text| format!("Sentence {text}")));
 }
 
 #[test]
@@ -30,10 +105,10 @@ fn markup_is_not_claimed() {
         "# Early life",
         "17:3 Bern is  Swiss",
         "18:3 Écu & co. met.",
-        "? Is it so?",
+        "18:22 Is it so?",
         "23:20 It is Swiss.",
-        "? Ulm | Danube",
-        "28:5 Bern is old.",
+        "27:3 a: Ulm; b: Danube",
+        "28:5 b: Bern is old.",
     ];
     assert_eq!(outline(source), expected);
     assert_eq!(outline(&format!("\u{feff}{}", source.replace('\n', "\r\n"))), expected);
@@ -51,7 +126,7 @@ fn plain_text_is_not_mistaken_for_markup() {
 #[test]
 fn words_lead_back_to_their_source() {
     let source = "> Él &amp; **Ulm** lie\n> on the *Danube*.";
-    let [Part::Sentence(text, place)] = &read(source)[..] else { panic!() };
+    let [Unit { text, place, .. }] = &read(source)[..] else { panic!() };
     for (words, written) in [("Ulm", "Ulm"), ("&", "&amp;"), ("lie on", "lie\n> on"), ("Danube", "Danube")] {
         let at = text.find(words).unwrap();
         let [start, end] = place.locate([at, at + words.len()]);
@@ -68,14 +143,18 @@ proptest! {
             prop::sample::select(vec![
                 "Él", "a", "X", ". ", "?", " ", "\t", "\n", "\n\n", "\r", "    ", "**", "`", "```", "[1]", "[", "](x)", "![",
                 "&amp;", "&nGt;", "<p>", "<", "<!--", "|", "|-|\n", "- ", "> ", "# ", "---", "•", "~~", "\\", "\0", "[^a]: ",
+                ": ", " – ", "✅", "❌", "【1】", "(Source: a)", "|a|b|\n|-|-|\n",
             ]),
             0..24,
         ),
     ) {
         let source = pieces.concat();
-        for part in read(&source) {
-            if let Part::Sentence(_, place) | Part::Other(_, place, _) = part {
-                prop_assert!(source.get(place.span[0]..place.span[1]).is_some());
+        for (index, Unit { text, place, lead_in, fields, .. }) in read(&source).into_iter().enumerate() {
+            prop_assert!(source.get(place.span[0]..place.span[1]).is_some());
+            prop_assert!(lead_in.is_none_or(|lead_in| lead_in < index));
+            for Field { label, value } in fields {
+                let [start, end] = place.locate([label.start, value.end]);
+                prop_assert!(text.get(label).is_some() && text.get(value).is_some() && source.get(start..end).is_some());
             }
         }
     }

@@ -6,8 +6,10 @@ use pgr_program::{Operation, Term};
 
 use super::Fault;
 use super::reading::{Reading, as_stored};
-use crate::{Outcome, Record, StepRecord, Verdict};
+use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
+/// How many of the graph's values are named in place of a wrong one.
+const VALUES_NAMED: usize = 3;
 const DENIALS: [&str; 7] = ["not", "n't", "never", "no", "neither", "nor", "without"];
 
 pub(super) fn unchecked(record: &Record) -> Vec<[usize; 2]> {
@@ -33,14 +35,33 @@ pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Faul
         let instead = facts.into_iter().cloned();
         match faults.iter_mut().find(|fault| fault.span == span) {
             Some(fault) => fault.instead.extend(instead),
-            None => faults.push(Fault { span, instead: instead.collect(), count: count(reading, operation) }),
+            None => {
+                let (instead, count) = (Vec::from_iter(instead), count(reading, operation));
+                let actual = count.map(|count| count.to_string()).or_else(|| actual(operation, step, &instead));
+                faults.push(Fault { span, instead, count, actual });
+            }
         }
     }
     if faults.is_empty() && record.verdict == Some(Verdict::Refuted) {
-        faults.push(Fault { span: whole, instead: record.evidence.clone(), count: None });
+        let actual = in_words(record.evidence.iter().map(|fact| fact.join(" ")));
+        faults.push(Fault { span: whole, instead: record.evidence.clone(), count: None, actual });
     }
     faults.sort_by_key(|fault| fault.span);
     faults
+}
+
+/// The values that stand where the claimed one would. A denial, or a comparison of two things, needs whole facts.
+fn actual(operation: &Operation, step: &StepRecord, instead: &[Fact]) -> Option<String> {
+    let has_one_subject = instead.windows(2).all(|pair| pair[0][..2] == pair[1][..2]);
+    let is_denial = step.outcome == Some(Outcome::True) && !matches!(operation, Operation::Compare(..));
+    let is_value_enough = has_one_subject && !is_denial;
+    in_words(instead.iter().map(|fact| if is_value_enough { fact[2].clone() } else { fact.join(" ") }))
+}
+
+fn in_words(values: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let more = values.len().saturating_sub(VALUES_NAMED);
+    let named = Vec::from_iter(values.take(VALUES_NAMED)).join(", ");
+    if more > 0 { Some(format!("{named} and {more} more")) } else { Some(named).filter(|it| !it.is_empty()) }
 }
 
 /// The claimed value, from its "not" on if it was denied. For two variables, what joins them: "was born before".

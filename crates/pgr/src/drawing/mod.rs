@@ -77,18 +77,39 @@ pub struct Fault {
     /// For a wrong count, the graph's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,
+    /// What the graph has instead, in a few words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+}
+
+/// The words of a claim to mark for one finding, in the claim's bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) unchecked: Vec<[usize; 2]>,
+}
+
+impl Marks {
+    /// Finds the words from the record's program.
+    pub(crate) fn of(record: &Record) -> Self {
+        let program = pgr_program::parse(&record.program).ok();
+        let reading = program.as_ref().map(|program| Reading::new(record, program));
+        Self { faults: marks::faults(record, reading.as_ref()), unchecked: marks::unchecked(record) }
+    }
 }
 
 impl Drawing {
     /// A record without a program has no graph.
     pub fn of(record: &Record) -> Self {
-        let mut drawing = Self { unchecked: marks::unchecked(record), ..Self::default() };
         let program = pgr_program::parse(&record.program).ok();
-        let reading = program.as_ref().map(|program| Reading::new(record, program));
-        if let Some(reading) = &reading {
-            (drawing.nodes, drawing.edges) = graph::draw(reading);
+        let (nodes, edges) =
+            program.map(|program| graph::draw(&Reading::new(record, &program))).unwrap_or_default();
+        let mut drawing = Self { nodes, edges, ..Self::default() };
+        let whole = record.findings.is_empty().then(|| Marks::of(record));
+        for marks in record.findings.iter().map(|finding| &finding.marks).chain(&whole) {
+            drawing.faults.extend_from_slice(&marks.faults);
+            drawing.unchecked.extend_from_slice(&marks.unchecked);
         }
-        drawing.faults = marks::faults(record, reading.as_ref());
         drawing
     }
 }
