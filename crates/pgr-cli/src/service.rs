@@ -14,11 +14,13 @@ pub(crate) struct Tally {
     pub(crate) refuted: usize,
     pub(crate) unknown: usize,
     pub(crate) error: usize,
+    pub(crate) no_fact: usize,
 }
 
 impl Tally {
     pub(crate) fn add(&mut self, record: &Record) {
         *match record.verdict {
+            _ if !record.factual => &mut self.no_fact,
             Some(Verdict::Supported) => &mut self.supported,
             Some(Verdict::Refuted) => &mut self.refuted,
             Some(Verdict::Error) => &mut self.error,
@@ -27,26 +29,40 @@ impl Tally {
     }
 
     pub(crate) fn sentences(&self) -> usize {
-        self.supported + self.refuted + self.unknown + self.error
+        self.supported + self.refuted + self.unknown + self.error + self.no_fact
     }
 }
 
 impl Display for Tally {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { supported, refuted, unknown, error } = self;
+        let Self { supported, refuted, unknown, error, no_fact } = self;
         let plural = if self.sentences() == 1 { "" } else { "s" };
         write!(
             f,
             "{} sentence{plural}: {supported} supported, {refuted} refuted, {unknown} unknown",
             self.sentences()
         )?;
+        if *no_fact > 0 {
+            write!(f, ", {no_fact} no fact")?;
+        }
         if *error > 0 { write!(f, ", {error} failed") } else { Ok(()) }
     }
+}
+
+pub(crate) struct Answer<'a> {
+    question: Option<&'a str>,
+    document: &'a str,
 }
 
 /// A required argument.
 pub(crate) fn text<'a>(arguments: &'a Value, name: &str) -> Result<&'a str, Error> {
     arguments[name].as_str().ok_or_else(|| Error::BadInput(format!("give \"{name}\", as a string")))
+}
+
+/// The arguments of a check: its `question`, if it has one, and its `document`.
+pub(crate) fn answer(arguments: &Value) -> Result<Answer<'_>, Error> {
+    let question = (!arguments["question"].is_null()).then(|| text(arguments, "question")).transpose()?;
+    Ok(Answer { question, document: text(arguments, "document")? })
 }
 
 /// Runs a program. One that does not parse gives an `error` record, as in `pgr run`.
@@ -67,11 +83,12 @@ pub(crate) fn row(verifier: &Verifier, row: &Row) -> Record {
 /// Checks a document, but stops early once nobody waits for the result.
 pub(crate) fn check(
     verifier: &Verifier,
-    document: &str,
+    Answer { question, document }: Answer<'_>,
     is_wanted: impl Fn() -> bool,
 ) -> Result<(Tally, Vec<Record>), Error> {
     verifier.load()?;
-    let records: Vec<Record> = verifier.check(document)?.take_while(|_| is_wanted()).collect();
+    let records: Vec<Record> =
+        verifier.check_answer(question, document)?.take_while(|_| is_wanted()).collect();
     let mut tally = Tally::default();
     records.iter().for_each(|record| tally.add(record));
     Ok((tally, records))

@@ -62,7 +62,8 @@ fn ends_sentence(
     let is_initial = is_dotted && stem.starts_with(char::is_uppercase) && !stem.contains('.');
     let is_dot = word.ends_with('.') && !word.ends_with("..");
     let before = at.checked_sub(1).map_or("", |before| &text[words[before].clone()]);
-    let is_counted = before.ends_with(|c: char| c.is_ascii_digit()) || has(UNITS, before.trim_end_matches('.'));
+    let is_counted =
+        before.ends_with(|c: char| c.is_ascii_digit()) || has(UNITS, before.trim_end_matches('.'));
     if is_dot && is_counted && is_lower(stem) && has(UNITS, stem) {
         let opens_bracket = text[words[at + 1].clone()].starts_with('(');
         return next.starts_with(char::is_uppercase) && !opens_bracket;

@@ -13,6 +13,7 @@ const TASKS = {
 
 const form = byId("form", HTMLFormElement);
 const textBox = byId("text", HTMLTextAreaElement);
+const askedBox = byId("asked", HTMLInputElement);
 const resultBox = byId("result", HTMLElement);
 const statusLine = byId("status", HTMLElement);
 const shareButton = byId("share", HTMLButtonElement);
@@ -29,6 +30,17 @@ function setTask(task) {
   textBox.placeholder = TASKS[task].placeholder;
   textBox.setAttribute("aria-label", `Your ${TASKS[task].field}`);
   byId("submit", HTMLButtonElement).textContent = TASKS[task].action;
+}
+
+/**
+ * A task's text under its field's name, with a document's question.
+ * @param {Task} task
+ * @param {string} text
+ * @returns {Record<string, string>}
+ */
+function fieldsOf(task, text) {
+  const question = task === "check" && askedBox.value.trim();
+  return { [TASKS[task].field]: text, ...(question && { question }) };
 }
 
 /**
@@ -67,7 +79,7 @@ async function show(route, text) {
   const { signal } = inFlight;
   resultBox.setAttribute("aria-busy", "true");
   statusLine.textContent = "Working…";
-  const options = { body: { [route === "run" ? "program" : TASKS[route].field]: text }, signal };
+  const options = { body: route === "run" ? { program: text } : fieldsOf(route, text), signal };
   let [view, said] = [/** @type {HTMLElement | null} */ (null), ""];
   try {
     /** @type {Result & {records?: Result[]}} */
@@ -94,16 +106,17 @@ async function show(route, text) {
 function submit(task, text) {
   setTask(task);
   textBox.value = text;
-  remember({ [TASKS[task].field]: text });
+  remember(fieldsOf(task, text));
   show(task, text);
 }
 
 function followAddress() {
   const state = new URLSearchParams(location.hash.slice(1) || location.search);
-  const task = /** @type {Task[]} */ (Object.keys(TASKS)).find((task) => state.get(TASKS[task].field));
+  const task = /** @type {Task[]} */ (["verify", "check", "ask"]).find((task) => state.get(TASKS[task].field));
   const program = state.get("program");
   setTask(task ?? "verify");
   textBox.value = (task && state.get(TASKS[task].field)) ?? "";
+  askedBox.value = (task === "check" && state.get("question")) || "";
   if (task) show(task, textBox.value);
   else if (program) show("run", program);
   else {
@@ -117,9 +130,13 @@ function followAddress() {
 async function offerExamples() {
   /** @type {{examples: {task: Task, text: string}[]}} */
   const { examples } = await call("examples");
-  const offers = examples.map(({ task, text }) =>
-    button("example", () => submit(task, text), task === "check" ? "A short document" : text),
-  );
+  const offers = examples.map(({ task, text }) => {
+    const choose = () => {
+      askedBox.value = "";
+      submit(task, text);
+    };
+    return button("example", choose, task === "check" ? "A short document" : text);
+  });
   if (offers.length > 0) byId("examples", HTMLElement).replaceChildren(html("span", {}, "Try"), ...offers);
 }
 

@@ -1,7 +1,6 @@
 // Shows a document with a verdict on each sentence, beside the record of the chosen one.
 
-/** @type {Verdict[]} */
-const WORST_FIRST = ["refuted", "error", "unknown", "supported"];
+const WORST_FIRST = ["refuted", "error", "unknown", "supported", "filler"];
 
 /**
  * @param {string} source
@@ -26,10 +25,12 @@ function documentView(source, records, actions) {
   const slice = slicer(source);
   const text = html("div", { class: "source" });
   let done = 0;
-  const sentences = records.map(({ span: [start, end] = [0, 0], verdict = "unknown" }, index) => {
-    const label = html("span", { class: "unseen" }, `${verdict}: `);
-    const attributes = { class: `sentence ${verdict}`, "aria-controls": "detail" };
-    const sentence = html("span", attributes, sign(RESULT_SIGNS[verdict]), label, slice(start, end));
+  const sentences = records.map((record, index) => {
+    const [kind, [start, end]] = [standing(record), record.span ?? [0, 0]];
+    const label = html("span", { class: "unseen" }, `${standingName(kind)}: `);
+    const attributes = { class: `sentence ${kind}`, "aria-controls": "detail" };
+    const words = corrected(slice, [start, end], record.drawing.faults);
+    const sentence = html("span", attributes, sign(RESULT_SIGNS[kind]), label, ...words);
     fill(text, {}, [slice(done, start), pressable(sentence, () => visit(index))]);
     done = end;
     return sentence;
@@ -38,11 +39,11 @@ function documentView(source, records, actions) {
 
   const groups = WORST_FIRST.map((verdict) => ({
     verdict,
-    indices: records.flatMap((record, index) => (record.verdict === verdict ? [index] : [])),
+    indices: records.flatMap((record, index) => (standing(record) === verdict ? [index] : [])),
   })).filter(({ indices }) => indices.length > 0);
   const tallies = groups.map(({ verdict, indices }) => {
     const next = () => visit(indices.find((index) => index > chosen) ?? indices[0]);
-    const tally = button("bare", next, badge(verdict, `${indices.length} ${verdict}`));
+    const tally = button("bare", next, badge(verdict, `${indices.length} ${standingName(verdict)}`));
     return fill(tally, { title: "Go to the next one" }, []);
   });
   if (groups.length > 0) choose(groups[0].indices[0]);

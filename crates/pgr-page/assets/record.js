@@ -10,6 +10,7 @@ const RESULT_SIGNS = {
   true: "tick",
   false: "cross",
   skipped: "dash",
+  filler: "dash",
 };
 
 /** A list shows this many items until it is opened. */
@@ -19,7 +20,7 @@ const LISTED = 6;
  * @param {string} kind
  * @param {string} words
  */
-function badge(kind, words = kind) {
+function badge(kind, words = standingName(kind)) {
   return html("span", { class: `badge ${kind}` }, sign(RESULT_SIGNS[kind]), words);
 }
 
@@ -82,9 +83,9 @@ function markedText(record, text, { showEntity }) {
   const slice = slicer(text);
   /** @type {Map<string, string>} */
   const key = new Map();
-  const pieces = cuts.slice(0, -1).map((start, at) => {
+  const piece = (/** @type {number} */ start, /** @type {number} */ end) => {
     const covers = (/** @type {Span} */ [from, to]) => from <= start && start < to;
-    const words = slice(start, cuts[at + 1]);
+    const words = slice(start, end);
     const mention = record.mentions.find((mention) => covers(mention.span));
     const node = mention?.nodes[0];
     const [kind, meaning] = unchecked.some(covers)
@@ -98,6 +99,10 @@ function markedText(record, text, { showEntity }) {
     key.set(kind, meaning);
     const mark = html("mark", { class: kind, title: node ? `${meaning}: ${node}` : meaning }, words);
     return node && showEntity ? pressable(mark, () => showEntity(node)) : mark;
+  };
+  const pieces = cuts.slice(1).flatMap((end, at) => {
+    const ending = faults.filter((fault) => fault.span[1] === end);
+    return [piece(cuts[at], end), ...ending.map((fault) => correction(fault.actual))];
   });
   const meanings = [...key].map(([kind, meaning]) => html("mark", { class: kind }, meaning));
   return [html("p", { class: "claim" }, ...pieces), html("p", { class: "key" }, ...meanings)];
@@ -110,8 +115,8 @@ function markedText(record, text, { showEntity }) {
 function summaryView(record, actions) {
   const { answers, verdict, drawing } = record;
   const text = record.claim ?? record.question;
-  const kind = record.error ? "error" : answers?.length ? "answer" : (verdict ?? "unknown");
-  const words = answers && !record.error ? (["no answer", "answer"][answers.length] ?? "answers") : kind;
+  const kind = record.error ? "error" : answers?.length ? "answer" : standing(record);
+  const words = answers && !record.error ? (["no answer", "answer"][answers.length] ?? "answers") : undefined;
   const isEntities = !verdict && !record.steps.some((step) => step.count !== undefined);
   const instead = drawing.faults.flatMap((fault) => fault.instead);
   const counts = drawing.faults.flatMap((fault) => fault.count ?? []);
@@ -129,6 +134,7 @@ function summaryView(record, actions) {
     kind === "answer" && list("answers", answers ?? [], (it) => [entityLink(it, isEntities ? actions : {})], 24),
     cause && html("p", { class: "cause" }, html("strong", {}, "Why "), cause),
     instead.length > 0 &&
+      record.findings.length < 2 &&
       html(
         "div",
         { class: "cause" },
@@ -264,6 +270,7 @@ function recordView(record, actions) {
     "article",
     { class: "record card", tabindex: -1 },
     summaryView(record, actions),
+    record.findings.length > 1 && findingsView(record.findings, actions),
     record.drawing.edges.length > 0 && proofView(record.drawing, actions),
     record.program && programView(record, actions),
     notesView(record),

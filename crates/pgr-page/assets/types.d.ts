@@ -27,10 +27,28 @@ interface Edge {
   step: string;
 }
 
+interface Fault {
+  span: Span;
+  source?: Span;
+  instead: Fact[];
+  count?: number;
+  actual?: string;
+}
+
+interface Finding {
+  text: string;
+  span: Span;
+  verdict: Verdict;
+  program: string;
+  evidence: Fact[];
+  actual?: string;
+  reason?: string;
+}
+
 interface Drawing {
   nodes: { label: string; found: boolean }[];
   edges: Edge[];
-  faults: { span: Span; instead: Fact[]; count?: number }[];
+  faults: Fault[];
   unchecked: Span[];
 }
 
@@ -44,6 +62,8 @@ interface Result {
   answers?: string[];
   reason?: string;
   error?: string;
+  factual: boolean;
+  findings: Finding[];
   program: string;
   evidence: Fact[];
   unchecked: string[];

@@ -16,7 +16,7 @@ macro_rules! assets {
 const STYLE: &str = assets!("style.css");
 const LAYOUT: &str =
     concat!("/*! dagre and graphlib\n", assets!("vendor/LICENSE"), "*/\n", assets!("vendor/dagre.min.js"));
-const VIEWS: &str = assets!("dom.js", "graph.js", "record.js", "document.js");
+const VIEWS: &str = assets!("dom.js", "graph.js", "record.js", "findings.js", "document.js");
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A file of the page.
@@ -41,10 +41,16 @@ pub const FILES: &[File] = &[
     File { path: "/app.js", media_type: SCRIPT, content: assets!("api.js", "entity.js", "app.js") },
 ];
 
-/// A record as JSON, with its [`Drawing`] under `drawing`.
+/// A record as JSON, with its [`Drawing`] under `drawing`. In a document, each fault has its `source` there.
 pub fn drawn(record: &Record) -> Value {
     let mut value = json!(record);
-    value["drawing"] = json!(Drawing::of(record));
+    let drawing = Drawing::of(record);
+    value["drawing"] = json!(drawing);
+    if let Some(place) = &record.place {
+        for (index, fault) in drawing.faults.iter().enumerate() {
+            value["drawing"]["faults"][index]["source"] = json!(place.locate(fault.span));
+        }
+    }
     value
 }
 
@@ -88,7 +94,13 @@ fn item(record: &Value) -> String {
     };
     let place = record.get("line").map(|line| format!("{line}:{} ", record["column"])).unwrap_or_default();
     let result = record.get("answers").map_or_else(|| text(["verdict"; 2]), |answers| joined(answers, "; "));
-    let facts: String = list("evidence").map(|fact| format!("<li>{}</li>", joined(fact, " → "))).collect();
+    let result = if record["factual"] == false { "no fact".to_owned() } else { result };
+    let corrections = list("findings").filter_map(|finding| {
+        let (words, actual) = (escaped(finding["text"].as_str()?), escaped(finding["actual"].as_str()?));
+        Some(format!("<li>“{words}”: the data has {actual}</li>"))
+    });
+    let facts = list("evidence").map(|fact| format!("<li>{}</li>", joined(fact, " → ")));
+    let facts: String = corrections.chain(facts).collect();
     let (claim, cause) = (text(["claim", "question"]), text(["error", "reason"]));
     format!("<li>{place}<strong>{result}</strong> {claim} <em>{cause}</em><ul>{facts}</ul></li>\n")
 }

@@ -136,7 +136,8 @@ test("a question is answered, its link is copied, and an entity is found", () =>
 test("a document fits a phone, in the dark", () => {
   const state = { document: `# Über\n\nTitan orbits Saturn. ${CHAIN}` };
   return visit(linkTo(space, state), { viewport: { width: 360, height: 700 }, colorScheme: "dark" }, async (page) => {
-    assert.deepEqual(await texts(page, ".sentence"), ["supported: Titan orbits Saturn.", `refuted: ${CHAIN}`]);
+    const wrong = `refuted: ${CHAIN.slice(0, -1)} the data has Wapakoneta.`;
+    assert.deepEqual(await texts(page, ".sentence"), ["supported: Titan orbits Saturn.", wrong]);
     await page.waitForSelector(".node");
     const { overflow, background } = await page.evaluate(() => ({
       overflow: [document.documentElement, document.querySelector(".canvas")].map((e) => e.scrollWidth - e.clientWidth),
@@ -149,13 +150,31 @@ test("a document fits a phone, in the dark", () => {
   });
 });
 
+test("an answer has each wrong fact corrected in place, and each finding opens to its proof", () => {
+  const table = "| Moon | Orbits | Discovery year |\n|-|-|-|\n| Titan | Saturn | 1700 |";
+  const state = { document: `${table}\n\n## Détails\n\nIt orbits Mars. Anything else?`, question: "What is Io?" };
+  return visit(linkTo(space, state), {}, async (page) => {
+    assert.deepEqual(await texts(page, ".source .wrong"), ["1700", "Mars"]);
+    assert.deepEqual(await texts(page, ".source .wrong + .actual bdi"), ["1655", "Saturn"]);
+    assert.deepEqual(await texts(page, ".tally .badge"), ["2 refuted", "1 no fact"]);
+    assert.deepEqual(await texts(page, ".finding .badge"), ["supported", "refuted"]);
+    assert.match(await page.innerText(".finding.refuted"), /Titan\s+discovery_year\s+1655.*VERIFY/s);
+    await page.click(".finding.supported summary");
+    assert.match(await page.innerText(".finding.supported pre"), /'Titan', 'orbits', 'Saturn'/);
+
+    await page.fill("#text", "It orbits Mars.");
+    await page.click("#submit");
+    await page.locator(".source .actual", { hasText: "Jupiter" }).waitFor();
+  });
+});
+
 test("markup in a claim and in the graph stays text, behind a token", () => {
   const claim = `Zoë Roe was born in Bern. ${SCRIPT}`;
   return visit(linkTo(marked, { claim }), {}, async (page) => {
     await giveToken(page, "wrong");
     await page.waitForSelector("#token-refused");
     await giveToken(page, "sesame");
-    assert.deepEqual(await texts(page, ".claim"), [claim]);
+    assert.deepEqual(await texts(page, ".claim"), [claim.replace("Bern", `Bern the data has ${MARKUP}`)]);
     await page.locator(".node", { hasText: "onerror" }).click();
     assert.ok((await texts(page, "#entity-facts li")).includes(`${MARKUP} <b>is</b> ${SCRIPT}`));
     assert.equal(await page.locator("body :is(script, b, img[src=x])").count(), 0);

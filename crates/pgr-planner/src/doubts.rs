@@ -113,7 +113,12 @@ impl Finisher<'_> {
                 assumed.push(format!("the text speaks of {} without naming it", spellings[index][0]));
             }
             let nodes = if is_absent { Vec::new() } else { spellings[index].clone() };
-            mentions.push(Mention { text: linked.text.clone(), span: self.text.span(&linked.tokens), nodes });
+            mentions.push(Mention {
+                text: linked.text.clone(),
+                span: self.text.span(&linked.tokens),
+                nodes,
+                is_kind: linked.is_class,
+            });
         }
         assumed.extend(self.unweighed(&draft).map(|word| format!("\"{word}\" makes no difference")));
         let hints = hints(&draft, &mentions);

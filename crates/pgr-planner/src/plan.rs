@@ -52,6 +52,8 @@ pub struct Mention {
     pub span: Range<usize>,
     /// The spellings that it was linked to; none if the graph lacks it.
     pub nodes: Vec<String>,
+    /// Whether it names a kind of thing, such as "film", and not one thing.
+    pub is_kind: bool,
 }
 
 /// A toss-up between relations for a phrase, or between nodes for a name.

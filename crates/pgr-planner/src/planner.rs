@@ -101,7 +101,12 @@ impl Planner {
                 .amount
                 .as_ref()
                 .map_or_else(|| nodes.collect(), |amount| vec![amount.value.to_string()]);
-            Ok(Mention { text: linked.text.clone(), span: text.span(&linked.tokens), nodes })
+            Ok(Mention {
+                text: linked.text.clone(),
+                span: text.span(&linked.tokens),
+                nodes,
+                is_kind: linked.is_class,
+            })
         })
         .collect()
     }

@@ -64,11 +64,16 @@ impl Verifier {
         })
     }
 
-    fn check(&self, py: Python<'_>, document: String) -> PyResult<Vec<String>> {
+    #[pyo3(signature = (document, question))]
+    fn check(&self, py: Python<'_>, document: String, question: Option<String>) -> PyResult<Vec<String>> {
         let verifier = Arc::clone(&self.0);
         interruptible(py, move |is_wanted| {
             verifier.load()?;
-            verifier.check(&document)?.take_while(|_| is_wanted()).map(going_on).collect()
+            verifier
+                .check_answer(question.as_deref(), &document)?
+                .take_while(|_| is_wanted())
+                .map(going_on)
+                .collect()
         })
     }
 }

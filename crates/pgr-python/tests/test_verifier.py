@@ -52,6 +52,15 @@ def test_a_question_and_a_document(verifier: pgr.Verifier) -> None:
     assert report.refuted == report[1:]
 
 
+def test_an_answer_has_findings_that_index_it(verifier: pgr.Verifier) -> None:
+    document = "Voilà, ça va?\n\n- Orbits: Mars"
+    report = verifier.check(document, question="What is Io?")
+    assert [record.factual for record in report] == [False, True]
+    [finding] = report.findings
+    assert (document[finding.start : finding.end], finding.actual) == ("Orbits: Mars", "Jupiter")
+    assert verifier.run(finding.program).verdict == finding.verdict == "refuted"
+
+
 def test_a_batch_keeps_its_order_and_survives_a_bad_row(verifier: pgr.Verifier) -> None:
     rows: list[str | dict[str, object]] = [TRUE, {"id": "x", "claim": FALSE, "entities": {"Klushino"}}, "", {}]
     results = [(record.id, record.verdict) for record in verifier.verify_many(iter(rows))]

@@ -47,7 +47,12 @@ impl Finding {
         match verdict {
             Verdict::Supported => {}
             Verdict::Refuted => {
-                marks.faults.push(Fault { span, instead: run.evidence.clone(), count: None, actual: actual.clone() });
+                marks.faults.push(Fault {
+                    span,
+                    instead: run.evidence.clone(),
+                    count: None,
+                    actual: actual.clone(),
+                });
             }
             Verdict::Unknown | Verdict::Error => marks.unchecked.push(span),
         }
@@ -61,20 +66,25 @@ impl Finding {
         let (name, words) = ("result_1", claim.get(span[0]..span[1]).unwrap_or_default());
         let step = Step::new(name, Operation::Unchecked(words.to_owned()));
         let program = Program::new(vec![step], Conclusion::Verify(Expression::Name(name.to_owned())));
-        let run = Record { verdict: Some(Verdict::Unknown), reason: Some(reason.into()), ..Record::of(&program) };
+        let run =
+            Record { verdict: Some(Verdict::Unknown), reason: Some(reason.into()), ..Record::of(&program) };
         Self::new(claim, span, run, None)
     }
 
-    /// The fact in these bytes of `claim`, from the record of a sentence that says the same.
-    pub(crate) fn restated(claim: &str, span: [usize; 2], sentence: Record) -> Self {
+    /// The fact in these bytes of `claim`, from the record of a sentence that says the same. Only its `value` is
+    /// marked if it is wrong.
+    pub(crate) fn restated(claim: &str, span: [usize; 2], value: [usize; 2], sentence: Record) -> Self {
         let actual = actual(&Marks::of(&sentence).faults);
-        Self::new(claim, span, sentence, actual)
+        let mut finding = Self::new(claim, span, sentence, actual);
+        finding.marks.faults.iter_mut().for_each(|fault| fault.span = value);
+        finding
     }
 }
 
 fn actual(faults: &[Fault]) -> Option<String> {
     let values = Vec::from_iter(faults.iter().filter_map(|fault| fault.actual.as_deref()));
-    (!faults.is_empty()).then(|| if values.is_empty() { "no such fact".to_owned() } else { values.join("; ") })
+    (!faults.is_empty())
+        .then(|| if values.is_empty() { "no such fact".to_owned() } else { values.join("; ") })
 }
 
 impl Record {
@@ -136,17 +146,20 @@ fn conjunction(findings: &[Finding]) -> Option<(String, Vec<StepRecord>)> {
         let Conclusion::Verify(expression) = program.conclusion else { return None };
         steps.extend(program.steps);
         parts.push(expression);
-        let renamed = |step: &StepRecord| StepRecord { name: format!("{prefix}{}", step.name), ..step.clone() };
+        let renamed =
+            |step: &StepRecord| StepRecord { name: format!("{prefix}{}", step.name), ..step.clone() };
         outcomes.extend(finding.steps.iter().map(renamed));
     }
-    let program = (!parts.is_empty()).then(|| Program::new(steps, Conclusion::Verify(Expression::And(parts))))?;
+    let program =
+        (!parts.is_empty()).then(|| Program::new(steps, Conclusion::Verify(Expression::And(parts))))?;
     let text = program.to_string();
     pgr_program::parse(&text).is_ok().then_some((text, outcomes))
 }
 
 /// A printed program with `prefix` before each step's name, wherever it is used.
 fn prefixed(program: &str, prefix: &str) -> Option<String> {
-    let names: HashSet<String> = pgr_program::parse(program).ok()?.steps.into_iter().map(|step| step.name).collect();
+    let names: HashSet<String> =
+        pgr_program::parse(program).ok()?.steps.into_iter().map(|step| step.name).collect();
     let (mut renamed, mut until, mut is_escaped) = (String::new(), None, false);
     for piece in program.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');

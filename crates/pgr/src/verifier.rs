@@ -2,6 +2,7 @@
 
 mod check;
 mod earlier;
+mod fragments;
 mod triples;
 
 use std::collections::HashSet;

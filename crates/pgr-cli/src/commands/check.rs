@@ -15,14 +15,17 @@ use crate::{Status, input, progress};
 
 pub(crate) const EXAMPLES: &str = "Examples:
   pgr check --graph examples/space.tsv examples/answer.md
-  chatbot | pgr check --graph facts.ttl --strict -
+  chatbot | pgr check --graph facts.ttl --question \"Who founded Acme?\" --strict -
   pgr check --graph facts.ttl notes.md --format html --output report.html";
 
 #[derive(Args)]
 pub(crate) struct CheckArgs {
     /// Plain text or Markdown; "-" is standard input
     document: PathBuf,
-    /// Fail on an unknown sentence too, and on a document without sentences
+    /// What the document answers; it says what "it" or a bare "Price: $19" is about
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    question: Option<String>,
+    /// Fail on an unknown fact too, and on a document without sentences
     #[arg(long)]
     strict: bool,
     /// Write to this file instead of standard output
@@ -39,7 +42,7 @@ pub(crate) struct CheckArgs {
 enum Report {
     /// Like a compiler's diagnostics
     Text,
-    /// One JSON object for each sentence
+    /// One JSON object for each sentence, item and row
     Json,
     /// One page that needs no other file
     Html,
@@ -50,7 +53,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
     let (name, source) = (input::name(&args.document), input::text(&args.document, limits::DOCUMENT_BYTES)?);
     let verifier = args.verifier.verifier(Purpose::Read)?;
     verifier.load()?;
-    let records = verifier.check(&source)?;
+    let records = verifier.check_answer(args.question.as_deref(), &source)?;
 
     let is_html_file =
         args.output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end == "html");

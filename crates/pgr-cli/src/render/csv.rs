@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::Plain;
 
-/// A record's columns. It has `claim` or `question`, and only a question has `answers`.
-const RECORD: [&str; 11] = [
+/// A record's columns. A claim has `factual` and `findings`, and a question has `answers`.
+const RECORD: [&str; 13] = [
     "id",
     "claim",
     "question",
@@ -20,6 +20,8 @@ const RECORD: [&str; 11] = [
     "unchecked",
     "assumed",
     "program",
+    "factual",
+    "findings",
 ];
 
 /// The first row settles the columns.
@@ -31,7 +33,11 @@ pub(crate) struct Table {
 impl Table {
     /// One row, after the header if it is the first.
     pub(crate) fn row(&mut self, data: &impl Serialize) -> io::Result<String> {
-        let data = serde_json::to_value(data)?;
+        let mut data = serde_json::to_value(data)?;
+        for finding in data.get_mut("findings").and_then(Value::as_array_mut).into_iter().flatten() {
+            let parts = ["verdict", "text", "actual", "reason"].map(|name| finding[name].take());
+            *finding = parts.into_iter().filter(|part| !part.is_null()).collect();
+        }
         let mut text = String::new();
         let columns = self.columns.get_or_insert_with(|| {
             let columns = columns(&data);
@@ -47,7 +53,7 @@ fn columns(data: &Value) -> Vec<String> {
     let absent: &[&str] = match (data.get("program"), data.get("question")) {
         (None, _) => return data.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect(),
         (_, None) => &["question", "answers"],
-        (_, Some(_)) => &["claim"],
+        (_, Some(_)) => &["claim", "factual", "findings"],
     };
     RECORD.into_iter().filter(|column| !absent.contains(column)).map(str::to_owned).collect()
 }

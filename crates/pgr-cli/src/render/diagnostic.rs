@@ -9,7 +9,7 @@ use pgr::{Place, Record, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use super::Plain;
-use super::record::{Edge, colour};
+use super::record::{Edge, colour, correction};
 use super::style::{BAD, FAINT, HEADING, UNSURE};
 
 /// A paragraph is often one long line, and an underline must stay under its words.
@@ -34,9 +34,14 @@ impl Display for Diagnostic<'_> {
         let record = self.record;
         let (Some(place), Some(verdict)) = (&record.place, record.verdict) else { return Ok(()) };
         let (name, style) = (Plain(self.name), colour(verdict));
-        write!(f, "{HEADING}{name}:{}:{}:{HEADING:#} {style}{verdict}{style:#}", place.line, place.column)?;
+        let claim = record.input.text().unwrap_or_default();
+        write!(f, "{HEADING}{name}:{}:{}:{HEADING:#} ", place.line, place.column)?;
+        if !record.factual {
+            return writeln!(f, "{FAINT}no fact: {}{FAINT:#}", Plain(claim));
+        }
+        write!(f, "{style}{verdict}{style:#}")?;
         if verdict == Verdict::Supported {
-            write!(f, ": {}", Plain(record.input.text().unwrap_or_default()))?;
+            write!(f, ": {}", Plain(claim))?;
             // What a pronoun was taken for is the one thing that the sentence itself does not show.
             let unnamed = record.mentions.iter().filter(|mention| mention.span[0] == mention.span[1]);
             for node in unnamed.filter_map(|mention| mention.nodes.first()) {
@@ -44,7 +49,13 @@ impl Display for Diagnostic<'_> {
             }
             return writeln!(f);
         }
-        record.error.iter().chain(&record.reason).try_for_each(|cause| write!(f, ": {}", Plain(cause)))?;
+        // Several findings each give their own reason, below.
+        let has_several = record.findings.len() > 1;
+        record
+            .error
+            .iter()
+            .chain(record.reason.iter().filter(|_| !has_several))
+            .try_for_each(|cause| write!(f, ": {}", Plain(cause)))?;
         writeln!(f)?;
 
         let drawing = Drawing::of(record);
@@ -57,11 +68,15 @@ impl Display for Diagnostic<'_> {
             writeln!(f, "{FAINT}      ={FAINT:#} {HEADING}{label}:{HEADING:#} {text}")
         };
         for fault in &drawing.faults {
-            fault.count.iter().try_for_each(|count| note("the graph counts", count))?;
+            note("wrong", &Plain(&correction(claim, fault)))?;
             fault.instead.iter().take(FACTS).try_for_each(|fact| note("the graph says", &Edge(fact)))?;
             if fault.instead.len() > FACTS {
                 note("the graph says", &format!("{} more such facts", fault.instead.len() - FACTS))?;
             }
+        }
+        for finding in record.findings.iter().filter(|_| has_several) {
+            let reason = |reason| format!("\"{}\": {}", Plain(&finding.text), Plain(reason));
+            finding.reason.as_deref().map(reason).iter().try_for_each(|text| note("unchecked", text))?;
         }
         record.assumed.iter().try_for_each(|assumed| note("assumed", &Plain(assumed)))?;
         record.hints.iter().try_for_each(|hint| note("hint", &Plain(hint)))?;

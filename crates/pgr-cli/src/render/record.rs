@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
+use pgr::drawing::{Drawing, Fault};
 use pgr::{Fact, Outcome, Record, StepRecord, Verdict};
 
 use super::Plain;
@@ -22,6 +23,7 @@ impl Display for Full<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let record = self.0;
         headline(f, record)?;
+        findings(f, record)?;
         writeln!(f)?;
         for line in record.program.lines() {
             writeln!(f, "  {}", Plain(line))?;
@@ -58,12 +60,40 @@ fn headline(f: &mut Formatter<'_>, record: &Record) -> fmt::Result {
         }
         (None, verdict) => {
             let verdict = verdict.unwrap_or(Verdict::Unknown);
-            write!(f, "{0}{verdict}{0:#}", colour(verdict))?;
+            write!(f, "{0}{1}{0:#}", colour(verdict), label(record))?;
             record.input.text().iter().try_for_each(|claim| write!(f, "  {}", Plain(claim)))?;
             writeln!(f)?;
         }
     }
     record.reason.iter().try_for_each(|reason| writeln!(f, "  because {}", Plain(reason)))
+}
+
+fn label(record: &Record) -> String {
+    if record.factual { record.verdict.unwrap_or(Verdict::Unknown).to_string() } else { "no fact".to_owned() }
+}
+
+/// Each fact with its verdict. The headline has that already for a claim with one, so only its faults are told.
+fn findings(f: &mut Formatter<'_>, record: &Record) -> fmt::Result {
+    if let ([_], Some(claim)) = (&record.findings[..], record.input.text()) {
+        let faults = Drawing::of(record).faults;
+        return faults
+            .iter()
+            .try_for_each(|fault| writeln!(f, "  {BAD}wrong{BAD:#}  {}", Plain(&correction(claim, fault))));
+    }
+    for finding in &record.findings {
+        let (style, verdict) = (colour(finding.verdict), finding.verdict);
+        write!(f, "  {style}{verdict:LABEL_WIDTH$}{style:#}  \"{}\"", Plain(&finding.text))?;
+        finding.actual.iter().try_for_each(|actual| write!(f, "; the data has {}", Plain(actual)))?;
+        finding.reason.iter().try_for_each(|reason| write!(f, ": {}", Plain(reason)))?;
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+/// The wrong words, and what the data has instead.
+pub(super) fn correction(claim: &str, fault: &Fault) -> String {
+    let words = claim.get(fault.span[0]..fault.span[1]).unwrap_or_default();
+    format!("\"{words}\"; the data has {}", fault.actual.as_deref().unwrap_or("no such fact"))
 }
 
 fn step(f: &mut Formatter<'_>, step: &StepRecord, width: usize) -> fmt::Result {
@@ -130,7 +160,7 @@ impl Display for Line<'_> {
             (_, Some(answers)) => writeln!(f, "{text}  {HEADING}{}{HEADING:#}", Plain(&answers.join("; "))),
             (None, None) => {
                 let verdict = record.verdict.unwrap_or(Verdict::Unknown);
-                writeln!(f, "{0}{verdict:LABEL_WIDTH$}{0:#}  {text}", colour(verdict))
+                writeln!(f, "{0}{1:LABEL_WIDTH$}{0:#}  {text}", colour(verdict), label(record))
             }
         }
     }

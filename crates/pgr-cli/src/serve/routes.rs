@@ -187,7 +187,8 @@ fn run(call: Call<'_>) -> Result<Reply, Reply> {
 }
 
 fn check(call: Call<'_>) -> Result<Reply, Reply> {
-    let (summary, records) = service::check(&call.server.verifier, call.text("document")?, call.is_wanted)?;
+    let answer = service::answer(&call.body).map_err(Reply::bad_request)?;
+    let (summary, records) = service::check(&call.server.verifier, answer, call.is_wanted)?;
     let records: Value = records.iter().map(|record| call.json(record)).collect();
     Ok(Reply::ok(json!({ "summary": summary, "records": records })))
 }

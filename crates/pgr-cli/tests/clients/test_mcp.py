@@ -44,6 +44,8 @@ async def use_each_tool(mode: str) -> None:
             (1, "supported"),
             (3, "refuted"),
         ]
+        answer = await call(client, "check", question="What is Io?", document="It orbits Mars.")
+        assert answer["records"][0]["findings"][0]["actual"] == "Jupiter"
 
         [entity] = (await call(client, "find_entity", name="armstrong"))["entities"]
         program = f"r = MATCH({tuple(entity['facts'][0])})\nVERIFY(r)"

@@ -46,10 +46,11 @@ fn no_cell_of_a_csv_result_is_a_formula() {
     let written = folder.read("out.csv");
     assert!(
         written.starts_with(
-            "id,claim,verdict,reason,error,evidence,unchecked,assumed,program\r\n\"'@x\",\"' =1+2\","
+            "id,claim,verdict,reason,error,evidence,unchecked,assumed,program,factual,findings\r\n\"'@x\",\"' =1+2\","
         ),
         "{written}"
     );
+    assert!(written.ends_with(",\"true\",\"supported | Titan orbits Saturn.\"\r\n"), "{written}");
     assert!(
         written.contains("\r\n2,\"Titan orbits Saturn.\",\"supported\",,,\"Titan | orbits | Saturn\","),
         "{written}"

@@ -84,6 +84,11 @@ fn the_routes_give_the_commands_records() {
     let checked = served.post("/v1/check", json!({ "document": "\nIo orbits Mars." })).1;
     assert_eq!(checked["records"][0], printed(&["check", "-"], "\nIo orbits Mars."));
     assert_eq!(checked["summary"]["refuted"], 1);
+    let answer = json!({ "question": "What is Io?", "document": "It orbits Mars. Anything else?" });
+    let checked = served.post("/v1/check", answer).1;
+    assert_eq!(checked["records"][0]["findings"][0]["actual"], "Jupiter");
+    assert_eq!((&checked["summary"]["no_fact"], &checked["summary"]["unknown"]), (&json!(1), &json!(0)));
+    assert_eq!(served.post("/v1/check", json!({ "question": 1, "document": "" })).0, 400);
 
     let question = json!({ "question": "Who discovered Titan?" });
     let asked = served.post("/v1/ask", question.clone()).1;

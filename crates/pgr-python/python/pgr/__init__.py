@@ -9,12 +9,13 @@
 
 from ._errors import Error, GraphError, InputError, LimitError, ModelError, ProgramError
 from ._native import __version__
-from ._records import Fact, Mention, Record, Report, Step, Verdict
+from ._records import Fact, Finding, Mention, Record, Report, Step, Verdict
 from ._verifier import Verifier
 
 __all__ = [
     "Error",
     "Fact",
+    "Finding",
     "GraphError",
     "InputError",
     "LimitError",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, overload
 
@@ -29,6 +29,20 @@ class Mention:
     start: int
     end: int
     nodes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One fact with its own proof. `start` and `end` index the document in a `Report`, and else the claim."""
+
+    text: str
+    start: int
+    end: int
+    verdict: Verdict
+    program: str
+    evidence: tuple[Fact, ...]
+    actual: str | None
+    reason: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +79,8 @@ class Record:
     method: str | None
     line: int | None
     column: int | None
+    factual: bool = True
+    findings: tuple[Finding, ...] = ()
     _json: str = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -102,6 +118,11 @@ class Report(Sequence[Record]):
         """The sentences that the graph contradicts."""
         return tuple(record for record in self.records if record.verdict == "refuted")
 
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """Every fact of the document, in order."""
+        return tuple(finding for record in self.records for finding in record.findings)
+
     def to_html(self, title: str = "Document") -> str:
         """The report of `pgr check --format html`."""
         return _native.html(title, self.document, f"[{','.join(record._json for record in self.records)}]")
@@ -125,10 +146,30 @@ def _framed(page: str) -> str:
     return f'<iframe title="Proof" style="width:100%;height:560px;border:0" srcdoc="{html.escape(page)}"></iframe>'
 
 
-def record_of(source: str) -> Record:
+def records_in(document: str, sources: Iterable[str]) -> Iterator[Record]:
+    """Reads a document's records."""
+    index_of = _indexer(document.encode())
+    return (record_of(source, index_of) for source in sources)
+
+
+def _indexer(text: bytes) -> Callable[[int], int]:
+    """Turns offsets in bytes into indexes. Each is counted from the last, so a long document is read once."""
+    at = index = 0
+
+    def index_of(offset: int) -> int:
+        nonlocal at, index
+        index += len(text[at:offset].decode(errors="ignore")) - len(text[offset:at].decode(errors="ignore"))
+        at = offset
+        return index
+
+    return index_of
+
+
+def record_of(source: str, index_in_document: Callable[[int], int] | None = None) -> Record:
     """Reads the JSON that the native module gives."""
     fields = json.loads(source)
     text = (fields.get("claim") or fields.get("question") or "").encode()
+    index_of = index_in_document or _indexer(text)
     return Record(
         id=fields["id"],
         claim=fields.get("claim"),
@@ -147,7 +188,23 @@ def record_of(source: str) -> Record:
         method=fields.get("method"),
         line=fields.get("line"),
         column=fields.get("column"),
+        factual=fields["factual"],
+        findings=tuple(_finding(finding, index_of) for finding in fields["findings"]),
         _json=source,
+    )
+
+
+def _finding(fields: dict[str, Any], index_of: Callable[[int], int]) -> Finding:
+    start, end = map(index_of, fields["span"])
+    return Finding(
+        text=fields["text"],
+        start=start,
+        end=end,
+        verdict=fields["verdict"],
+        program=fields["program"],
+        evidence=tuple(map(Fact._make, fields["evidence"])),
+        actual=fields.get("actual"),
+        reason=fields.get("reason"),
     )
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 from . import _native
 from ._errors import InputError
-from ._records import Record, Report, record_of
+from ._records import Record, Report, record_of, records_in
 
 StrPath = str | os.PathLike[str]
 
@@ -101,9 +101,13 @@ class Verifier:
         """Answers a question."""
         return record_of(self._native.ask(question, _names(entities)))
 
-    def check(self, document: str) -> Report:
-        """Verifies each sentence of plain text or Markdown. A sentence that fails has the verdict `error`."""
-        return Report(document=document, records=tuple(map(record_of, self._native.check(document))))
+    def check(self, document: str, question: str | None = None) -> Report:
+        """Verifies each sentence, list item and table row of plain text or Markdown, which answers `question`.
+
+        One that fails has the verdict `error`.
+        """
+        records = self._native.check(document, question)
+        return Report(document=document, records=tuple(records_in(document, records)))
 
     def run(self, program: str) -> Record:
         """Runs a program, such as the one in a record."""

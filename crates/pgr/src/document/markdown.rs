@@ -104,7 +104,8 @@ impl Reader<'_> {
                 self.cells.push(cell);
             }
             Event::End(TagEnd::TableHead) => {
-                let header = |cell: Prose| cell.text.trim_end_matches(':').chars().take(HEADER_CHARACTERS).collect();
+                let header =
+                    |cell: Prose| cell.text.trim_end_matches(':').chars().take(HEADER_CHARACTERS).collect();
                 self.headers = self.cells.drain(..).map(header).collect();
             }
             Event::End(TagEnd::TableRow) => {

@@ -37,7 +37,8 @@ pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Faul
             Some(fault) => fault.instead.extend(instead),
             None => {
                 let (instead, count) = (Vec::from_iter(instead), count(reading, operation));
-                let actual = count.map(|count| count.to_string()).or_else(|| actual(operation, step, &instead));
+                let actual =
+                    count.map(|count| count.to_string()).or_else(|| actual(operation, step, &instead));
                 faults.push(Fault { span, instead, count, actual });
             }
         }
