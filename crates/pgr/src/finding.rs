@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pgr_program::{Conclusion, Expression, Operation, Program, Step};
 use serde::Serialize;
 
-use crate::drawing::{Fault, Marks};
+use crate::drawing::{Fault, Marks, in_words};
 use crate::{Fact, Input, Place, Record, StepRecord, Verdict};
 
 /// One fact in a claim, with its own verdict and proof.
@@ -74,8 +74,11 @@ impl Finding {
     /// The fact in these bytes of `claim`, from the record of a sentence that says the same. Only its `value` is
     /// marked if it is wrong.
     pub(crate) fn restated(claim: &str, span: [usize; 2], value: [usize; 2], sentence: Record) -> Self {
-        let actual = actual(&Marks::of(&sentence).faults);
-        let mut finding = Self::new(claim, span, sentence, actual);
+        let mut faults = Marks::of(&sentence).faults;
+        for fault in faults.iter_mut().filter(|fault| fault.count.is_none()) {
+            fault.actual = in_words(&fault.instead, claim.get(value[0]..value[1]));
+        }
+        let mut finding = Self::new(claim, span, sentence, actual(&faults));
         finding.marks.faults.iter_mut().for_each(|fault| fault.span = value);
         finding
     }

@@ -1,5 +1,7 @@
 //! The words of a claim that are wrong, and those that were not checked.
 
+use std::collections::HashSet;
+
 use pgr_english::tokenize;
 use pgr_graph::name_key;
 use pgr_program::{Operation, Term};
@@ -25,44 +27,47 @@ pub(super) fn unchecked(record: &Record) -> Vec<[usize; 2]> {
 }
 
 pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Fault> {
-    let whole = [0, record.input.text().map_or(0, str::len)];
+    let text = record.input.text().unwrap_or_default();
+    let whole = [0, text.len()];
     let mut faults: Vec<Fault> = Vec::new();
     for (reading, &(operation, step)) in
         reading.iter().flat_map(|&it| it.steps.iter().map(move |step| (it, step)))
     {
         let Some(facts) = reading.refutation(operation, step) else { continue };
         let span = words(reading, operation, step).unwrap_or(whole);
-        let instead = facts.into_iter().cloned();
-        match faults.iter_mut().find(|fault| fault.span == span) {
-            Some(fault) => fault.instead.extend(instead),
-            None => {
-                let (instead, count) = (Vec::from_iter(instead), count(reading, operation));
-                let actual =
-                    count.map(|count| count.to_string()).or_else(|| actual(operation, step, &instead));
-                faults.push(Fault { span, instead, count, actual });
-            }
-        }
+        let at = faults.iter().position(|fault| fault.span == span).unwrap_or_else(|| {
+            faults.push(Fault { span, instead: Vec::new(), count: count(reading, operation), actual: None });
+            faults.len() - 1
+        });
+        let fault = &mut faults[at];
+        fault.instead.extend(facts.into_iter().cloned());
+        let is_denial = step.outcome == Some(Outcome::True) && !matches!(operation, Operation::Compare(..));
+        let words = text.get(span[0]..span[1]).filter(|_| !is_denial);
+        fault.actual = fault.count.map(|count| count.to_string()).or_else(|| in_words(&fault.instead, words));
     }
     if faults.is_empty() && record.verdict == Some(Verdict::Refuted) {
-        let actual = in_words(record.evidence.iter().map(|fact| fact.join(" ")));
+        let actual = in_words(&record.evidence, None);
         faults.push(Fault { span: whole, instead: record.evidence.clone(), count: None, actual });
     }
     faults.sort_by_key(|fault| fault.span);
     faults
 }
 
-/// The values that stand where the claimed one would. A denial, or a comparison of two things, needs whole facts.
-fn actual(operation: &Operation, step: &StepRecord, instead: &[Fact]) -> Option<String> {
-    let has_one_subject = instead.windows(2).all(|pair| pair[0][..2] == pair[1][..2]);
-    let is_denial = step.outcome == Some(Outcome::True) && !matches!(operation, Operation::Compare(..));
-    let is_value_enough = has_one_subject && !is_denial;
-    in_words(instead.iter().map(|fact| if is_value_enough { fact[2].clone() } else { fact.join(" ") }))
-}
-
-fn in_words(values: impl ExactSizeIterator<Item = String>) -> Option<String> {
-    let more = values.len().saturating_sub(VALUES_NAMED);
-    let named = Vec::from_iter(values.take(VALUES_NAMED)).join(", ");
-    if more > 0 { Some(format!("{named} and {more} more")) } else { Some(named).filter(|it| !it.is_empty()) }
+/// Facts in a few words: only their values, if those can stand in place of the wrong `words`.
+pub(crate) fn in_words(facts: &[Fact], words: Option<&str>) -> Option<String> {
+    let [head, relation, _] = facts.first()?;
+    let has_one_subject = facts.iter().all(|fact| (&fact[0], &fact[1]) == (head, relation));
+    let mut seen = HashSet::new();
+    let parts = facts.iter().filter(|&fact| seen.insert(fact));
+    let parts =
+        Vec::from_iter(parts.map(|fact| if has_one_subject { fact[2].clone() } else { fact.join(" ") }));
+    let mut text = parts[..parts.len().min(VALUES_NAMED)].join(", ");
+    if parts.len() > VALUES_NAMED {
+        text += &format!(" and {} more", parts.len() - VALUES_NAMED);
+    }
+    let spaced = |text: &str| format!(" {} ", name_key(text));
+    let is_value = words.is_some_and(|words| !spaced(words).contains(&spaced(head)));
+    Some(if has_one_subject && !is_value { format!("{head} {relation} {text}") } else { text })
 }
 
 /// The claimed value, from its "not" on if it was denied. For two variables, what joins them: "was born before".

@@ -6,6 +6,7 @@ mod reading;
 
 use serde::Serialize;
 
+pub(crate) use self::marks::in_words;
 use self::reading::Reading;
 use crate::{Fact, Record};
 

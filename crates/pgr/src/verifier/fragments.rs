@@ -4,17 +4,18 @@
 
 use std::ops::Range;
 
-use pgr_planner::Plan;
+use pgr_planner::Mention;
 
 use super::triples::{Reader, Subject};
 use crate::document::{Field, Unit, UnitKind};
-use crate::{Finding, Input, Record, Verdict};
+use crate::{Finding, Input, Method, Record, Verdict};
 
 const NO_SUBJECT: &str =
     "it is not certain what this is about; name that in a heading, a lead-in or the question";
 const NO_RELATION: &str = "nothing says how this relates to the rest";
 /// A longer lead-in is no label for the values under it.
-const LABEL_WORDS: usize = 3;
+pub(super) const LABEL_WORDS: usize = 3;
+const PRONOUNS: [&str; 8] = ["it", "he", "she", "they", "its", "his", "her", "their"];
 
 pub(super) struct Fragments<'a> {
     reader: &'a Reader<'a>,
@@ -96,15 +97,13 @@ impl<'a> Fragments<'a> {
 
     /// "The moons of Saturn: Io" and "Fun fact: Io is hot" need no subject from elsewhere. "Capital: Ostrel" does.
     fn reads_whole(&self, field: &Field) -> bool {
-        self.has_own_subject(self.label(field), &self.unit.text)
+        self.has_own_subject(self.label(field))
             || (self.is_clause(self.value(field)) && self.understood(&[self.unit.text.clone()]).is_some())
     }
 
-    /// Whether the `label` that opens a `sentence` names a thing of the graph, or points back to one.
-    fn has_own_subject(&self, label: &str, sentence: &str) -> bool {
-        let points_back = |plan: Plan| plan.mentions.iter().any(|mention| mention.span.is_empty());
-        self.reader.names(label).iter().any(|name| !name.nodes.is_empty())
-            || (label.contains(' ') && self.reader.plan(sentence, self.above).is_some_and(points_back))
+    /// Whether a label names a thing of the graph, or points back to one.
+    fn has_own_subject(&self, label: &str) -> bool {
+        opens_with_pronoun(label) || self.reader.names(label).iter().any(|name| !name.nodes.is_empty())
     }
 
     /// "Price: 19", about `subject`.
@@ -117,8 +116,10 @@ impl<'a> Fragments<'a> {
             subject.filter(|_| !label.is_empty()).map_or_else(Vec::new, |Subject { name, .. }| {
                 vec![format!("The {label} of {name} is {value}."), format!("{name} {label} {value}.")]
             });
-        if self.is_clause(value) {
-            self.check(&[format!("{value}.")], subject, field);
+        if subject.is_none() && opens_with_pronoun(value) && self.unit.kind == UnitKind::Row {
+            self.leave(field, NO_SUBJECT);
+        } else if self.is_clause(value) {
+            self.check(&[format!("{value}.")], subject, &Field { label: 0..0, value: field.value.clone() });
             // A label that the sentence does not repeat may add to it, or deny it: "Myth: ...".
             if self.unit.kind != UnitKind::Row && !value.to_lowercase().contains(&label) {
                 self.leave(&Field { label: 0..0, value: field.label.clone() }, "the label was not checked");
@@ -154,7 +155,7 @@ impl<'a> Fragments<'a> {
         };
         let sentences =
             [": ", " ", " include "].map(|joint| format!("{lead_in}{joint}{}.", self.value(field)));
-        if self.has_own_subject(lead_in, &sentences[0]) {
+        if self.has_own_subject(lead_in) {
             self.check(&sentences, None, field);
         } else {
             self.labelled(self.above, lead_in, field);
@@ -175,26 +176,18 @@ impl<'a> Fragments<'a> {
 
     /// Whether the words have a subject of their own, unlike "Born in Ulm" and "Ulm, a city".
     fn is_clause(&self, text: &str) -> bool {
-        let all = self.reader.mentions(text);
-        let is_named = |at: usize| all.iter().any(|mention| mention.span.contains(&at));
-        let has_verb_after = |end: usize| {
-            let rest = text.get(end..).unwrap_or_default();
+        let has_verb_after = |name: &Mention| {
+            let rest = text.get(name.span.end..).unwrap_or_default();
             let word = rest.split(' ').nth(1).filter(|_| rest.starts_with([' ', '\'', '’']));
             word.is_some_and(|word| word.starts_with(char::is_lowercase) && word != "and" && word != "or")
-                && !is_named(end + 1)
         };
-        let Some(plan) = self.reader.plan(text, self.above) else {
-            return text.split(' ').count() > LABEL_WORDS;
-        };
-        let names = self.reader.names(text);
-        let opening = names.iter().find(|name| name.span.start == 0 || text[..name.span.start] == *"The ");
-        let points_back = plan.mentions.iter().any(|mention| mention.span.is_empty());
-        let is_description = text.starts_with("The ")
-            && plan.understood()
-            && names.iter().any(|it| has_verb_after(it.span.end));
-        points_back
-            || is_description
-            || opening.is_some_and(|name| !name.nodes.is_empty() && has_verb_after(name.span.end))
+        let opens = |name: &Mention| name.span.start == 0 || text.starts_with("The ");
+        opens_with_pronoun(text)
+            || self
+                .reader
+                .names(text)
+                .iter()
+                .any(|name| !name.nodes.is_empty() && opens(name) && has_verb_after(name))
     }
 
     fn understood<'s>(&self, sentences: &'s [String]) -> Option<&'s String> {
@@ -239,10 +232,15 @@ impl<'a> Fragments<'a> {
         for run in self.runs {
             run.usage.into_iter().for_each(|usage| *record.usage.get_or_insert_default() += usage);
             record.unpaid.add(&run);
-            record.method = record.method.filter(|&method| method != crate::Method::Builtin).or(run.method);
+            record.method = record.method.filter(|&method| method != Method::Builtin).or(run.method);
         }
         record
     }
+}
+
+fn opens_with_pronoun(text: &str) -> bool {
+    let first = text.split_once([' ', '\'', '’']).map(|(first, _)| uncapitalised(first));
+    first.is_some_and(|first| PRONOUNS.contains(&&*first))
 }
 
 /// A value with its label, if it has one.

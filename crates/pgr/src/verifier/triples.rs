@@ -3,7 +3,7 @@
 use pgr_planner::{Mention, Plan};
 
 use super::earlier::{Earlier, is_value};
-use super::fragments::Fragments;
+use super::fragments::{Fragments, LABEL_WORDS};
 use super::{Verifier, check_input, guarded};
 use crate::document::{Unit, UnitKind};
 use crate::{Method, Record, Task, llm};
@@ -55,7 +55,12 @@ impl<'a> Reader<'a> {
 
     /// The one place that tells filler from facts. It goes by form alone, so a greeting is still read as a claim.
     fn states_no_fact(&self, unit: &Unit) -> bool {
-        unit.kind == UnitKind::Heading || unit.is_question()
+        // "Crew:" only labels what follows.
+        let is_label = unit.text.ends_with(':')
+            && unit.text.split(' ').count() < LABEL_WORDS
+            && self.names(&unit.text).iter().all(|name| name.nodes.is_empty())
+            && !unit.text.contains(|c: char| c.is_ascii_digit());
+        unit.kind == UnitKind::Heading || unit.is_question() || is_label
     }
 
     /// Notes what a unit mentions, for later pronouns. Gives the subject of the units under it, if it `may_lead`.
