@@ -117,7 +117,7 @@ function summaryView(record, actions) {
   const text = record.claim ?? record.question;
   const kind = record.error ? "error" : answers?.length ? "answer" : standing(record);
   const words = answers && !record.error ? (["no answer", "answer"][answers.length] ?? "answers") : undefined;
-  const isEntities = !verdict && !record.steps.some((step) => step.count !== undefined);
+  const isEntities = !verdict && !record.steps.some((step) => (step.count ?? step.value) !== undefined);
   const instead = drawing.faults.flatMap((fault) => fault.instead);
   const counts = drawing.faults.flatMap((fault) => fault.count ?? []);
   const cause = record.error ?? record.reason;
@@ -175,6 +175,7 @@ function stepList(record, actions) {
         "div",
         {},
         code(line.trim()),
+        step.value !== undefined && html("p", {}, "= ", html("strong", {}, step.value)),
         step.triples.length > 0 && factList(step.triples, actions),
         step.more && html("p", { class: "more" }, "The graph has more such facts."),
       ),

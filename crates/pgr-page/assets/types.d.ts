@@ -15,6 +15,7 @@ interface Step {
   phrase?: string;
   outcome: "true" | "false" | "unknown" | null;
   count?: number;
+  value?: string;
   triples: Fact[];
   more?: boolean;
 }

@@ -79,15 +79,22 @@ fn a_listed_name_is_checked_with_its_lead_in() {
 }
 
 #[test]
+fn a_name_that_labels_an_item_must_fit_its_lead_in_too() {
+    let found = findings(&[], "## Moons of Saturn\n- **Io** – discovered in 1610");
+    assert_eq!(found, ["Io > refuted Io orbits Jupiter", "Io** – discovered in 1610 > supported"]);
+}
+
+#[test]
 fn each_cell_of_a_table_is_a_finding() {
     let document = "| Moon | Orbits | Discovery year | Taste |\n|-|-|-|-|\n| Titan | Saturn | 1700 | sweet |\n\
-        | Zorblat | Saturn | | |\n\n| Feature | Titan | Io |\n|-|-|-|\n| Orbits | Saturn | Mars |";
+        | Zorblat | Saturn | 1655 | |\n\n| Feature | Titan | Io |\n|-|-|-|\n| Orbits | Saturn | Mars |";
     let expected = [
         "Saturn > supported",
         "1700 > refuted 1655",
         "sweet > unknown",
         "Zorblat > unknown",
         "Saturn > unknown",
+        "1655 > unknown",
         "Saturn > supported",
         "Mars > refuted Jupiter",
     ];

@@ -37,6 +37,8 @@ fn json_has_the_fields_of_a_verdict_record() {
         "id": 1,
         "claim": null,
         "verdict": "refuted",
+        "factual": true,
+        "findings": [],
         "program": "def program():\n    r = MATCH(('Apollo 11', 'commander', 'Buzz Aldrin'))  # led by\n    predicted = VERIFY(r)",
         "evidence": [["Apollo 11", "commander", "Neil Armstrong"]],
         "unchecked": [],

@@ -56,6 +56,7 @@ class Step:
     count: int | None
     triples: tuple[Fact, ...]
     more: bool
+    value: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -217,6 +218,7 @@ def _step(fields: dict[str, Any]) -> Step:
         count=fields.get("count"),
         triples=tuple(map(Fact._make, fields["triples"])),
         more=fields.get("more", False),
+        value=fields.get("value"),
     )
 
 

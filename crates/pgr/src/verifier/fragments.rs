@@ -85,7 +85,7 @@ impl<'a> Fragments<'a> {
                     self.labelled(subject.as_ref(), self.value(first), cell);
                 }
             }
-            (_, [cell]) if !self.is_clause(self.value(first)) => {
+            (_, [cell]) if !self.is_clause(self.value(first)) && !self.is_clause(self.value(cell)) => {
                 self.labelled(self.above, self.value(first), cell)
             }
             _ => cells.iter().for_each(|cell| self.labelled(None, self.label(cell), cell)),
@@ -133,6 +133,12 @@ impl<'a> Fragments<'a> {
 
     /// "Chai: sold in tins", or "Chai: 19" under "Price".
     fn under_name(&mut self, subject: &Subject, field: &Field, lead_in: Option<&str>) {
+        // Under "Teas of India:", the name is a claim of its own.
+        let leading = lead_in.filter(|text| self.has_own_subject(text) && self.reader.named(text).is_none());
+        let sentences = leading.map(|lead_in| completions(lead_in, &subject.name));
+        if let Some(sentences) = sentences.filter(|sentences| self.understood(sentences).is_some()) {
+            self.check(&sentences, None, &Field { label: 0..0, value: field.label.clone() });
+        }
         if self.is_clause(self.value(field)) {
             self.check(&[format!("{}.", self.value(field))], Some(subject), field);
         } else if !self.only_names(field) {
@@ -153,10 +159,8 @@ impl<'a> Fragments<'a> {
         let Some(lead_in) = lead_in.filter(|text| self.reader.named(text).is_none()) else {
             return self.leave(field, NO_RELATION);
         };
-        let sentences =
-            [": ", " ", " include "].map(|joint| format!("{lead_in}{joint}{}.", self.value(field)));
         if self.has_own_subject(lead_in) {
-            self.check(&sentences, None, field);
+            self.check(&completions(lead_in, self.value(field)), None, field);
         } else {
             self.labelled(self.above, lead_in, field);
         }
@@ -246,6 +250,11 @@ fn opens_with_pronoun(text: &str) -> bool {
 /// A value with its label, if it has one.
 fn words(field: &Field) -> Range<usize> {
     (if field.label.is_empty() { field.value.start } else { field.label.start })..field.value.end
+}
+
+/// The ways to end a lead-in with one of its items.
+fn completions(lead_in: &str, item: &str) -> [String; 3] {
+    [": ", " ", " include "].map(|joint| format!("{lead_in}{joint}{item}."))
 }
 
 /// "Born in Ulm" and "A city", as sentences about `subject`.
