@@ -55,6 +55,53 @@ pub enum Operation {
     Compare(Term, Comparison, Term),
     /// `UNCHECKED('kept bees')`: words that became no look-up.
     Unchecked(String),
+    /// `SUM(price)` or `MEAN(price, laptop)`: one value from a variable's, taken once for each edge.
+    Aggregate {
+        /// What is made of the values.
+        function: Aggregate,
+        /// The variable whose values are taken.
+        variable: String,
+        /// What a binding must satisfy.
+        condition: Option<Expression>,
+    },
+    /// `RANK(own, price, 'highest', laptop)`: 1, and 1 more for each edge whose value beats `of`.
+    Rank {
+        /// The value that is placed.
+        of: Term,
+        /// The variable among whose values it is placed.
+        variable: String,
+        /// Which end is first.
+        order: Order,
+        /// What a rival must satisfy.
+        condition: Option<Expression>,
+    },
+    /// `DIFFERENCE(a, b)`: `a - b`.
+    Difference(Term, Term),
+    /// `RATIO(a, b)`: `a / b`.
+    Ratio(Term, Term),
+}
+
+/// What an [`Operation::Aggregate`] makes of its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Aggregate {
+    /// `SUM`
+    Sum,
+    /// `MEAN`
+    Mean,
+    /// `LEAST`: the smallest or earliest.
+    Least,
+    /// `GREATEST`: the largest or latest.
+    Greatest,
+}
+
+/// Which value has rank 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// `'highest'`: the largest or latest.
+    Highest,
+    /// `'lowest'`: the smallest or earliest.
+    Lowest,
 }
 
 /// A triple that reads left to right.
@@ -76,10 +123,19 @@ pub enum Term {
     Hole,
     /// `ANY`: anything at all.
     Any,
-    /// The name of an earlier SEARCH or COUNT.
+    /// The name of an earlier SEARCH, or of a step that gives a number.
     Variable(String),
     /// `'Ulm'`, `1879`, or `['Rome', '"Rome"']`: one thing, under each of these spellings.
     Constant(Vec<String>),
+    /// `VALUE(1.3, 'USD thousands', 0.05)`: an amount, as exactly as it was stated.
+    Value {
+        /// The number, in `unit`.
+        amount: f64,
+        /// What it counts. Without one, it is in the unit of what it is compared with.
+        unit: Option<String>,
+        /// How far from `amount` an equal value may be, in `unit`.
+        tolerance: f64,
+    },
 }
 
 /// The middle of a triple.
@@ -130,9 +186,9 @@ pub enum Expression {
 pub enum Conclusion {
     /// `predicted = VERIFY(result_1 and not result_2)`
     Verify(Expression),
-    /// `predicted = ANSWER(entity_1)` or `ANSWER(entity_1, result_1)`: bindings, or a count.
+    /// `predicted = ANSWER(entity_1)` or `ANSWER(entity_1, result_1)`: bindings, or a number.
     Answer {
-        /// The SEARCH or COUNT that is asked for.
+        /// The SEARCH or number that is asked for.
         variable: String,
         /// What a binding must satisfy.
         condition: Option<Expression>,

@@ -7,7 +7,7 @@ use crate::{
     Conclusion, ErrorKind, Expression, Operation, Pattern, Predicate, Program, ProgramError, Term, limits,
 };
 
-/// Words that cannot name a step.
+/// Words that cannot name a step. SUM, VALUE and the like can: their place tells them from a name.
 pub(crate) const RESERVED: &[&str] = &[
     "and",
     "or",
@@ -51,7 +51,11 @@ pub(crate) fn check(program: &Program) -> Result<(), Fault> {
     match &program.conclusion {
         Conclusion::Verify(expression) => checker.expression(expression, 0)?,
         Conclusion::Answer { variable, condition } => {
-            checker.used(variable, &[Kind::Entity, Kind::Number], "ANSWER needs a SEARCH or a COUNT")?;
+            checker.used(
+                variable,
+                &[Kind::Entity, Kind::Number],
+                "ANSWER needs a SEARCH, a COUNT or another number",
+            )?;
             checker.condition(condition.as_ref())?
         }
     };
@@ -65,7 +69,7 @@ enum Kind {
     Truth,
 }
 
-/// How large an expression is with each COUNT written out, which is how it is run.
+/// How large an expression is with each number written out, which is how it is run.
 #[derive(Clone, Copy, Default)]
 struct Size {
     depth: usize,
@@ -113,10 +117,23 @@ impl Checker<'_> {
                 self.used(variable, &[Kind::Entity], "COUNT needs a SEARCH")?;
                 (Kind::Number, self.condition(condition.as_ref())?)
             }
-            Operation::Compare(left, _, right) => {
-                (Kind::Truth, self.compared(left)?.beside(self.compared(right)?))
-            }
+            Operation::Compare(left, _, right) => (Kind::Truth, self.operands([left, right], "COMPARE")?),
             Operation::Unchecked(_) => (Kind::Truth, Size::default()),
+            Operation::Aggregate { function, variable, condition } => {
+                self.used(variable, &[Kind::Entity], &format!("{function} needs a SEARCH"))?;
+                (Kind::Number, self.condition(condition.as_ref())?)
+            }
+            Operation::Rank { of, variable, condition, .. } => {
+                self.used(variable, &[Kind::Entity], "RANK needs a SEARCH to rank among")?;
+                let inner = self.operand(of, "RANK")?.beside(self.condition(condition.as_ref())?);
+                (Kind::Number, self.around(inner)?)
+            }
+            Operation::Difference(left, right) => {
+                (Kind::Number, self.around(self.operands([left, right], "DIFFERENCE")?)?)
+            }
+            Operation::Ratio(left, right) => {
+                (Kind::Number, self.around(self.operands([left, right], "RATIO")?)?)
+            }
         })
     }
 
@@ -125,9 +142,17 @@ impl Checker<'_> {
         if ends.iter().filter(|end| matches!(end, Term::Hole)).count() != holes {
             return Err(self.fault(ErrorKind::Syntax, rule, Some("None")));
         }
-        for end in ends {
-            if let Term::Variable(name) = end {
-                self.used(name, &[Kind::Entity], "the end of a triple needs a SEARCH")?;
+        for (end, other) in [(ends[0], ends[1]), (ends[1], ends[0])] {
+            match (end, other) {
+                (Term::Variable(name), _) => {
+                    self.used(name, &[Kind::Entity], "the end of a triple needs a SEARCH")?;
+                }
+                (Term::Value { .. }, Term::Hole | Term::Value { .. }) => {
+                    let rule = "a VALUE can be one end of a MATCH: SEARCH from ANY, then MATCH the VALUE";
+                    return Err(self.fault(ErrorKind::Syntax, rule, Some("VALUE")));
+                }
+                (Term::Value { amount, tolerance, .. }, _) => self.value(*amount, *tolerance)?,
+                _ => {}
             }
         }
         match &pattern.predicate {
@@ -141,11 +166,26 @@ impl Checker<'_> {
         }
     }
 
-    fn compared(&self, term: &Term) -> Result<Size, Fault> {
-        let rule = "COMPARE needs a SEARCH, a COUNT or a value";
+    fn value(&self, amount: f64, tolerance: f64) -> Result<(), Fault> {
+        if amount.is_finite() && tolerance.is_finite() && tolerance >= 0.0 {
+            return Ok(());
+        }
+        let rule = "VALUE needs a finite amount, and a finite tolerance of 0 or more";
+        Err(self.fault(ErrorKind::Syntax, rule, Some("VALUE")))
+    }
+
+    fn operands(&self, [left, right]: [&Term; 2], function: &str) -> Result<Size, Fault> {
+        Ok(self.operand(left, function)?.beside(self.operand(right, function)?))
+    }
+
+    fn operand(&self, term: &Term, function: &str) -> Result<Size, Fault> {
+        let rule = &format!("{function} needs a SEARCH, a COUNT, another number or a value");
         match term {
             Term::Variable(name) => self.used(name, &[Kind::Entity, Kind::Number], rule),
             Term::Constant(_) => Ok(Size::default()),
+            Term::Value { amount, tolerance, .. } => {
+                self.value(*amount, *tolerance).map(|()| Size::default())
+            }
             Term::Hole => Err(self.fault(ErrorKind::Syntax, rule, Some("None"))),
             Term::Any => Err(self.fault(ErrorKind::Syntax, rule, Some("ANY"))),
         }
@@ -156,16 +196,14 @@ impl Checker<'_> {
     }
 
     fn expression(&self, expression: &Expression, level: usize) -> Result<Size, Fault> {
-        let too_deep =
-            || self.limit(format!("the expression nests deeper than the limit of {}", limits::NESTING));
         if level > limits::NESTING {
-            return Err(too_deep());
+            return Err(self.too_deep());
         }
         let inner = match expression {
             Expression::Name(name) => self.used(
                 name,
                 &[Kind::Entity, Kind::Truth],
-                "a count is not true or false until it is COMPAREd",
+                "a count or other number is not true or false until it is COMPAREd",
             )?,
             Expression::Not(inner) => self.expression(inner, level + 1)?,
             Expression::And(parts) | Expression::Or(parts) if parts.is_empty() => {
@@ -175,9 +213,14 @@ impl Checker<'_> {
                 .iter()
                 .try_fold(Size::default(), |size, part| Ok(size.beside(self.expression(part, level + 1)?)))?,
         };
+        self.around(inner)
+    }
+
+    /// The size of one more operator around `inner`, if that is within the limits.
+    fn around(&self, inner: Size) -> Result<Size, Fault> {
         let size = Size { depth: inner.depth + 1, parts: inner.parts + 1 };
         if size.depth > limits::NESTING {
-            Err(too_deep())
+            Err(self.too_deep())
         } else if size.parts > limits::EXPRESSION_PARTS {
             Err(self.limit(format!(
                 "the expression has more parts than the limit of {}",
@@ -195,6 +238,10 @@ impl Checker<'_> {
             None => format!("`{}` is not assigned by an earlier step", name.escape_debug()),
         };
         Err(self.fault(ErrorKind::Variable, message, Some(name)))
+    }
+
+    fn too_deep(&self) -> Fault {
+        self.limit(format!("the expression nests deeper than the limit of {}", limits::NESTING))
     }
 
     fn limit(&self, message: String) -> Fault {

@@ -18,7 +18,9 @@ pub mod limits;
 mod parse;
 mod print;
 
-pub use ast::{Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term};
+pub use ast::{
+    Aggregate, Comparison, Conclusion, Expression, Operation, Order, Pattern, Predicate, Program, Step, Term,
+};
 pub use error::{ErrorKind, ProgramError};
 pub use parse::parse;
 pub use print::is_unprintable;

@@ -6,8 +6,8 @@ use crate::check::{Fault, RESERVED, check};
 use crate::lex::{Spanned, Token, tokens};
 use crate::print::plain_comment;
 use crate::{
-    Comparison, Conclusion, ErrorKind, Expression, Operation, Pattern, Predicate, Program, ProgramError,
-    Step, Term, limits,
+    Aggregate, Comparison, Conclusion, ErrorKind, Expression, Operation, Order, Pattern, Predicate, Program,
+    ProgramError, Step, Term, limits,
 };
 
 /// Parses and [checks](Program::check) a program. The line `def program():` is optional.
@@ -99,9 +99,47 @@ impl<'a> Parser<'a> {
             Ok(Operation::Compare(left, comparison, right))
         } else if self.eat(Token::Word("UNCHECKED")) {
             self.call(Self::text).map(Operation::Unchecked)
+        } else if let Some(function) = self.aggregate() {
+            let (variable, condition) = self.call(Self::selection)?;
+            Ok(Operation::Aggregate { function, variable, condition })
+        } else if self.eat(Token::Word("RANK")) {
+            self.call(Self::rank)
+        } else if self.eat(Token::Word("DIFFERENCE")) {
+            self.call(Self::pair).map(|(left, right)| Operation::Difference(left, right))
+        } else if self.eat(Token::Word("RATIO")) {
+            self.call(Self::pair).map(|(left, right)| Operation::Ratio(left, right))
+        } else if *self.peek() == Token::Word("VALUE") {
+            Err(self.error("VALUE is not a step: write it inside the COMPARE or MATCH that uses it"))
         } else {
-            Err(self.expected("SEARCH, MATCH, COUNT, COMPARE, UNCHECKED, VERIFY or ANSWER"))
+            Err(self.expected(
+                "SEARCH, MATCH, COUNT, SUM, MEAN, LEAST, GREATEST, RANK, DIFFERENCE, RATIO, COMPARE, \
+                 UNCHECKED, VERIFY or ANSWER",
+            ))
         }
+    }
+
+    fn aggregate(&mut self) -> Option<Aggregate> {
+        let functions = [Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest];
+        let Token::Word(word) = *self.peek() else { return None };
+        functions.into_iter().find(|function| function.to_string() == word).inspect(|_| self.at += 1)
+    }
+
+    fn rank(&mut self) -> Parsed<Operation> {
+        let of = self.term()?;
+        self.mark(',')?;
+        let variable = self.name()?;
+        self.mark(',')?;
+        let order = [Order::Highest, Order::Lowest]
+            .into_iter()
+            .find(|order| self.eat(Token::Text(order.to_string())))
+            .ok_or_else(|| self.expected("'highest' or 'lowest'"))?;
+        Ok(Operation::Rank { of, variable, order, condition: self.condition()? })
+    }
+
+    fn pair(&mut self) -> Parsed<(Term, Term)> {
+        let left = self.term()?;
+        self.mark(',')?;
+        Ok((left, self.term()?))
     }
 
     fn conclusion(&mut self) -> Parsed<Conclusion> {
@@ -122,9 +160,16 @@ impl<'a> Parser<'a> {
     }
 
     fn selection(&mut self) -> Parsed<(String, Option<Expression>)> {
-        let variable = self.name()?;
-        let conditional = self.eat(Token::Mark(',')) && *self.peek() != Token::Mark(')');
-        Ok((variable, conditional.then(|| self.disjunction(0)).transpose()?))
+        Ok((self.name()?, self.condition()?))
+    }
+
+    fn condition(&mut self) -> Parsed<Option<Expression>> {
+        self.has_argument().then(|| self.disjunction(0)).transpose()
+    }
+
+    /// Moves on to an optional argument, if there is one.
+    fn has_argument(&mut self) -> bool {
+        self.eat(Token::Mark(',')) && *self.peek() != Token::Mark(')')
     }
 
     fn pattern(&mut self) -> Parsed<Pattern> {
@@ -152,10 +197,27 @@ impl<'a> Parser<'a> {
         } else if self.eat(Token::Mark('[')) {
             self.list(']', Self::constant).map(Term::Constant)
         } else if matches!(self.peek(), Token::Word(_)) {
-            self.name().map(Term::Variable)
+            // VALUE is not reserved: without a bracket it is a step's name.
+            match self.name()? {
+                name if name == "VALUE" && *self.peek() == Token::Mark('(') => self.call(Self::value),
+                name => Ok(Term::Variable(name)),
+            }
         } else {
             Ok(Term::Constant(vec![self.constant()?]))
         }
+    }
+
+    fn value(&mut self) -> Parsed<Term> {
+        let amount = self.number()?;
+        let has_unit = self.has_argument() && !self.eat(Token::Word("None"));
+        let unit = has_unit.then(|| self.text()).transpose()?;
+        let tolerance = if self.has_argument() { self.number()? } else { 0.0 };
+        Ok(Term::Value { amount, unit, tolerance })
+    }
+
+    fn number(&mut self) -> Parsed<f64> {
+        let number = if let Token::Number(text) = self.peek() { text.parse().ok() } else { None };
+        number.inspect(|_| self.at += 1).ok_or_else(|| self.expected("a number"))
     }
 
     fn constant(&mut self) -> Parsed<String> {

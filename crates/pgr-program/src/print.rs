@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::{Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term};
+use crate::{
+    Aggregate, Comparison, Conclusion, Expression, Operation, Order, Pattern, Predicate, Program, Step, Term,
+};
 
 /// Whether a terminal would obey `character` instead of showing it: controls, line and paragraph
 /// separators, and the marks that reorder text.
@@ -42,7 +44,36 @@ impl Display for Operation {
                 write!(f, "COMPARE({}, '{comparison}', {})", Compared(left), Compared(right))
             }
             Self::Unchecked(words) => write!(f, "UNCHECKED({})", Quoted(words)),
+            Self::Aggregate { function, variable, condition } => {
+                selection(f, &function.to_string(), variable, condition.as_ref())
+            }
+            Self::Rank { of, variable, order, condition } => {
+                let arguments = format!("{}, {variable}, '{order}'", Compared(of));
+                selection(f, "RANK", &arguments, condition.as_ref())
+            }
+            Self::Difference(left, right) => write!(f, "DIFFERENCE({}, {})", Compared(left), Compared(right)),
+            Self::Ratio(left, right) => write!(f, "RATIO({}, {})", Compared(left), Compared(right)),
         }
+    }
+}
+
+impl Display for Aggregate {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Sum => "SUM",
+            Self::Mean => "MEAN",
+            Self::Least => "LEAST",
+            Self::Greatest => "GREATEST",
+        })
+    }
+}
+
+impl Display for Order {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Highest => "highest",
+            Self::Lowest => "lowest",
+        })
     }
 }
 
@@ -68,6 +99,10 @@ impl Display for Term {
             Self::Any => f.write_str("ANY"),
             Self::Variable(name) => f.write_str(name),
             Self::Constant(spellings) => strings(f, spellings, ['[', ']']),
+            Self::Value { amount, unit: None, tolerance } => write!(f, "VALUE({amount}, None, {tolerance})"),
+            Self::Value { amount, unit: Some(unit), tolerance } => {
+                write!(f, "VALUE({amount}, {}, {tolerance})", Quoted(unit))
+            }
         }
     }
 }
@@ -122,12 +157,12 @@ fn operand(f: &mut Formatter<'_>, expression: &Expression) -> fmt::Result {
 fn selection(
     f: &mut Formatter<'_>,
     function: &str,
-    variable: &str,
+    arguments: &str,
     condition: Option<&Expression>,
 ) -> fmt::Result {
     match condition {
-        Some(condition) => write!(f, "{function}({variable}, {condition})"),
-        None => write!(f, "{function}({variable})"),
+        Some(condition) => write!(f, "{function}({arguments}, {condition})"),
+        None => write!(f, "{function}({arguments})"),
     }
 }
 

@@ -225,6 +225,9 @@ pub struct StepRecord {
     /// For a COUNT, the number; a lower bound if the outcome is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,
+    /// What an aggregate, rank, difference or ratio came to, with its unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
     /// What it found, or what the graph has instead.
     pub triples: Vec<Fact>,
     /// Whether the graph has more such triples than are shown.

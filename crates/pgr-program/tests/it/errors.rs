@@ -15,6 +15,15 @@ fn each_fault_has_its_kind_and_place() {
         ("r = UNCHECKED('\\ud800')\nVERIFY(r)", Syntax, "\\u"),
         ("VERIFY(e)\nVERIFY(e)", Syntax, "VERIFY"),
         ("", Syntax, ")"),
+        ("n = RANK(e, e, 'best')\nANSWER(n)", Syntax, "'best'"),
+        ("n = RATIO(e, ANY)\nANSWER(n)", Syntax, "ANY"),
+        ("n = COUNT(e)\ns = SUM(n)\nANSWER(s)", Variable, "n"),
+        ("s = SUM(e)\nVERIFY(s)", Variable, "s"),
+        ("v = VALUE(1, None, 0)\nVERIFY(e)", Syntax, "VALUE"),
+        ("r = COMPARE(e, '<', VALUE('1'))\nVERIFY(r)", Syntax, "'1'"),
+        ("r = COMPARE(e, '<', VALUE(1, None, -1))\nVERIFY(r)", Syntax, "VALUE"),
+        ("r = COMPARE(e, '<', VALUE(1e999, None, 0))\nVERIFY(r)", Syntax, "VALUE"),
+        ("r = SEARCH((None, 'r', VALUE(1, None, 0)))\nVERIFY(r)", Syntax, "VALUE"),
         ("VERIFY(e and missing)", Variable, "missing"),
         ("e = UNCHECKED('x')\nVERIFY(e)", Variable, "e"),
         ("n = COUNT(e)\nVERIFY(n)", Variable, "n"),
@@ -41,7 +50,9 @@ fn oversized_programs_are_refused() {
     let doubling: String = (0..40)
         .map(|n| format!("n{n} = COUNT(e, c{n} and c{n})\nc{} = COMPARE(n{n}, '>', 0)\n", n + 1))
         .collect();
+    let halving: String = (0..40).map(|n| format!("d{} = RATIO(d{n}, d{n})\n", n + 1)).collect();
     for source in [
+        format!("d0 = RATIO(1, 2)\n{halving}ANSWER(d40)"),
         format!("{steps}VERIFY(u0)"),
         format!("u = UNCHECKED('x')\nVERIFY({}u{})", "(".repeat(50_000), ")".repeat(50_000)),
         format!("u = UNCHECKED('x')\nVERIFY({}u)", "not ".repeat(50_000)),

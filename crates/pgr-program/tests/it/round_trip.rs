@@ -1,5 +1,6 @@
 use pgr_program::{
-    Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term, parse,
+    Aggregate, Comparison, Conclusion, Expression, Operation, Order, Pattern, Predicate, Program, Step, Term,
+    parse,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -22,6 +23,16 @@ fn expression() -> impl Strategy<Value = Expression> {
     })
 }
 
+fn value() -> impl Strategy<Value = Term> {
+    use proptest::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
+    let size = POSITIVE | NORMAL | SUBNORMAL | ZERO;
+    (size | NEGATIVE, proptest::option::of(text()), size).prop_map(|(amount, unit, tolerance)| Term::Value {
+        amount,
+        unit,
+        tolerance,
+    })
+}
+
 prop_compose! {
     fn program()(
         spellings in vec(text(), 0..3),
@@ -29,6 +40,9 @@ prop_compose! {
         words in text(),
         condition in proptest::option::of(expression()),
         conclusion in expression(),
+        value in value(),
+        function in select(&[Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest][..]),
+        order in select(&[Order::Highest, Order::Lowest][..]),
     ) -> Program {
         let constant = Term::Constant(spellings);
         let search = Pattern { left: Term::Hole, predicate: Predicate::Paths(paths), right: constant.clone() };
@@ -37,7 +51,11 @@ prop_compose! {
             Step::new("e", Operation::Search(search)),
             Step::new("m", Operation::Match(Pattern { left: Term::Variable("e".into()), predicate, right: Term::Any })),
             Step::new("u", Operation::Unchecked(words)),
-            Step::new("n", Operation::Count { variable: "e".into(), condition }),
+            Step::new("n", Operation::Count { variable: "e".into(), condition: condition.clone() }),
+            Step::new("s", Operation::Aggregate { function, variable: "e".into(), condition: condition.clone() }),
+            Step::new("r", Operation::Rank { of: value.clone(), variable: "e".into(), order, condition }),
+            Step::new("d", Operation::Difference(Term::Variable("s".into()), constant.clone())),
+            Step::new("q", Operation::Ratio(value, Term::Variable("d".into()))),
             Step::new("c", Operation::Compare(Term::Variable("n".into()), Comparison::AtMost, constant)),
         ];
         Program::new(steps, Conclusion::Verify(conclusion))

@@ -31,8 +31,25 @@ fn every_operation_prints_as_written() {
     u = UNCHECKED(\"bees' keeper\")
     n = COUNT(e, m or (u and not (m or e)))
     c = COMPARE(n, '>=', 2)
+    s = GREATEST(e, m)
+    r = RANK(s, e, 'lowest', not m)
+    d = DIFFERENCE(r, 1)
+    q = RATIO(d, VALUE(-1.5, 'USD millions', 0.05))
+    v = MATCH((e, 'a', VALUE(1, None, 0)))
     predicted = ANSWER(e, (c and m) and u)";
     assert_eq!(printed(source), source);
+}
+
+#[test]
+fn the_words_for_numbers_can_name_steps() {
+    let source = "def program():
+    VALUE = SEARCH((None, 'a', ANY))
+    SUM = SUM(VALUE)
+    RANK = COMPARE(VALUE, '<', SUM)
+    RATIO = MATCH((VALUE, 'a', VALUE(2, None, 0)))
+    predicted = VERIFY(RANK and RATIO)";
+    assert_eq!(printed(source), source);
+    assert_eq!(printed(&source.replace("2, None, 0", "2")), source);
 }
 
 #[test]

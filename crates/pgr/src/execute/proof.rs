@@ -36,6 +36,7 @@ impl<T: Clone + Eq + Hash> Distinct<T> {
 pub(super) struct StepProof {
     pub(super) outcome: Option<Outcome>,
     pub(super) count: Option<usize>,
+    pub(super) value: Option<String>,
     pub(super) triples: Distinct<Triple>,
     pub(super) more: bool,
     /// Whether the step already has its note or reason; further cases would only repeat it.
@@ -92,7 +93,7 @@ impl Proof {
                 Operation::Unchecked(words) => Some(words.clone()),
                 _ => step.comment.clone(),
             };
-            let StepProof { outcome, count, more, .. } = proof;
+            let StepProof { outcome, count, value, more, .. } = proof;
             let triples = facts(store, &proof.triples.items)?;
             record.steps.push(StepRecord {
                 name: step.name.clone(),
@@ -100,6 +101,7 @@ impl Proof {
                 relations,
                 outcome,
                 count,
+                value,
                 triples,
                 more,
             });

@@ -104,6 +104,7 @@ fn steps(graph: &dyn Graph, program: &Program, found: &[Found]) -> Result<Vec<St
         let outcome = found.get(at).map(|found| if found.holds() { Outcome::True } else { Outcome::False });
         let triples = graph.spellings(&triples)?;
         records.push(StepRecord {
+            value: None,
             name: step.name.clone(),
             phrase,
             relations,
