@@ -57,6 +57,9 @@ pub(crate) fn draft(program: &Program, schema: &Schema, keeps_spellings: bool) -
                     }),
                 }
             }
+            // A VALUE brings its own unit.
+            Operation::Compare(Written::Value { .. }, _, _)
+            | Operation::Compare(_, _, Written::Value { .. }) => Formula::TRUE,
             // The variable goes first, so that the number can be put in its unit.
             Operation::Compare(number @ Written::Constant(_), comparison, other)
             | Operation::Compare(other, comparison, number) => {

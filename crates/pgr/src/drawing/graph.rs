@@ -75,6 +75,10 @@ impl Canvas<'_> {
     fn ends(&mut self, term: &Term, step: &StepRecord) -> Vec<usize> {
         let (spellings, sought) = match term {
             Term::Constant(spellings) => (vec![self.as_found(spellings)], &step.name),
+            Term::Value { amount, unit, .. } => {
+                let words = Vec::from_iter([amount.to_string()].into_iter().chain(unit.clone()));
+                (vec![words.join(" ")], &step.name)
+            }
             Term::Variable(name) => {
                 (self.reading.bindings(name).into_iter().take(BINDINGS).map(str::to_owned).collect(), name)
             }

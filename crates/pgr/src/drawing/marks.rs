@@ -105,7 +105,12 @@ fn anchor(reading: &Reading<'_>, term: &Term) -> Option<[usize; 2]> {
         Operation::Search(pattern) => {
             anchor(reading, &pattern.left).or_else(|| anchor(reading, &pattern.right))
         }
-        Operation::Count { variable, .. } => anchor(reading, &Term::Variable(variable.clone())),
+        Operation::Count { variable, .. } | Operation::Aggregate { variable, .. } => {
+            anchor(reading, &Term::Variable(variable.clone()))
+        }
+        Operation::Rank { of, .. } | Operation::Difference(of, _) | Operation::Ratio(of, _) => {
+            anchor(reading, of)
+        }
         _ => None,
     }
 }

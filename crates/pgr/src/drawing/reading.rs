@@ -48,7 +48,7 @@ impl<'a> Reading<'a> {
         }
         let sources = match operation {
             Operation::Compare(left, _, right) => {
-                [left, right].into_iter().filter_map(|side| self.search(side)).collect()
+                [left, right].into_iter().flat_map(|side| self.sources(side)).collect()
             }
             _ => vec![step],
         };
@@ -56,12 +56,15 @@ impl<'a> Reading<'a> {
         Some(facts.filter(|fact| self.evidence.contains(fact)).collect())
     }
 
-    /// The SEARCH behind a variable or a count.
-    fn search(&self, term: &Term) -> Option<&'a StepRecord> {
-        let Term::Variable(name) = term else { return None };
-        match self.step(name)? {
-            (Operation::Count { variable, .. }, _) => Some(self.step(variable)?.1),
-            (_, step) => Some(step),
+    /// The steps that hold the triples behind a variable or a number.
+    fn sources(&self, term: &Term) -> Vec<&'a StepRecord> {
+        let Term::Variable(name) = term else { return Vec::new() };
+        match self.step(name) {
+            Some((Operation::Count { variable, .. }, _)) => self.sources(&Term::Variable(variable.clone())),
+            Some((Operation::Difference(a, b) | Operation::Ratio(a, b), _)) => {
+                [self.sources(a), self.sources(b)].concat()
+            }
+            step => step.into_iter().map(|(_, step)| step).collect(),
         }
     }
 

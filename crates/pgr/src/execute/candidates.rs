@@ -127,6 +127,7 @@ impl Evaluator<'_> {
                 }
             }
             Shape::Not(inner) if goal == Goal::Spoken => self.wanted(variable, inner, goal, bindings, budget),
+            Shape::Match(step) if self.triple(*step).value().is_some() => Ok(None),
             Shape::Match(step) => {
                 let triple = self.triple(*step);
                 if is_it(&triple.left) {

@@ -1,12 +1,15 @@
-//! COMPARE: values, counts, and the identity of entities.
+//! COMPARE: amounts, counts, and the identity of entities.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use pgr_graph::{NodeId, Value};
+use pgr_graph::{ColumnKind, NodeId, Value};
 use pgr_program::Comparison;
 
+use super::amount::{Amount, Assumption, Doubt};
+use super::calculate::Calculated;
+use super::cells::Cells;
 use super::evaluate::Evaluator;
-use super::formula::{Bindings, Selection};
+use super::formula::{Bindings, Number};
 use super::resolve::{Constant, End, Resolved};
 use super::truth::Truth;
 use crate::Error;
@@ -15,29 +18,22 @@ pub(super) struct Compared {
     pub(super) truth: Truth,
     /// Whether a larger count could have changed the result.
     pub(super) needs_whole_counts: bool,
+    pub(super) doubt: Option<Doubt>,
+    pub(super) assumed: Vec<Assumption>,
 }
 
+/// A side that is something, whatever its value.
 #[derive(Clone, Copy)]
-enum Operand<'a> {
+enum Thing<'a> {
     Node(NodeId, Option<Value>),
     Constant(&'a Constant),
-    /// A count, and whether it is [whole](super::select::Selected::whole).
-    Count(usize, Truth),
 }
 
-impl Operand<'_> {
+impl Thing<'_> {
     fn value(self) -> Option<Value> {
         match self {
             Self::Node(_, value) => value,
             Self::Constant(constant) => constant.values.first().copied(),
-            Self::Count(count, _) => Some(Value::Number(count as f64)),
-        }
-    }
-
-    fn whole(self) -> Option<Truth> {
-        match self {
-            Self::Count(_, whole) => Some(whole),
-            _ => None,
         }
     }
 }
@@ -46,30 +42,31 @@ impl<'a> Evaluator<'a> {
     pub(super) fn compare(
         &mut self,
         step: usize,
-        counts: &[Option<Selection>; 2],
+        numbers: &[Option<Number>; 2],
         bindings: &Bindings,
     ) -> Result<Compared, Error> {
-        let Resolved::Compare(left, comparison, right) = &self.steps[step] else {
+        let steps = self.steps;
+        let Resolved::Compare(left, comparison, right) = &steps[step] else {
             unreachable!("a formula's COMPARE is one of the program's")
         };
-        let left = self.operand(left, counts[0].as_ref(), bindings)?;
-        let right = self.operand(right, counts[1].as_ref(), bindings)?;
-        let wholes = [left.whole(), right.whole()];
-        if wholes == [None, None] && matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-            let same = same(left, right).map_or(Truth::Silent, Truth::from);
-            let truth = if *comparison == Comparison::Equal { same } else { same.negated() };
-            return Ok(Compared { truth, needs_whole_counts: false });
+        let unknown = steps[step].unknown(steps);
+        let mut compared =
+            Compared { truth: unknown, needs_whole_counts: false, doubt: None, assumed: Vec::new() };
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            && let Some(same) = self.identity([left, right], bindings)?
+        {
+            compared.truth = same.map_or(unknown, |same| (same == (*comparison == Comparison::Equal)).into());
+            return Ok(compared);
         }
-        // A date within a claimed year is neither before nor after it.
-        let is_within = |claimed: Operand<'_>, stored: Value| {
-            matches!(claimed, Operand::Constant(_))
-                && claimed.value().and_then(|claimed| claimed.matches(&stored)) == Some(true)
-        };
-        let order = left.value().zip(right.value()).and_then(|(a, b)| {
-            a.compare(&b).or_else(|| (is_within(left, b) || is_within(right, a)).then_some(Equal))
-        });
-        let Some(order) = order.filter(|_| !wholes.contains(&Some(Truth::Silent))) else {
-            return Ok(Compared { truth: Truth::Silent, needs_whole_counts: false });
+        let (a, left_whole) = self.side(left, numbers[0].as_ref(), bindings, &mut compared.assumed)?;
+        let (b, right_whole) = self.side(right, numbers[1].as_ref(), bindings, &mut compared.assumed)?;
+        let wholes = [left_whole, right_whole];
+        let order = match a.and_then(|a| order(&a, *comparison, &b?, &mut compared.assumed)) {
+            Ok(_) if wholes.contains(&Some(Truth::Silent)) => {
+                return Ok(Compared { truth: Truth::Silent, ..compared });
+            }
+            Ok(order) => order,
+            Err(doubt) => return Ok(Compared { doubt: Some(doubt), ..compared }),
         };
         let could_change = |[left_grows, right_grows]: [bool; 2]| {
             let is_possible =
@@ -79,42 +76,85 @@ impl<'a> Evaluator<'a> {
         };
         let is_unsettled = could_change(wholes.map(|whole| whole == Some(Truth::Unsettled)));
         let truth = if is_unsettled { Truth::Unsettled } else { satisfies(order, *comparison).into() };
-        Ok(Compared { truth, needs_whole_counts: could_change(wholes.map(|whole| whole.is_some())) })
+        Ok(Compared {
+            truth,
+            needs_whole_counts: could_change(wholes.map(|whole| whole.is_some())),
+            ..compared
+        })
     }
 
-    fn operand(
+    /// A side's amount, and for a count whether it is [whole](super::select::Selected::whole).
+    fn side(
         &mut self,
-        end: &'a End,
-        count: Option<&Selection>,
+        end: &End,
+        number: Option<&Number>,
         bindings: &Bindings,
-    ) -> Result<Operand<'a>, Error> {
-        if let Some(count) = count {
+        assumed: &mut Vec<Assumption>,
+    ) -> Result<(Calculated, Option<Truth>), Error> {
+        if let Some(count) = number.and_then(|number| number.count(self.steps)) {
             let selected = self.select(count, bindings)?;
-            return Ok(Operand::Count(selected.rows.len(), selected.whole));
+            return Ok((Ok(Amount::whole(selected.rows.len(), count.step)), Some(selected.whole)));
         }
-        match (end, end.variable().and_then(|variable| bindings.get(variable))) {
-            (End::Constant(constant), _) => Ok(Operand::Constant(constant)),
-            (_, Some(node)) => Ok(Operand::Node(node, self.store.node(node)?.value)),
-            _ => unreachable!("a compared variable is bound, and the checker lets nothing else be compared"),
+        Ok((self.amount(end, number, bindings, assumed)?, None))
+    }
+
+    /// Whether the sides are one thing, if that can be told. The outer `None` leaves it to their amounts.
+    fn identity(&mut self, ends: [&'a End; 2], bindings: &Bindings) -> Result<Option<Option<bool>>, Error> {
+        let steps = self.steps;
+        let cells = ends.map(|end| steps[end.variable()?].cells());
+        let are_labels = cells.iter().flatten().any(|cells| cells.are_labels());
+        let mut things = Vec::new();
+        for end in ends {
+            things.push(match (end, end.variable().and_then(|variable| bindings.get(variable))) {
+                (End::Constant(constant), _) => Thing::Constant(constant),
+                (_, Some(node)) => Thing::Node(node, self.store.node(node)?.value.filter(|_| !are_labels)),
+                _ => return Ok(None),
+            });
         }
+        let is_text = |cells: &Cells| cells.are_labels() || cells.kind == ColumnKind::Text;
+        Ok(match (things[0], things[1]) {
+            (Thing::Node(node, _), Thing::Constant(claimed))
+            | (Thing::Constant(claimed), Thing::Node(node, _))
+                if claimed.nodes.binary_search(&node).is_ok() =>
+            {
+                Some(Some(true))
+            }
+            _ if cells.iter().flatten().any(|cells| cells.are_values()) => None,
+            (Thing::Node(a, _), Thing::Node(b, _))
+                if cells.iter().all(|cells| cells.is_some_and(is_text)) =>
+            {
+                let spelling = self.store.node(a)?.spelling.clone();
+                Some(Some(spelling == self.store.node(b)?.spelling))
+            }
+            (left, right) => Some(same(left, right)),
+        })
     }
 }
 
-/// Whether two operands are one thing, where that can be told.
-fn same(left: Operand<'_>, right: Operand<'_>) -> Option<bool> {
+/// The order of two amounts, as `comparison` sees it: only `<` and `>` ignore a tolerance.
+pub(super) fn order(
+    left: &Amount,
+    comparison: Comparison,
+    right: &Amount,
+    assumed: &mut Vec<Assumption>,
+) -> Result<Ordering, Doubt> {
+    let [left, right] = left.aligned(right, assumed)?;
+    let is_near = !matches!(comparison, Comparison::Less | Comparison::Greater) && left.is_near(&right);
+    if is_near { Ok(Equal) } else { left.order(&right).ok_or(Doubt::Incomparable) }
+}
+
+/// Whether two things are one, where that can be told.
+fn same(left: Thing<'_>, right: Thing<'_>) -> Option<bool> {
     match (left, right) {
-        (Operand::Node(a, _), Operand::Node(b, _)) if a == b => Some(true),
-        (Operand::Node(node, stored), Operand::Constant(claimed))
-        | (Operand::Constant(claimed), Operand::Node(node, stored)) => {
-            if claimed.nodes.binary_search(&node).is_ok() {
-                return Some(true);
-            }
+        (Thing::Node(a, _), Thing::Node(b, _)) if a == b => Some(true),
+        (Thing::Node(_, stored), Thing::Constant(claimed))
+        | (Thing::Constant(claimed), Thing::Node(_, stored)) => {
             let is_unclear = |stored| claimed.values.iter().any(|value| value.matches(&stored).is_none());
             (!stored.is_some_and(is_unclear)).then_some(false)
         }
         _ => match (left, left.value(), right, right.value()) {
             (_, Some(a), _, Some(b)) => a.compare(&b).map(Ordering::is_eq),
-            (Operand::Constant(a), _, Operand::Constant(b), _) => {
+            (Thing::Constant(a), _, Thing::Constant(b), _) => {
                 let is_shared = |node| b.nodes.binary_search(node).is_ok();
                 (!a.nodes.is_empty() && !b.nodes.is_empty()).then(|| a.nodes.iter().any(is_shared))
             }

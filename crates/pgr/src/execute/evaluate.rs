@@ -4,9 +4,15 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use pgr_graph::NodeId;
+use pgr_program::Comparison;
 
 use super::Steps;
+use super::amount::{Assumption, Doubt};
+use super::calculate::{Calculated, Taken};
 use super::candidates::{Goal, Listing};
+use super::cells::Cells;
+use super::compare::order;
+use super::contenders::Contenders;
 use super::formula::{Bindings, Formula, Key, Shape, Variable, search};
 use super::resolve::{End, Match, Resolved};
 use super::select::Selected;
@@ -33,6 +39,14 @@ pub(super) enum Finding {
     Nothing,
 }
 
+/// How the values that a MATCH reaches stand to the amount that it claims.
+#[derive(Default)]
+pub(super) struct Weighed {
+    pub(super) equal: Option<NodeId>,
+    pub(super) doubt: Option<Doubt>,
+    pub(super) assumed: Vec<Assumption>,
+}
+
 /// The best binding of a variable, with the truth that it gives the body.
 pub(super) type Best = Option<(Truth, NodeId)>;
 
@@ -42,11 +56,21 @@ pub(super) struct Evaluator<'a> {
     pub(super) closed: bool,
     bests: HashMap<Key, Best>,
     pub(super) selections: HashMap<Key, Rc<Selected>>,
+    pub(super) taken: HashMap<Key, Rc<Taken>>,
+    pub(super) contests: HashMap<Key, Contenders>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(store: Store<'a>, steps: &'a Steps, closed: bool) -> Self {
-        Self { store, steps, closed, bests: HashMap::new(), selections: HashMap::new() }
+        Self {
+            store,
+            steps,
+            closed,
+            bests: HashMap::new(),
+            selections: HashMap::new(),
+            taken: HashMap::new(),
+            contests: HashMap::new(),
+        }
     }
 
     pub(super) fn truth(&mut self, formula: &Formula, bindings: &mut Bindings) -> Result<Truth, Error> {
@@ -54,15 +78,15 @@ impl<'a> Evaluator<'a> {
         let truth = match &formula.shape {
             Shape::Found => Truth::True,
             Shape::Unchecked(_) => Truth::Unsettled,
-            Shape::Match(step) => self.matches(self.triple(*step), bindings)?,
-            Shape::Compare(step, counts) => self.compare(*step, counts, bindings)?.truth,
+            Shape::Match(step) => self.matches(*step, bindings)?,
+            Shape::Compare(step, numbers) => self.compare(*step, numbers, bindings)?.truth,
             Shape::Not(inner) => self.truth(inner, bindings)?.negated(),
             Shape::And(parts) => self.fold(parts, bindings, Truth::and, Truth::False)?,
             Shape::Or(parts) => self.fold(parts, bindings, Truth::or, Truth::True)?,
             Shape::Exists(variable, body) => match self.best(formula, *variable, body, bindings)? {
                 Some((Truth::True, _)) => Truth::True,
                 _ if search(self.steps, *variable).route.partial => Truth::Unsettled,
-                best => best.map_or(Truth::Silent, |(truth, _)| truth),
+                best => best.map_or(search(self.steps, *variable).when_empty(), |(truth, _)| truth),
             },
         };
         Ok(if self.closed { Truth::from(truth == Truth::True) } else { truth })
@@ -92,15 +116,17 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn matches(&mut self, triple: &Match, bindings: &Bindings) -> Result<Truth, Error> {
-        if self.closed {
+    fn matches(&mut self, step: usize, bindings: &Bindings) -> Result<Truth, Error> {
+        let triple = self.triple(step);
+        if self.closed && triple.value().is_none() {
             return Ok(self.holds(triple, bindings)?.into());
         }
-        Ok(match self.finding(triple, bindings)? {
+        Ok(match self.finding(step, bindings)? {
             Finding::Holds => Truth::True,
             _ if triple.route.partial => Truth::Unsettled,
             Finding::OtherValues => Truth::False,
-            Finding::Incomparable | Finding::Nothing => Truth::Silent,
+            Finding::Incomparable => self.steps[step].unknown(self.steps),
+            Finding::Nothing => triple.when_empty(),
         })
     }
 
@@ -114,9 +140,51 @@ impl<'a> Evaluator<'a> {
         Ok(connection.is_some())
     }
 
-    pub(super) fn finding(&mut self, triple: &Match, bindings: &Bindings) -> Result<Finding, Error> {
-        if self.holds(triple, bindings)? {
+    /// For a MATCH with a VALUE, or with a constant in a column of values: how the subject's values compare.
+    pub(super) fn weigh(&mut self, step: usize, bindings: &Bindings) -> Result<Option<Weighed>, Error> {
+        let triple = self.triple(step);
+        let in_column = || match triple.subjects().next()? {
+            (subject, path, End::Constant(claimed)) if !matches!(subject, End::Any) => {
+                let is_onward = triple.route.onward[0] == path;
+                let paths = if is_onward { &triple.route.onward } else { &triple.route.back };
+                let is_valued = triple.cells.as_ref().is_some_and(Cells::are_values);
+                is_valued.then_some((subject, &paths[..], &claimed.amount))
+            }
+            _ => None,
+        };
+        let Some((subject, paths, claimed)): Option<(_, _, &Calculated)> = triple.value().or_else(in_column)
+        else {
+            return Ok(None);
+        };
+        let nodes = self.store.reach_all(bindings.nodes(subject), paths)?;
+        self.store.describe(&nodes)?;
+        let mut weighed = Weighed::default();
+        for node in nodes {
+            let stored = self.amount_of(step, node)?;
+            match stored
+                .and_then(|stored| order(&stored, Comparison::Equal, &claimed.clone()?, &mut weighed.assumed))
+            {
+                Ok(order) if order.is_eq() => {
+                    return Ok(Some(Weighed { equal: Some(node), doubt: None, ..weighed }));
+                }
+                Ok(_) => {}
+                Err(doubt) => _ = weighed.doubt.get_or_insert(doubt),
+            }
+        }
+        Ok(Some(weighed))
+    }
+
+    pub(super) fn finding(&mut self, step: usize, bindings: &Bindings) -> Result<Finding, Error> {
+        let triple = self.triple(step);
+        if triple.value().is_none() && self.holds(triple, bindings)? {
             return Ok(Finding::Holds);
+        }
+        match self.weigh(step, bindings)? {
+            Some(Weighed { equal: Some(_), .. }) if triple.value().is_some() => return Ok(Finding::Holds),
+            Some(Weighed { equal: Some(_), .. } | Weighed { doubt: Some(_), .. }) => {
+                return Ok(Finding::Incomparable);
+            }
+            _ => {}
         }
         let mut finding = Finding::Nothing;
         for (subject, path, object) in triple.subjects() {
@@ -156,7 +224,18 @@ impl<'a> Evaluator<'a> {
             return Ok(best);
         }
         self.store.spend(ENTRY_WORK)?;
-        let best = self.find_best(variable, body, bindings)?;
+        let mut best = None;
+        match self.contest(variable, body, bindings) {
+            None => best = self.find_best(variable, body, bindings)?,
+            Some(contest) => match self.contenders(&contest, body, bindings)? {
+                Some(nodes) => _ = self.scan(variable, body, &nodes, bindings, Truth::True, &mut best)?,
+                None => {
+                    let before = self.store.work();
+                    best = self.find_best(variable, body, bindings)?;
+                    self.contests.entry(contest.key).or_default().work += self.store.work() - before;
+                }
+            },
+        }
         self.bests.insert(key, best);
         Ok(best)
     }
@@ -234,12 +313,13 @@ impl<'a> Evaluator<'a> {
             Shape::And(parts) | Shape::Or(parts) => {
                 return parts.iter().try_for_each(|part| self.prefetch(variable, part, nodes));
             }
-            Shape::Compare(_, counts) => {
+            Shape::Compare(_, numbers) => {
                 self.store.describe(nodes)?;
-                return counts
+                return numbers
                     .iter()
                     .flatten()
-                    .try_for_each(|count| self.prefetch(variable, &count.formula, nodes));
+                    .flat_map(|number| &number.selection)
+                    .try_for_each(|selection| self.prefetch(variable, &selection.formula, nodes));
             }
             Shape::Match(step) => {
                 let triple = self.triple(*step);

@@ -27,8 +27,8 @@ pub(super) enum Shape {
     /// True: all that is asked of a variable is that there is one.
     Found,
     Match(usize),
-    /// A COMPARE, with the selection of each side that is a count.
-    Compare(usize, Box<[Option<Selection>; 2]>),
+    /// A COMPARE, with each side that is a step that gives a number.
+    Compare(usize, Box<[Option<Number>; 2]>),
     Unchecked(usize),
     Not(Box<Formula>),
     And(Vec<Formula>),
@@ -36,11 +36,30 @@ pub(super) enum Shape {
     Exists(Variable, Box<Formula>),
 }
 
-/// The distinct bindings of a variable that a COUNT or an ANSWER asks for.
+/// A count, aggregate, rank, difference or ratio.
+pub(super) struct Number {
+    pub(super) step: usize,
+    pub(super) selection: Option<Selection>,
+    /// For each of the step's [ends](Resolved::ends), the number that it names.
+    pub(super) sides: Vec<Option<Number>>,
+    /// The variables on whose bindings the value depends.
+    pub(super) free: Variables,
+}
+
+impl Number {
+    /// What it counts, if it is a COUNT.
+    pub(super) fn count(&self, steps: &Steps) -> Option<&Selection> {
+        self.selection.as_ref().filter(|_| matches!(steps[self.step], Resolved::Count))
+    }
+}
+
+/// The bindings of a variable that a number or an ANSWER asks for.
 pub(super) struct Selection {
-    /// The COUNT, or for an ANSWER the variable's SEARCH.
+    /// The number's step, or for an ANSWER the variable's SEARCH.
     pub(super) step: usize,
     pub(super) variable: Variable,
+    /// Whether a binding is selected once for each binding of its source, and not only once.
+    pub(super) is_per_source: bool,
     /// One `Exists` for each SEARCH that leads to the variable, then its own, around the condition.
     pub(super) formula: Formula,
 }
@@ -76,6 +95,7 @@ impl Bindings {
     pub(super) fn nodes<'a>(&'a self, end: &'a End) -> Nodes<'a> {
         match end {
             End::Any => Nodes::Any,
+            End::Value(_) => Nodes::These(&[]),
             End::Variable(variable) => Nodes::These(self.0[*variable].as_slice()),
             End::Constant(constant) => Nodes::These(&constant.nodes),
         }

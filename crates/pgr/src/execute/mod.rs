@@ -3,8 +3,12 @@
 //! A program is [resolved](resolve) to the graph's nodes and relations, its variables are given
 //! their [scope], the formula is [evaluated](evaluate), and the result is then [explained](explain).
 
+mod amount;
+mod calculate;
 mod candidates;
+mod cells;
 mod compare;
+mod contenders;
 mod evaluate;
 mod explain;
 mod formula;
@@ -90,8 +94,8 @@ impl Executor<'_> {
             Conclusion::Answer { variable, condition } => {
                 let answers = match scoper.question(variable, condition.as_ref()) {
                     scope::Question::Which(selection) => explainer.which(&selection, &bindings)?,
-                    scope::Question::HowMany(selection, condition) => {
-                        explainer.how_many(&selection, condition.as_ref(), &mut bindings)?
+                    scope::Question::HowMuch(number, variables, condition) => {
+                        explainer.how_much(&number, &variables, condition.as_ref(), &mut bindings)?
                     }
                 };
                 !record.answers.insert(answers).is_empty()

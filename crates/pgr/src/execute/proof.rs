@@ -46,6 +46,8 @@ pub(super) struct StepProof {
 pub(super) struct Proof {
     pub(super) steps: Vec<StepProof>,
     pub(super) evidence: Distinct<Triple>,
+    /// The evidence that is shown before the rest.
+    pub(super) foremost: Distinct<Triple>,
     pub(super) assumed: Distinct<String>,
     pub(super) reasons: Distinct<String>,
 }
@@ -56,6 +58,7 @@ impl Proof {
         Self {
             steps,
             evidence: Distinct::default(),
+            foremost: Distinct::default(),
             assumed: Distinct::default(),
             reasons: Distinct::default(),
         }
@@ -73,7 +76,7 @@ impl Proof {
     }
 
     pub(super) fn write(
-        self,
+        mut self,
         store: &mut Store<'_>,
         program: &Program,
         record: &mut Record,
@@ -81,7 +84,8 @@ impl Proof {
     ) -> Result<(), Error> {
         let all = self.steps.iter().flat_map(|step| &step.triples.items).chain(&self.evidence.items);
         store.describe(&distinct(all.flat_map(|triple| [triple.head, triple.tail])))?;
-        record.evidence = facts(store, &self.evidence.items)?;
+        self.foremost.add(self.evidence.items);
+        record.evidence = facts(store, &self.foremost.items)?;
         for (step, proof) in program.steps.iter().zip(self.steps) {
             let relations = match &step.operation {
                 Operation::Search(pattern) | Operation::Match(pattern) => {

@@ -1,11 +1,16 @@
 //! A program's strings to the graph's nodes and relations.
 
-use pgr_graph::{Direction, NodeId, Value, name_key};
-use pgr_program::{Comparison, Operation, Pattern, Predicate, Program, Term};
+use pgr_graph::{ColumnKind, Direction, NodeId, Quantity, Unit, Value, name_key};
+use pgr_program::{Aggregate, Comparison, Operation, Order, Pattern, Predicate, Program, Term};
 
-use super::Executor;
+use super::amount::{Amount, Doubt};
+use super::calculate::Calculated;
+use super::cells::{self, Cells};
 use super::formula::Variable;
 use super::relations::{Hop, reversed};
+use super::truth::Truth;
+use super::walk::distinct;
+use super::{Executor, Steps};
 use crate::{Error, limits};
 
 /// A step, in the graph's terms.
@@ -15,21 +20,94 @@ pub(super) enum Resolved {
     Count,
     Compare(End, Comparison, End),
     Unchecked,
+    Aggregate(Aggregate),
+    Rank(End, Order),
+    Difference(End, End),
+    Ratio(End, End),
+}
+
+impl Resolved {
+    /// The terms that the step takes from the expression around it.
+    pub(super) fn ends(&self) -> impl Iterator<Item = &End> {
+        let ends = match self {
+            Self::Search(Search { source: end, .. }) | Self::Rank(end, _) => [Some(end), None],
+            Self::Match(Match { left, right, .. })
+            | Self::Compare(left, _, right)
+            | Self::Difference(left, right)
+            | Self::Ratio(left, right) => [Some(left), Some(right)],
+            Self::Count | Self::Aggregate(_) | Self::Unchecked => [None, None],
+        };
+        ends.into_iter().flatten()
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        !matches!(self, Self::Search(_) | Self::Match(_) | Self::Compare(..) | Self::Unchecked)
+    }
+
+    /// The column that a SEARCH or a MATCH reads.
+    pub(super) fn cells(&self) -> Option<&Cells> {
+        match self {
+            Self::Search(Search { cells, .. }) | Self::Match(Match { cells, .. }) => cells.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// What the step is where its values cannot be compared. A graph's relation may hold anything, so another
+    /// binding's false outweighs that. A cell, a VALUE or a calculation was meant to compare.
+    pub(super) fn unknown(&self, steps: &Steps) -> Truth {
+        let is_meant = |end: &End| match end {
+            End::Value(_) => true,
+            End::Variable(step) if matches!(self, Self::Compare(..)) => match &steps[*step] {
+                Self::Search(search) => search.cells.is_some(),
+                other => !matches!(other, Self::Count),
+            },
+            _ => false,
+        };
+        let is_valued =
+            matches!(self, Self::Match(triple) if triple.cells.as_ref().is_some_and(Cells::are_values));
+        if is_valued || self.ends().any(is_meant) { Truth::Unsettled } else { Truth::Silent }
+    }
 }
 
 /// A variable's candidates are what `route` leads to from `source`.
 pub(super) struct Search {
     pub(super) source: End,
     pub(super) route: Route,
+    pub(super) cells: Option<Cells>,
 }
 
 pub(super) struct Match {
     pub(super) left: End,
     pub(super) route: Route,
     pub(super) right: End,
+    pub(super) cells: Option<Cells>,
+}
+
+impl Search {
+    /// What it is without a candidate. A table's row may lack a cell and so fail a condition, but where the
+    /// program names something that is missing, the condition itself is in doubt.
+    pub(super) fn when_empty(&self) -> Truth {
+        let is_named = self.route.is_tabular && matches!(self.source, End::Constant(_));
+        if is_named { Truth::Unsettled } else { Truth::Silent }
+    }
 }
 
 impl Match {
+    /// What it is where its subject has no such edge, as for a [SEARCH](Search::when_empty).
+    pub(super) fn when_empty(&self) -> Truth {
+        let is_named = |(subject, ..): (&End, _, _)| matches!(subject, End::Constant(_));
+        if self.route.is_tabular && self.subjects().any(is_named) { Truth::Unsettled } else { Truth::Silent }
+    }
+
+    /// Where an end is a VALUE: the other end, the paths from there, and the amount.
+    pub(super) fn value(&self) -> Option<(&End, &[Vec<Hop>], &Calculated)> {
+        match (&self.left, &self.right) {
+            (subject, End::Value(amount)) => Some((subject, &self.route.onward, amount)),
+            (End::Value(amount), subject) => Some((subject, &self.route.back, amount)),
+            _ => None,
+        }
+    }
+
     /// For each alternative: its subject, the path from there, and the other end.
     pub(super) fn subjects(&self) -> impl Iterator<Item = (&End, &[Hop], &End)> {
         self.route.onward.iter().zip(&self.route.back).map(|(onward, back)| match onward[0].direction {
@@ -43,6 +121,7 @@ pub(super) enum End {
     Any,
     Variable(Variable),
     Constant(Constant),
+    Value(Calculated),
 }
 
 impl End {
@@ -61,6 +140,8 @@ pub(super) struct Constant {
     pub(super) nodes: Vec<NodeId>,
     /// What each spelling is as a date or number.
     pub(super) values: Vec<Value>,
+    /// The first of those, and in a table its unit.
+    pub(super) amount: Calculated,
 }
 
 /// Alternative paths between two ends.
@@ -70,24 +151,23 @@ pub(super) struct Route {
     pub(super) back: Vec<Vec<Hop>>,
     /// Whether finding nothing proves nothing: a list may be partial, or there is no path.
     pub(super) partial: bool,
+    /// Whether every hop is a table's column.
+    pub(super) is_tabular: bool,
 }
 
 pub(super) fn steps(executor: &Executor<'_>, program: &Program) -> Result<Vec<Resolved>, Error> {
     let resolver = Resolver { executor, program };
-    program.steps.iter().map(|step| resolver.operation(&step.operation)).collect()
+    let mut steps = Vec::new();
+    for step in &program.steps {
+        steps.push(resolver.operation(&step.operation, &steps)?);
+    }
+    Ok(steps)
 }
 
 /// How many nodes the steps' constants stand for, in all.
 pub(super) fn constant_nodes(steps: &[Resolved]) -> usize {
     let nodes = |end: &End| if let End::Constant(constant) = end { constant.nodes.len() } else { 0 };
-    let of_step = |step: &Resolved| match step {
-        Resolved::Search(search) => nodes(&search.source),
-        Resolved::Match(Match { left, right, .. }) | Resolved::Compare(left, _, right) => {
-            nodes(left) + nodes(right)
-        }
-        Resolved::Count | Resolved::Unchecked => 0,
-    };
-    steps.iter().map(of_step).sum()
+    steps.iter().flat_map(Resolved::ends).map(nodes).sum()
 }
 
 /// The position of the step called `name` in a checked program.
@@ -101,35 +181,122 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn operation(&self, operation: &Operation) -> Result<Resolved, Error> {
+    fn operation(&self, operation: &Operation, earlier: &Steps) -> Result<Resolved, Error> {
         Ok(match operation {
             Operation::Search(Pattern { left: Term::Hole, predicate, right }) => {
-                let Route { onward, back, partial } = self.route(predicate)?;
-                self.search(self.end(right)?, Route { onward: back, back: onward, partial })?
+                let route = self.route(predicate)?;
+                self.search(right, Route { onward: route.back, back: route.onward, ..route })?
             }
             Operation::Search(Pattern { left, predicate, .. }) => {
-                self.search(self.end(left)?, self.route(predicate)?)?
+                self.search(left, self.route(predicate)?)?
             }
             Operation::Match(Pattern { left, predicate, right }) => {
-                let (left, mut route, right) = (self.end(left)?, self.route(predicate)?, self.end(right)?);
+                let mut route = self.route(predicate)?;
+                let left = self.start(left, &route, &route.onward, &route.back)?;
+                let right = self.start(right, &route, &route.back, &route.onward)?;
                 route.partial |= match (&left, &right) {
                     (source, End::Any) => self.may_miss(source, &route.onward)?,
                     (End::Any, source) => self.may_miss(source, &route.back)?,
                     _ => false,
                 };
-                Resolved::Match(Match { left, route, right })
+                let cells = self.cells(&route.onward).or_else(|| self.cells(&route.back));
+                Resolved::Match(Match { left, route, right, cells })
             }
             Operation::Count { .. } => Resolved::Count,
-            Operation::Compare(left, comparison, right) => {
-                Resolved::Compare(self.end(left)?, *comparison, self.end(right)?)
+            Operation::Compare(left, comparison, right) => Resolved::Compare(
+                self.beside(left, right, earlier)?,
+                *comparison,
+                self.beside(right, left, earlier)?,
+            ),
+            Operation::Aggregate { function, .. } => Resolved::Aggregate(*function),
+            Operation::Rank { of, variable, order, .. } => {
+                Resolved::Rank(self.beside(of, &Term::Variable(variable.clone()), earlier)?, *order)
             }
+            Operation::Difference(left, right) => Resolved::Difference(self.end(left)?, self.end(right)?),
+            Operation::Ratio(left, right) => Resolved::Ratio(self.end(left)?, self.end(right)?),
             _ => Resolved::Unchecked,
         })
     }
 
-    fn search(&self, source: End, mut route: Route) -> Result<Resolved, Error> {
+    fn search(&self, source: &Term, mut route: Route) -> Result<Resolved, Error> {
+        let source = self.start(source, &route, &route.onward, &route.back)?;
         route.partial |= self.may_miss(&source, &route.onward)?;
-        Ok(Resolved::Search(Search { source, route }))
+        Ok(Resolved::Search(Search { source, cells: self.cells(&route.onward), route }))
+    }
+
+    fn cells(&self, paths: &[Vec<Hop>]) -> Option<Cells> {
+        Cells::at_end_of(self.executor.graph, paths)
+    }
+
+    /// One side of a comparison. Beside a SEARCH, a constant is read as one of its candidates would be.
+    fn beside(&self, term: &Term, other: &Term, earlier: &Steps) -> Result<End, Error> {
+        match other {
+            Term::Variable(name) => match &earlier[position(self.program, name)] {
+                Resolved::Search(Search { route, .. }) => self.start(term, route, &route.back, &route.onward),
+                _ => self.end(term),
+            },
+            _ => self.end(term),
+        }
+    }
+
+    /// The end of `route` that the paths `from` leave and the paths `to` reach.
+    fn start(&self, term: &Term, route: &Route, from: &[Vec<Hop>], to: &[Vec<Hop>]) -> Result<End, Error> {
+        let (Term::Constant(spellings), true) = (term, route.is_tabular) else { return self.end(term) };
+        let (graph, column) = (self.executor.graph, self.cells(to));
+        let are_labels = column.as_ref().is_some_and(Cells::are_labels);
+        let valued = column.filter(Cells::are_values);
+        let (mut nodes, mut amounts) = (Vec::new(), Vec::new());
+        for text in spellings {
+            // A name drops signs and points, which tell O+ from O- and 1.5 from -1.5.
+            let is_literal = are_labels || valued.is_some() || Value::parse(text).is_some();
+            let lower = text.to_lowercase();
+            let named = cells::starts(graph, text, from, |node| {
+                !is_literal || node.spelling.to_lowercase() == lower
+            })?;
+            let amount = match valued.as_ref().map(|cells| cells.kind) {
+                Some(ColumnKind::Flag) => {
+                    // The column's own word for yes has its value, in whatever language.
+                    let own = graph.nodes(&named)?.into_iter().find_map(|node| node.value);
+                    let value = own.or_else(|| cells::flag(text)).or_else(|| Value::parse(text));
+                    value.map(|value| Amount::stated(value, None, 0.0))
+                }
+                Some(ColumnKind::Date) => Value::parse(text).map(|value| Amount::stated(value, None, 0.0)),
+                _ => self.stated(text).filter(|_| !are_labels),
+            };
+            if let (Some(cells), Some(amount)) = (valued.as_ref().filter(|cells| !cells.is_mixed), &amount)
+                && let Ok(converted) =
+                    amount.like(&Amount::found(Value::Number(0.0), 0, Some(cells)), &mut Vec::new())
+            {
+                nodes.extend(self.valued(&converted.value)?);
+            }
+            nodes.extend(named);
+            amounts.extend(amount);
+        }
+        Ok(End::Constant(Constant {
+            text: spellings.first().cloned().unwrap_or_default(),
+            nodes: distinct(nodes),
+            values: Vec::new(),
+            amount: amounts.into_iter().next().ok_or(Doubt::Incomparable),
+        }))
+    }
+
+    /// A constant as an amount. Only a table has units for its own to be converted to.
+    fn stated(&self, text: &str) -> Option<Amount> {
+        let quantity = self.executor.graph.catalogue().and_then(|_| Quantity::parse(text));
+        match (quantity, Value::parse(text)) {
+            (Some(Quantity { amount, unit, .. }), None | Some(Value::Number(_))) => {
+                Some(Amount::stated(Value::Number(amount), unit, 0.0))
+            }
+            (_, value) => value.map(|value| Amount::stated(value, None, 0.0)),
+        }
+    }
+
+    fn valued(&self, value: &Value) -> Result<Vec<NodeId>, Error> {
+        let matching = self.executor.graph.find_values(value, limits::NODES_OF_A_VALUE + 1)?;
+        if matching.len() > limits::NODES_OF_A_VALUE {
+            return Err(Error::limit("nodes that match one value", limits::NODES_OF_A_VALUE));
+        }
+        Ok(matching)
     }
 
     /// Whether `source` is a value that the store may hold in a spelling that it cannot be asked for.
@@ -151,6 +318,14 @@ impl Resolver<'_> {
         Ok(match term {
             Term::Variable(name) => End::Variable(position(self.program, name)),
             Term::Constant(spellings) => End::Constant(self.constant(spellings)?),
+            Term::Value { amount, unit, tolerance } => {
+                let unit = unit
+                    .as_ref()
+                    .map(|unit| Unit::parse(unit).ok_or_else(|| Doubt::UnknownUnit(unit.clone())));
+                End::Value(
+                    unit.transpose().map(|unit| Amount::stated(Value::Number(*amount), unit, *tolerance)),
+                )
+            }
             _ => End::Any,
         })
     }
@@ -163,17 +338,14 @@ impl Resolver<'_> {
             let value = Value::parse(text);
             nodes.extend(if spelt.is_empty() { self.named(text, value.is_some())? } else { spelt });
             if let Some(value) = value {
-                let matching = graph.find_values(&value, limits::NODES_OF_A_VALUE + 1)?;
-                if matching.len() > limits::NODES_OF_A_VALUE {
-                    return Err(Error::limit("nodes that match one value", limits::NODES_OF_A_VALUE));
-                }
-                nodes.extend(matching);
+                nodes.extend(self.valued(&value)?);
                 values.push(value);
             }
         }
         nodes.sort_unstable();
         nodes.dedup();
-        Ok(Constant { text: spellings.first().cloned().unwrap_or_default(), nodes, values })
+        let amount = texts.iter().find_map(|text| self.stated(text)).ok_or(Doubt::Incomparable);
+        Ok(Constant { text: spellings.first().cloned().unwrap_or_default(), nodes, values, amount })
     }
 
     fn named(&self, text: &str, is_value: bool) -> Result<Vec<NodeId>, Error> {
@@ -203,7 +375,10 @@ impl Resolver<'_> {
         let back = onward.iter().map(|path| reversed(path)).collect();
         let is_open = onward.iter().flatten().any(|hop| self.executor.open.contains(&hop.relation));
         let partial = !self.executor.is_closed() && (is_open || onward.is_empty());
-        Ok(Route { onward, back, partial })
+        let is_tabular = self.executor.graph.catalogue().is_some_and(|catalogue| {
+            !onward.is_empty() && onward.iter().flatten().all(|hop| catalogue.column(hop.relation).is_some())
+        });
+        Ok(Route { onward, back, partial, is_tabular })
     }
 
     /// One written path is several where relations share a spelling.

@@ -9,14 +9,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use pgr_program::{Expression, Operation, Program};
 
 use super::Steps;
-use super::formula::{Formula, Selection, Shape, Variable, Variables, search};
+use super::formula::{Formula, Number, Selection, Shape, Variable, Variables, search};
 use super::resolve::{End, Resolved, position};
+use super::truth::Truth;
 
 /// What an ANSWER asks for.
 pub(super) enum Question {
     Which(Selection),
-    /// A count, and what must be true for it to be the answer.
-    HowMany(Selection, Option<Formula>),
+    /// A number, the variables that it needs bound, and what must be true for it to be an answer.
+    HowMuch(Number, Vec<Variable>, Option<Formula>),
 }
 
 pub(super) struct Scoper<'a> {
@@ -35,7 +36,7 @@ impl<'a> Scoper<'a> {
         let mut scoper =
             Self { program, steps, closed, uses: Vec::new(), borrows: Vec::new(), formulas: Cell::new(0) };
         for (at, step) in steps.iter().enumerate() {
-            let named: Vec<usize> = ends(step).filter_map(End::variable).collect();
+            let named: Vec<usize> = step.ends().filter_map(End::variable).collect();
             let mut uses: Variables = named.iter().flat_map(|&step| &scoper.uses[step]).copied().collect();
             let mut borrows: Variables =
                 named.iter().flat_map(|&step| &scoper.borrows[step]).copied().collect();
@@ -43,9 +44,10 @@ impl<'a> Scoper<'a> {
                 uses.insert(at);
             }
             if let Some((variable, condition)) = scoper.counted(at) {
-                borrows = condition.map(|condition| scoper.reached(condition)).unwrap_or_default();
-                borrows.extend(&scoper.uses[variable]);
-                borrows.retain(|&other| !scoper.uses[other].contains(&variable));
+                let mut inner = condition.map(|condition| scoper.reached(condition)).unwrap_or_default();
+                inner.extend(&scoper.uses[variable]);
+                let root = scoper.root(at, variable);
+                borrows.extend(inner.into_iter().filter(|&other| !scoper.uses[other].contains(&root)));
             }
             scoper.uses.push(uses);
             scoper.borrows.push(borrows);
@@ -59,25 +61,55 @@ impl<'a> Scoper<'a> {
     }
 
     pub(super) fn question(&self, name: &str, condition: Option<&Expression>) -> Question {
-        let (step, nothing) = (position(self.program, name), Variables::new());
-        match self.count(step, &nothing) {
-            Some(count) => Question::HowMany(count, condition.and_then(|condition| self.claim(condition))),
-            None => Question::Which(self.selection(step, step, condition, &nothing)),
+        let step = position(self.program, name);
+        let bound = &self.uses[step];
+        match self.number(step, bound) {
+            Some(number) => {
+                let condition = condition.and_then(|condition| self.region(condition, bound));
+                Question::HowMuch(number, bound.iter().copied().collect(), condition)
+            }
+            None => Question::Which(self.selection(step, step, condition, &Variables::new())),
         }
     }
 
     fn counted(&self, step: usize) -> Option<(Variable, Option<&'a Expression>)> {
         match &self.program.steps[step].operation {
-            Operation::Count { variable, condition } => {
+            Operation::Count { variable, condition }
+            | Operation::Aggregate { variable, condition, .. }
+            | Operation::Rank { variable, condition, .. } => {
                 Some((position(self.program, variable), condition.as_ref()))
             }
             _ => None,
         }
     }
 
-    fn count(&self, step: usize, bound: &Variables) -> Option<Selection> {
-        let (variable, condition) = self.counted(step)?;
-        Some(self.selection(step, variable, condition, bound))
+    /// The first variable that is a selection's own. A value that is ranked among its own variable's is
+    /// ranked among those of every row, and not only of its own.
+    fn root(&self, step: usize, variable: Variable) -> Variable {
+        match &self.steps[step] {
+            Resolved::Rank(of, _) if of.variable() == Some(variable) => {
+                search(self.steps, variable).source.variable().unwrap_or(variable)
+            }
+            _ => variable,
+        }
+    }
+
+    fn number(&self, step: usize, bound: &Variables) -> Option<Number> {
+        if !self.steps[step].is_number() {
+            return None;
+        }
+        let selection =
+            self.counted(step).map(|(variable, condition)| self.selection(step, variable, condition, bound));
+        let sides = Vec::from_iter(self.steps[step].ends().map(|end| self.number(end.variable()?, bound)));
+        let mut free = self.named_variables(step);
+        free.extend(selection.iter().flat_map(|selection| &selection.formula.free));
+        free.extend(sides.iter().flatten().flat_map(|side| &side.free));
+        Some(Number { step, selection, sides, free })
+    }
+
+    fn named_variables(&self, step: usize) -> Variables {
+        let named = self.steps[step].ends().filter_map(End::variable);
+        named.filter(|&named| matches!(self.steps[named], Resolved::Search(_))).collect()
     }
 
     fn selection(
@@ -88,12 +120,14 @@ impl<'a> Scoper<'a> {
         outer: &Variables,
     ) -> Selection {
         // The counted variable, and any that follows from it, is the count's own.
+        let root = self.root(step, variable);
         let outer: Variables =
-            outer.iter().copied().filter(|&other| !self.uses[other].contains(&variable)).collect();
+            outer.iter().copied().filter(|&other| !self.uses[other].contains(&root)).collect();
         let chain = &self.uses[variable] - &outer;
         let condition = condition.and_then(|condition| self.region(condition, &(&outer | &chain)));
         let formula = self.quantified(&chain, condition.unwrap_or_else(|| self.formula(Shape::Found)));
-        Selection { step, variable, formula }
+        let is_per_source = matches!(self.steps[step], Resolved::Aggregate(_) | Resolved::Rank(..));
+        Selection { step, variable, is_per_source, formula }
     }
 
     /// A whole expression: it quantifies the variables that it uses and that are not yet bound.
@@ -144,11 +178,11 @@ impl<'a> Scoper<'a> {
         match &self.steps[step] {
             Resolved::Match(_) => Some(Shape::Match(step)),
             Resolved::Compare(left, _, right) => {
-                let counts = [left, right].map(|side| self.count(side.variable()?, bound));
-                Some(Shape::Compare(step, Box::new(counts)))
+                let numbers = [left, right].map(|side| self.number(side.variable()?, bound));
+                Some(Shape::Compare(step, Box::new(numbers)))
             }
             Resolved::Unchecked => (!self.closed).then_some(Shape::Unchecked(step)),
-            Resolved::Search(_) | Resolved::Count => Some(Shape::Found),
+            _ => Some(Shape::Found),
         }
     }
 
@@ -164,8 +198,9 @@ impl<'a> Scoper<'a> {
         let (inner, step): (Vec<&Formula>, _) = match &shape {
             Shape::Found => (Vec::new(), None),
             Shape::Match(step) | Shape::Unchecked(step) => (Vec::new(), Some(*step)),
-            Shape::Compare(step, counts) => {
-                (counts.iter().flatten().map(|count| &count.formula).collect(), Some(*step))
+            Shape::Compare(step, numbers) => {
+                let selections = numbers.iter().flatten().flat_map(|number| &number.selection);
+                (selections.map(|selection| &selection.formula).collect(), Some(*step))
             }
             Shape::Not(inner) => (vec![inner], None),
             Shape::And(parts) | Shape::Or(parts) => (parts.iter().collect(), None),
@@ -173,13 +208,16 @@ impl<'a> Scoper<'a> {
         };
         let mut free: Variables = inner.iter().flat_map(|formula| &formula.free).copied().collect();
         let mut may_be_unsettled = inner.iter().any(|formula| formula.may_be_unsettled);
+        if let Shape::Compare(_, numbers) = &shape {
+            free.extend(numbers.iter().flatten().flat_map(|number| &number.free));
+        }
         if let Some(step) = step {
-            let named = ends(&self.steps[step]).filter_map(End::variable);
-            free.extend(named.filter(|&named| matches!(self.steps[named], Resolved::Search(_))));
+            free.extend(self.named_variables(step));
+            may_be_unsettled |= self.steps[step].unknown(self.steps) == Truth::Unsettled;
             free.remove(&step);
             may_be_unsettled |= match &self.steps[step] {
-                Resolved::Search(_) => search(self.steps, step).route.partial,
-                Resolved::Match(triple) => triple.route.partial,
+                Resolved::Search(search) => search.route.partial || search.when_empty() == Truth::Unsettled,
+                Resolved::Match(triple) => triple.route.partial || triple.when_empty() == Truth::Unsettled,
                 other => matches!(other, Resolved::Unchecked),
             };
         }
@@ -200,16 +238,6 @@ impl<'a> Scoper<'a> {
             _ => Variables::new(),
         }
     }
-}
-
-fn ends(step: &Resolved) -> impl Iterator<Item = &End> {
-    let ends = match step {
-        Resolved::Search(search) => [Some(&search.source), None],
-        Resolved::Match(triple) => [Some(&triple.left), Some(&triple.right)],
-        Resolved::Compare(left, _, right) => [Some(left), Some(right)],
-        Resolved::Count | Resolved::Unchecked => [None, None],
-    };
-    ends.into_iter().flatten()
 }
 
 /// The positions of operands, grouped where a shared variable ties them together.

@@ -1,4 +1,4 @@
-//! The distinct bindings of a variable, for COUNT and ANSWER.
+//! The distinct bindings of a variable, for ANSWER and the steps that give numbers.
 //!
 //! The chain of SEARCHes is followed one level at a time. Paths that the rest of the formula cannot
 //! tell apart are merged and counted, so a chain that fans out costs its edges, not its paths.
@@ -25,8 +25,13 @@ pub(super) struct Selected {
     pub(super) rows: Vec<Row>,
     /// Whether there are no others: true, or the kind of unknown.
     pub(super) whole: Truth,
+    /// A binding of which it could not be told whether it satisfies the condition.
+    pub(super) doubted: Option<Row>,
+    /// Whether a binding of the selected variable's source led to nothing.
+    pub(super) has_gaps: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Row {
     /// One path to the binding: a node for each variable of the chain so far.
     pub(super) nodes: Vec<NodeId>,
@@ -67,38 +72,66 @@ impl Evaluator<'_> {
         let outer = outer.only(&selection.formula.free);
         let (mut chain, mut condition) = (Vec::new(), &selection.formula);
         let mut rows = vec![Row { nodes: Vec::new(), paths: 1 }];
+        let searched = search(self.steps, selection.variable);
+        let source = searched.source.variable().filter(|_| selection.is_per_source);
+        let mut has_gaps = false;
         for (variable, body) in selection.levels() {
             self.prefetch_rows(&rows, &chain, condition)?;
             chain.push(variable);
-            rows = self.extend(&rows, &chain, body, outer.clone())?;
+            (rows, has_gaps) = self.extend(&rows, &chain, source, body, outer.clone())?;
             condition = body;
         }
-        let (mut rows, unsettled) = self.satisfying(rows, &chain, condition, outer.clone())?;
+        let (mut rows, doubted) = self.satisfying(rows, &chain, source, condition, outer.clone())?;
         rows.sort_by_key(|row| Reverse(row.paths));
 
-        let whole = if unsettled || chain.iter().any(|&variable| search(self.steps, variable).route.partial) {
+        let whole = if doubted.is_some()
+            || chain.iter().any(|&variable| search(self.steps, variable).route.partial)
+        {
             Truth::Unsettled
         } else if rows.is_empty() {
-            self.truth(&selection.formula, &mut outer.clone())?.negated()
+            match self.truth(&selection.formula, &mut outer.clone())? {
+                // A table's row that lacks a cell does not meet a condition on it.
+                Truth::Silent if searched.route.is_tabular => {
+                    if self.has_candidate(&chain, outer.clone())? {
+                        Truth::True
+                    } else {
+                        Truth::Silent
+                    }
+                }
+                truth => truth.negated(),
+            }
         } else {
             Truth::True
         };
-        let selected = Rc::new(Selected { chain, rows, whole });
+        let selected = Rc::new(Selected { chain, rows, whole, doubted, has_gaps });
         self.store.spend(ENTRY_WORK)?;
         self.selections.insert(key, Rc::clone(&selected));
         Ok(selected)
     }
 
-    /// Extends each row by the candidates of the chain's last variable.
+    fn has_candidate(&mut self, chain: &[Variable], mut bindings: Bindings) -> Result<bool, Error> {
+        let Some((&variable, rest)) = chain.split_first() else { return Ok(true) };
+        for node in self.all_candidates(variable, &bindings)? {
+            bindings.set(variable, Some(node));
+            if self.has_candidate(rest, bindings.clone())? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Extends each row by the candidates of the chain's last variable, and says whether one had none.
+    /// Rows that differ in `source` stay apart.
     fn extend(
         &mut self,
         rows: &[Row],
         chain: &[Variable],
+        source: Option<Variable>,
         body: &Formula,
         mut bindings: Bindings,
-    ) -> Result<Vec<Row>, Error> {
+    ) -> Result<(Vec<Row>, bool), Error> {
         let variable = chain[chain.len() - 1];
-        let mut merged = Merged::default();
+        let (mut merged, mut has_gaps) = (Merged::default(), false);
         for row in rows {
             row.bind(chain, &mut bindings);
             let candidates = if body.may_be_unsettled {
@@ -106,7 +139,9 @@ impl Evaluator<'_> {
             } else {
                 self.promising_candidates(variable, body, Goal::True, &bindings)?.nodes
             };
-            let seen_later = chain.iter().zip(&row.nodes).filter(|(earlier, _)| body.free.contains(earlier));
+            has_gaps |= candidates.is_empty();
+            let is_seen_later = |earlier: Variable| body.free.contains(&earlier) || Some(earlier) == source;
+            let seen_later = chain.iter().zip(&row.nodes).filter(|&(&earlier, _)| is_seen_later(earlier));
             let context: Vec<NodeId> = seen_later.map(|(_, &node)| node).collect();
             for node in candidates {
                 let is_new =
@@ -114,32 +149,33 @@ impl Evaluator<'_> {
                 self.store.spend(if is_new { ENTRY_WORK } else { 1 })?;
             }
         }
-        Ok(merged.rows)
+        Ok((merged.rows, has_gaps))
     }
 
-    /// One row for each binding that satisfies `condition`, and whether another binding is unsettled.
+    /// One row for each binding that satisfies `condition`, and another that is unsettled.
     fn satisfying(
         &mut self,
         rows: Vec<Row>,
         chain: &[Variable],
+        source: Option<Variable>,
         condition: &Formula,
         mut bindings: Bindings,
-    ) -> Result<(Vec<Row>, bool), Error> {
+    ) -> Result<(Vec<Row>, Option<Row>), Error> {
         let (mut merged, mut unsettled) = (Merged::default(), Vec::new());
         for batch in rows.chunks(BATCH) {
             self.prefetch_rows(batch, chain, condition)?;
             for row in batch {
                 row.bind(chain, &mut bindings);
-                let key = (Vec::new(), row.binding());
+                let key = (Vec::from_iter(source.and_then(|source| bindings.get(source))), row.binding());
                 match self.truth(condition, &mut bindings)? {
                     Truth::True => _ = merged.add(key, row.paths, || row.nodes.clone()),
-                    Truth::Unsettled => unsettled.push(key),
+                    Truth::Unsettled => unsettled.push((key, row)),
                     Truth::False | Truth::Silent => {}
                 }
             }
         }
-        let unsettled = unsettled.iter().any(|key| !merged.positions.contains_key(key));
-        Ok((merged.rows, unsettled))
+        let doubted = unsettled.into_iter().find(|(key, _)| !merged.positions.contains_key(key));
+        Ok((merged.rows, doubted.map(|(_, row)| row.clone())))
     }
 
     fn prefetch_rows(&mut self, rows: &[Row], chain: &[Variable], formula: &Formula) -> Result<(), Error> {

@@ -36,6 +36,10 @@ impl<'a> Store<'a> {
         }
     }
 
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Error> {
         self.work = self.work.saturating_add(work as u64);
         if self.work > self.max_work { Err(Error::TooMuchWork(self.max_work)) } else { Ok(()) }

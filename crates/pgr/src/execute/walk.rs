@@ -65,6 +65,20 @@ impl Store<'_> {
         Ok(self.reach(from, paths, usize::MAX)?.unwrap_or_default())
     }
 
+    /// The last edge of every walk along `path`, as from and to.
+    pub(super) fn last_edges(
+        &mut self,
+        from: Nodes<'_>,
+        path: &[Hop],
+    ) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        let (before, last) = (&path[..path.len() - 1], path[path.len() - 1]);
+        if before.is_empty() {
+            return self.step(from, last, usize::MAX);
+        }
+        let frontier = self.reach_all(from, &[before.to_vec()])?;
+        self.edges(&frontier, last, usize::MAX)
+    }
+
     /// Up to `limit` whole walks along `path`. Fewer than `limit` lead to every node that it reaches.
     pub(super) fn walks(&mut self, from: Nodes<'_>, path: &[Hop], limit: usize) -> Result<Vec<Walk>, Error> {
         let (hop, rest) = (path[0], &path[1..]);

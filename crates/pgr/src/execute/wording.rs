@@ -1,9 +1,11 @@
 //! The sentences in a record's `reason` and `assumed`.
 
+use pgr_graph::Unit;
 use pgr_program::{Operation, Program};
 
+use super::amount::Doubt;
 use super::formula::{Bindings, Selection, Variable};
-use super::resolve::{End, Match, Search, written_paths};
+use super::resolve::{End, Match, Resolved, Search, written_paths};
 use super::store::Store;
 use crate::Error;
 
@@ -53,7 +55,7 @@ impl Wording<'_, '_> {
         match source {
             End::Any => format!("the graph's list of {relations} is complete"),
             End::Constant(source) => format!("the list of {relations} for {} is complete", source.text),
-            End::Variable(_) => {
+            _ => {
                 format!("the list of {relations} for each {} is complete", self.variable_name(source))
             }
         }
@@ -64,8 +66,63 @@ impl Wording<'_, '_> {
         Ok(format!("the {relations} of {subject} is less precise than the claim, or another kind of value"))
     }
 
-    pub(super) fn incomparable(&mut self, left: &End, right: &End) -> Result<String, Error> {
-        Ok(format!("{} cannot be compared with {}", self.name(left)?, self.name(right)?))
+    pub(super) fn complete_cells(program: &Program, selection: &Selection) -> String {
+        let (step, values) = (words(program, selection.step), relations(program, selection.variable));
+        format!("{step} takes the graph's list of {values} as complete")
+    }
+
+    pub(super) fn left_out(program: &Program, selection: &Selection) -> String {
+        let (step, values) = (words(program, selection.step), relations(program, selection.variable));
+        format!("rows with no {values} are left out of {step}")
+    }
+
+    pub(super) fn unit(program: &Program, source: usize, unit: &Unit) -> String {
+        let name = Some(relations(program, source)).filter(|name| !name.is_empty());
+        format!(
+            "{} has no unit, and was taken to be in {unit}",
+            name.unwrap_or_else(|| words(program, source))
+        )
+    }
+
+    /// Why the step at `at` is unknown, after its own words if it has any.
+    pub(super) fn doubt(&mut self, at: usize, step: &Resolved, doubt: &Doubt) -> Result<String, Error> {
+        let program = self.program;
+        // In a graph, a compared node that has no value is an entity, and no fault.
+        let is_entity = |source: usize| step.ends().any(|end| end.variable() == Some(source));
+        let cause = match doubt {
+            Doubt::Unread(source, node) if self.store.graph.catalogue().is_some() || !is_entity(*source) => {
+                let (cell, column) = (&self.store.node(*node)?.spelling, relations(program, *source));
+                format!("\"{cell}\" in {column} was not understood as a number or a date")
+            }
+            Doubt::Unread(..) | Doubt::Incomparable => match (step, &Vec::from_iter(step.ends())[..]) {
+                (Resolved::Match(_), [subject @ (End::Variable(_) | End::Constant(_)), _] | [_, subject]) => {
+                    self.incomparable_value(at, subject)?
+                }
+                (_, [left, right]) => {
+                    format!("{} cannot be compared with {}", self.name(left)?, self.name(right)?)
+                }
+                _ => format!("{} compares values of different kinds", words(program, at)),
+            },
+            Doubt::MixedColumns(source) => {
+                format!("the columns called {} differ in kind or unit", relations(program, *source))
+            }
+            Doubt::UnknownUnit(unit) => format!("\"{unit}\" is not a unit that pgr knows"),
+            Doubt::Units(from, to) => format!("{from} cannot be converted to {to}"),
+            Doubt::Unordered(source) => {
+                format!(
+                    "the values of {} are dates or numbers that it cannot combine",
+                    words(program, *source)
+                )
+            }
+            Doubt::NoValues(source) => format!("there are no values for {}", words(program, *source)),
+            Doubt::Incomplete(source) => format!("{} may lack some of its values", words(program, *source)),
+            Doubt::OverZero => "a ratio over zero has no value".to_owned(),
+            Doubt::TooLarge => "the number is too large to work out".to_owned(),
+        };
+        Ok(match &program.steps[at].comment {
+            Some(phrase) if !cause.contains(&format!("\"{phrase}\"")) => format!("\"{phrase}\": {cause}"),
+            _ => cause,
+        })
     }
 
     pub(super) fn no_triple(&mut self, step: usize, triple: &Match) -> Result<String, Error> {
@@ -95,6 +152,10 @@ impl Wording<'_, '_> {
     fn name(&mut self, end: &End) -> Result<String, Error> {
         Ok(match (end, end.variable().and_then(|variable| self.bindings.get(variable))) {
             (End::Constant(constant), _) => constant.text.clone(),
+            (End::Value(Ok(amount)), _) => amount.to_string(),
+            (End::Variable(step), None) if relations(self.program, *step).is_empty() => {
+                words(self.program, *step)
+            }
             (_, Some(node)) => self.store.node(node)?.spelling.clone(),
             _ => self.variable_name(end).to_owned(),
         })
@@ -103,6 +164,12 @@ impl Wording<'_, '_> {
     fn variable_name(&self, end: &End) -> &str {
         end.variable().map_or("anything", |variable| &self.program.steps[variable].name)
     }
+}
+
+/// The user's words for a step, or else its name.
+fn words(program: &Program, step: usize) -> String {
+    let step = &program.steps[step];
+    step.comment.as_ref().map_or_else(|| step.name.clone(), |phrase| format!("\"{phrase}\""))
 }
 
 fn no_notion(program: &Program, step: usize) -> String {

@@ -29,7 +29,8 @@ pub(super) struct Run<'a, 'c> {
 pub(super) fn is_native(pattern: &Pattern) -> bool {
     let is_long =
         matches!(&pattern.predicate, Predicate::Paths(paths) if paths.iter().any(|path| path.len() > 1));
-    !is_long && pattern.left != Term::Any && pattern.right != Term::Any
+    let is_foreign = |end: &Term| matches!(end, Term::Any | Term::Value { .. });
+    !is_long && !is_foreign(&pattern.left) && !is_foreign(&pattern.right)
 }
 
 /// The nodes with that spelling; else with that value; else with that name.

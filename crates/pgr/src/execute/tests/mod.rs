@@ -1,6 +1,7 @@
 //! The executor against a naive evaluator, on random graphs and programs.
 
 mod naive;
+mod naive_numbers;
 mod random;
 
 use std::collections::{BTreeSet, HashSet};
@@ -12,12 +13,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use self::naive::Naive;
+use self::naive_numbers::rounded;
 use super::{Executor, Relations};
 use crate::{Fact, Record, Verdict, limits};
 
 /// Adds an edge of each relation, since a program may name only relations that exist.
 fn with_every_relation(facts: &[Fact]) -> Vec<Fact> {
-    [facts, &random::RELATIONS.map(|relation| ["here", relation, "there"].map(String::from))].concat()
+    [facts, &random::RELATIONS.map(|relation| ["here", relation, "99"].map(String::from))].concat()
 }
 
 fn run(facts: &[Fact], program: &Program, world: World, open: &[&str]) -> Record {
@@ -31,14 +33,19 @@ fn run(facts: &[Fact], program: &Program, world: World, open: &[&str]) -> Record
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1500,
+        cases: 2400,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
     #[test]
-    fn agrees_with_the_naive_evaluator(facts in random::graph(), program in random::program()) {
+    fn agrees_with_the_naive_evaluator(
+        (facts, program) in prop_oneof![
+            (random::graph(), random::program()),
+            (random::numeric_graph(), random::numeric_program()),
+        ],
+    ) {
         let all = with_every_relation(&facts);
         let readings = [(World::Open, &[][..]), (World::Open, &["p"]), (World::Open, &random::RELATIONS), (World::Closed, &[])];
         for (world, open) in readings {
@@ -47,8 +54,9 @@ proptest! {
             if let Conclusion::Verify(expression) = &program.conclusion {
                 prop_assert_eq!(record.verdict, Some(naive.verdict(expression)), "{:?} {:?}\n{}", world, open, program);
             } else {
-                let answers = BTreeSet::from_iter(record.answers.clone().unwrap());
-                prop_assert_eq!(answers, naive.answers(), "{:?} {:?}\n{}", world, open, program);
+                let answers = BTreeSet::from_iter(record.answers.iter().flatten().map(|answer| rounded(answer)));
+                let expected = BTreeSet::from_iter(naive.answers().iter().map(|answer| rounded(answer)));
+                prop_assert_eq!(answers, expected, "{:?} {:?}\n{}", world, open, program);
             }
             prop_assert!(record.evidence.iter().all(|fact| all.contains(fact)));
 

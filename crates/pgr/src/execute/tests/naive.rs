@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use pgr_graph::Value;
 use pgr_program::{Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Term};
 
+use super::naive_numbers::holds;
 use crate::execute::truth::Truth::{self, False, Silent, True, Unsettled};
 use crate::{Fact, Verdict};
 
-type Names = BTreeSet<String>;
-type Bindings = BTreeMap<String, String>;
+pub(super) type Names = BTreeSet<String>;
+pub(super) type Bindings = BTreeMap<String, String>;
 
 pub(super) struct Naive<'a> {
     pub(super) facts: &'a [Fact],
@@ -31,6 +32,9 @@ impl Naive<'_> {
 
     pub(super) fn answers(&self) -> Names {
         let Conclusion::Answer { variable, condition } = &self.program.conclusion else { unreachable!() };
+        if self.is_calculated(&Term::Variable(variable.clone())) {
+            return self.calculated_answers(variable);
+        }
         let Operation::Count { variable, condition } = self.step(variable) else {
             return self.select(variable, condition, &Bindings::new()).0;
         };
@@ -38,12 +42,12 @@ impl Naive<'_> {
         (whole == True).then(|| found.len().to_string()).into_iter().collect()
     }
 
-    fn step(&self, name: &str) -> &Operation {
+    pub(super) fn step(&self, name: &str) -> &Operation {
         &self.program.steps.iter().find(|step| step.name == name).unwrap().operation
     }
 
     /// The variables that a step uses; with `counts`, also those that its counts can take from outside.
-    fn uses(&self, name: &str, counts: bool) -> Names {
+    pub(super) fn uses(&self, name: &str, counts: bool) -> Names {
         let of_terms = |terms: [&Term; 2]| -> Names {
             let of_term = |term: &Term| match term {
                 Term::Variable(name) => self.uses(name, counts),
@@ -58,10 +62,20 @@ impl Naive<'_> {
             Operation::Match(Pattern { left, right, .. }) | Operation::Compare(left, _, right) => {
                 of_terms([left, right])
             }
-            Operation::Count { variable, condition } if counts => {
+            Operation::Difference(left, right) | Operation::Ratio(left, right) => of_terms([left, right]),
+            Operation::Rank { of, .. } if !counts => of_terms([of, of]),
+            Operation::Count { variable, condition }
+            | Operation::Aggregate { variable, condition, .. }
+            | Operation::Rank { variable, condition, .. }
+                if counts =>
+            {
                 let mut all = self.uses(variable, true);
                 all.extend(condition.iter().flat_map(|condition| self.all_uses(condition, true)));
-                all.into_iter().filter(|other| !self.uses(other, false).contains(variable)).collect()
+                all.retain(|other| !self.uses(other, false).contains(self.root(name)));
+                if let Operation::Rank { of, .. } = self.step(name) {
+                    all.extend(of_terms([of, of]));
+                }
+                all
             }
             _ => Names::new(),
         }
@@ -79,7 +93,7 @@ impl Naive<'_> {
     }
 
     /// `None` is an expression of which the closed world leaves nothing.
-    fn whole(&self, expression: &Expression, bindings: &Bindings) -> Option<Truth> {
+    pub(super) fn whole(&self, expression: &Expression, bindings: &Bindings) -> Option<Truth> {
         self.part(expression, &self.all_uses(expression, false), bindings)
     }
 
@@ -109,6 +123,11 @@ impl Naive<'_> {
                 Operation::Unchecked(_) if self.closed => return None,
                 Operation::Unchecked(_) => Unsettled,
                 Operation::Match(pattern) => self.matches(pattern, bindings),
+                Operation::Compare(left, comparison, right)
+                    if self.is_calculated(left) || self.is_calculated(right) =>
+                {
+                    self.compare_calculated(left, *comparison, right, bindings)
+                }
                 Operation::Compare(left, comparison, right) => {
                     self.compare(left, *comparison, right, bindings)
                 }
@@ -168,7 +187,7 @@ impl Naive<'_> {
         (found, whole)
     }
 
-    fn exist(
+    pub(super) fn exist(
         &self,
         variables: &[String],
         bindings: &Bindings,
@@ -182,14 +201,14 @@ impl Naive<'_> {
         }
     }
 
-    fn is_partial(&self, pattern: &Pattern) -> bool {
+    pub(super) fn is_partial(&self, pattern: &Pattern) -> bool {
         let paths = paths(pattern);
         let is_open = paths.iter().flatten().any(|hop| self.open.contains(&hop.trim_start_matches('~')));
         !self.closed && (is_open || paths.is_empty())
     }
 
     /// Every left and right end that a path joins.
-    fn pairs(&self, path: &[String]) -> BTreeSet<(String, String)> {
+    pub(super) fn pairs(&self, path: &[String]) -> BTreeSet<(String, String)> {
         let hop = |hop: &String| -> BTreeSet<(String, String)> {
             let facts = self.facts.iter().filter(|fact| fact[1] == hop.trim_start_matches('~')).cloned();
             facts
@@ -206,11 +225,12 @@ impl Naive<'_> {
     }
 
     fn matches(&self, pattern: &Pattern, bindings: &Bindings) -> Truth {
-        let mut others = Vec::new();
+        let (mut others, mut is_doubtful) = (Vec::new(), false);
         for path in paths(pattern) {
             for (left, right) in self.pairs(&path) {
                 let (is_left, is_right) =
                     (is(&pattern.left, &left, bindings), is(&pattern.right, &right, bindings));
+                is_doubtful |= is_left && equals(&pattern.right, &right).is_none();
                 match (is_left, is_right, path[0].starts_with('~')) {
                     (true, true, _) => return True,
                     (true, _, false) if pattern.left != Term::Any => others.push((&pattern.right, right)),
@@ -219,7 +239,7 @@ impl Naive<'_> {
                 }
             }
         }
-        if self.is_partial(pattern) {
+        if self.is_partial(pattern) || is_doubtful {
             Unsettled
         } else if others.is_empty() || others.iter().any(|(claimed, stored)| is_unclear(claimed, stored)) {
             Silent
@@ -267,7 +287,7 @@ impl Naive<'_> {
     }
 
     /// The values that a side of a comparison may have. A lower bound may have any larger one.
-    fn values(&self, term: &Term, bindings: &Bindings) -> Vec<Value> {
+    pub(super) fn values(&self, term: &Term, bindings: &Bindings) -> Vec<Value> {
         let name = match term {
             Term::Variable(name) => name,
             Term::Constant(texts) => return Value::parse(&texts[0]).into_iter().collect(),
@@ -285,7 +305,7 @@ impl Naive<'_> {
     }
 }
 
-fn paths(pattern: &Pattern) -> Vec<Vec<String>> {
+pub(super) fn paths(pattern: &Pattern) -> Vec<Vec<String>> {
     match &pattern.predicate {
         Predicate::Phrase(hop) => vec![vec![hop.clone()]],
         Predicate::Paths(paths) => paths.clone(),
@@ -297,14 +317,21 @@ fn value_matches(claimed: &str, stored: &str) -> Option<Option<bool>> {
     Some(Value::parse(claimed)?.matches(&Value::parse(stored)?))
 }
 
-fn is(term: &Term, node: &str, bindings: &Bindings) -> bool {
+pub(super) fn is(term: &Term, node: &str, bindings: &Bindings) -> bool {
     match term {
         Term::Variable(name) => bindings[name] == node,
         Term::Constant(texts) => {
             texts.iter().any(|text| text == node || value_matches(text, node) == Some(Some(true)))
         }
+        Term::Value { .. } => equals(term, node) == Some(true),
         _ => true,
     }
+}
+
+/// Whether `term` is a VALUE that the node has, if that can be told.
+fn equals(term: &Term, node: &str) -> Option<bool> {
+    let Term::Value { amount, .. } = term else { return Some(false) };
+    holds(Value::parse(node)?, Comparison::Equal, Value::Number(*amount), term)
 }
 
 fn is_unclear(claimed: &Term, stored: &str) -> bool {

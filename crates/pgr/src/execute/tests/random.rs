@@ -96,3 +96,67 @@ prop_compose! {
         parse(&lines.join("\n")).unwrap()
     }
 }
+
+const ROWS: &[&str] = &["a", "b", "c", "d", "e", "f"];
+
+/// Rows that `p` and `q` link, and whose `r` is mostly a number.
+pub(super) fn numeric_graph() -> impl Strategy<Value = Vec<Fact>> {
+    let value = prop_oneof![
+        20 => select(&["0", "2", "3", "3", "7", "2.5", "-1", "1950"][..]),
+        1 => select(&["1950-04-01", "x"][..]),
+    ];
+    let fact = prop_oneof![
+        2 => (select(ROWS), select(&["p", "q"][..]), select(ROWS)),
+        1 => (select(ROWS), Just("r"), value),
+    ];
+    vec(fact.prop_map(|fact| <[_; 3]>::from(fact).map(String::from)), 0..36)
+}
+
+/// Fills each `{a|b}` of `template` with one of its choices.
+fn filled(template: &str, choices: &[usize]) -> String {
+    let mut parts = template.split('{');
+    let first = parts.next().unwrap().to_owned();
+    parts.zip(choices).fold(first, |text, (part, choice)| {
+        let (options, rest) = part.split_once('}').unwrap();
+        let options = Vec::from_iter(options.split('|'));
+        text + options[choice % options.len()] + rest
+    })
+}
+
+const NUMERIC: &str = "
+    e0 = SEARCH(None, {'p'|'q'|['p', 'q']}, {ANY|ANY|'a'})
+    e1 = SEARCH(e0, {'r'|'r'|[('p', 'r')]|['r', ('q', 'r')]}, None)
+    e2 = SEARCH(None, {'p'|'q'}, {ANY|ANY|e0})
+    e3 = SEARCH({e2|e2|e2|e0|'b'|ANY}, 'r', None)
+    m0 = MATCH(e0, 'q', {'a'|'b'|ANY|e2})
+    m1 = MATCH(e2, {'p'|'q'}, {'c'|ANY})
+    m2 = MATCH({e0|e2|'a'|ANY}, 'r', <value>)
+    v = COMPARE(e3, '{<|<=|>|>=}', e1)
+    w = COMPARE({e1|e3}, <is>, <value>)
+    n = COUNT({e1|e2|e3}<if>)
+    s = {SUM|MEAN|LEAST|GREATEST}({e1|e3}<if>)
+    k = RANK({e1|e3|s|2}, {e1|e3}, '{highest|lowest}'<if>)
+    d = DIFFERENCE({e1|s|k|n}, {e3|s|n|2})
+    t = RATIO({d|s|n|e1}, {d|k|n|e3})
+    c0 = COMPARE({s|k|k|d|t}, <is>, <value>)
+    c1 = COMPARE({s|k|t}, <is>, {e1|e3|s|3})
+    c2 = COMPARE(n, <is>, VALUE({1|2|3}, None, {0|1}))
+    c3 = COMPARE(s, '{<|>}', e1)
+    {VERIFY(c0)|VERIFY(c1)|VERIFY(c2)|VERIFY(<all>)|VERIFY(<all>)|ANSWER(e0, <all>)|ANSWER(e2, c0)|ANSWER(s)|ANSWER(k)\
+    |ANSWER(d)|ANSWER(t)|ANSWER(e0, e1 and not v)|ANSWER(e0, not (m1 and v))|VERIFY(e0 and not (m1 and v))\
+    |ANSWER(e0, not (c3 and e2))}";
+
+prop_compose! {
+    /// A program with every step that calculates.
+    pub(super) fn numeric_program()(
+        choices in vec(0..840_usize, 64),
+        all in expression(&["e0", "m0", "m1", "m2", "v", "w", "c0", "c0", "c1", "c2"]),
+    ) -> Program {
+        let template = NUMERIC
+            .replace("<value>", "VALUE({0|1|2|3|2.5|1950}, None, {0|0|0.5|1})")
+            .replace("<is>", "'{==|!=|<|<=|>|>=}'")
+            .replace("<if>", "{|||, m0|, m1|, not m2|, w|, m0 or m1}")
+            .replace("<all>", &all);
+        parse(&filled(&template, &choices)).unwrap()
+    }
+}

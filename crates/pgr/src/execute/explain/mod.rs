@@ -3,6 +3,8 @@
 //! A part is *decisive* when the result rests on it. Every part is shown in its step, but only
 //! decisive ones give evidence.
 
+mod numbers;
+
 use std::rc::Rc;
 
 use pgr_graph::NodeId;
@@ -12,8 +14,8 @@ use super::candidates::Listing;
 use super::evaluate::{Evaluator, Finding};
 use super::formula::{Bindings, Formula, Selection, Shape, Variable, search};
 use super::proof::{Distinct, Proof};
-use super::resolve::{End, Match, Resolved};
-use super::select::Selected;
+use super::resolve::{End, Match};
+use super::select::{Row, Selected};
 use super::truth::Truth;
 use super::walk::{self, Nodes};
 use super::wording::Wording;
@@ -64,19 +66,6 @@ impl<'e, 'a> Explainer<'e, 'a> {
         Ok(answers.items)
     }
 
-    /// The answer to `ANSWER(count)`, if it is known.
-    pub(super) fn how_many(
-        &mut self,
-        selection: &Selection,
-        condition: Option<&Formula>,
-        bindings: &mut Bindings,
-    ) -> Result<Vec<String>, Error> {
-        let whole = self.count(selection, bindings, true, true)?;
-        let holds = condition.map_or(Ok(Truth::True), |condition| self.formula(condition, bindings, true))?;
-        let count = self.proof.steps[selection.step].count.filter(|_| whole.and(holds) == Truth::True);
-        Ok(count.iter().map(usize::to_string).collect())
-    }
-
     pub(super) fn formula(
         &mut self,
         formula: &Formula,
@@ -88,7 +77,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             Shape::Found => {}
             Shape::Unchecked(step) => self.proof.case(*step, Outcome::Unknown, &[], decisive),
             Shape::Match(step) => self.triple(*step, truth, bindings, decisive)?,
-            Shape::Compare(step, counts) => self.comparison(*step, counts, truth, bindings, decisive)?,
+            Shape::Compare(step, numbers) => self.comparison(*step, numbers, truth, bindings, decisive)?,
             Shape::Not(inner) => _ = self.formula(inner, bindings, decisive)?,
             Shape::And(parts) | Shape::Or(parts) => {
                 let one_is_enough = truth == Truth::True && matches!(formula.shape, Shape::Or(_));
@@ -116,15 +105,25 @@ impl<'e, 'a> Explainer<'e, 'a> {
         decisive: bool,
     ) -> Result<(), Error> {
         let triple = self.evaluator.triple(step);
-        let finding = self.evaluator.finding(triple, bindings)?;
+        let finding = self.evaluator.finding(step, bindings)?;
+        let weighed = self.evaluator.weigh(step, bindings)?.unwrap_or_default();
+        if decisive {
+            self.remark(step, None, &weighed.assumed, bindings)?;
+        }
         if finding == Finding::Holds {
-            let (left, right) = (bindings.nodes(&triple.left), bindings.nodes(&triple.right));
+            let [left, right] = [&triple.left, &triple.right].map(|end| match end {
+                End::Value(_) => Nodes::These(weighed.equal.as_slice()),
+                _ => bindings.nodes(end),
+            });
             let triples = self.evaluator.store.connection(left, &triple.route.onward, right)?;
             self.proof.case(step, Outcome::True, &triples.unwrap_or_default(), decisive);
             return Ok(());
         }
         let subject = self.other_values(step, triple, truth, bindings, decisive)?;
         if decisive && self.is_first_remark(step) {
+            if weighed.doubt.is_some() {
+                return self.remark(step, weighed.doubt.as_ref(), &[], bindings);
+            }
             let mut wording = self.wording(bindings);
             match (finding, subject) {
                 (Finding::OtherValues, Some(subject)) if truth == Truth::False => {
@@ -168,29 +167,6 @@ impl<'e, 'a> Explainer<'e, 'a> {
         Ok(contradicted)
     }
 
-    fn comparison(
-        &mut self,
-        step: usize,
-        counts: &[Option<Selection>; 2],
-        truth: Truth,
-        bindings: &Bindings,
-        decisive: bool,
-    ) -> Result<(), Error> {
-        self.proof.case(step, truth.into(), &[], decisive);
-        let compared = self.evaluator.compare(step, counts, bindings)?;
-        let mut counts_are_known = true;
-        for count in counts.iter().flatten() {
-            counts_are_known &=
-                self.count(count, bindings, decisive, compared.needs_whole_counts)? == Truth::True;
-        }
-        if decisive && counts_are_known && !compared.truth.is_known() && self.is_first_remark(step) {
-            let Resolved::Compare(left, _, right) = &self.evaluator.steps[step] else { return Ok(()) };
-            let reason = self.wording(bindings).incomparable(left, right)?;
-            self.lack(reason);
-        }
-        Ok(())
-    }
-
     /// Shows what is counted, and says whether the count is [whole](Selected::whole).
     fn count(
         &mut self,
@@ -229,20 +205,54 @@ impl<'e, 'a> Explainer<'e, 'a> {
         if selected.rows.is_empty() {
             self.formula(&selection.formula, &mut bindings, decisive)?;
         }
-        let levels = selection.levels();
         for (shown, row) in selected.rows.iter().enumerate() {
             if shown > 0 && self.bindings_shown >= limits::BINDINGS_SHOWN {
                 self.proof.steps[selection.variable].more = true;
                 break;
             }
             self.bindings_shown += 1;
-            row.bind(&selected.chain, &mut bindings);
-            for &variable in &selected.chain {
-                self.binding(variable, &bindings, decisive)?;
-            }
-            self.formula(levels[levels.len() - 1].1, &mut bindings, decisive)?;
+            self.row(selection, &selected, row, &mut bindings, decisive)?;
+        }
+        // In a table, the reason can name the cell that is in the way.
+        if let Some(row) = &selected.doubted
+            && search(self.evaluator.steps, selection.variable).route.is_tabular
+        {
+            self.row(selection, &selected, row, &mut bindings, decisive)?;
         }
         Ok(selected)
+    }
+
+    /// Shows the path to one selected binding, and how it meets the condition.
+    fn row(
+        &mut self,
+        selection: &Selection,
+        selected: &Selected,
+        row: &Row,
+        bindings: &mut Bindings,
+        decisive: bool,
+    ) -> Result<(), Error> {
+        row.bind(&selected.chain, bindings);
+        for &variable in &selected.chain {
+            self.binding(variable, bindings, decisive)?;
+        }
+        let levels = selection.levels();
+        self.formula(levels[levels.len() - 1].1, bindings, decisive).map(|_| ())
+    }
+
+    fn no_candidate(
+        &mut self,
+        variable: Variable,
+        truth: Truth,
+        bindings: &Bindings,
+        decisive: bool,
+    ) -> Result<(), Error> {
+        self.proof.case(variable, truth.into(), &[], decisive);
+        if decisive && self.is_first_remark(variable) {
+            let search = search(self.evaluator.steps, variable);
+            let reason = self.wording(bindings).no_candidate(variable, search)?;
+            self.lack(reason);
+        }
+        Ok(())
     }
 
     fn exists(
@@ -255,13 +265,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         decisive: bool,
     ) -> Result<(), Error> {
         let Some((best, node)) = self.evaluator.best(formula, variable, body, bindings)? else {
-            self.proof.case(variable, truth.into(), &[], decisive);
-            if decisive && self.is_first_remark(variable) {
-                let search = search(self.evaluator.steps, variable);
-                let reason = self.wording(bindings).no_candidate(variable, search)?;
-                self.lack(reason);
-            }
-            return Ok(());
+            return self.no_candidate(variable, truth, bindings, decisive);
         };
         let mut nodes = vec![node];
         if best == Truth::False {

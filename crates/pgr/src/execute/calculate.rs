@@ -1,0 +1,210 @@
+//! What a step that gives a number comes to: one scan for each aggregate or rank, however often it is used.
+
+use std::cmp::Ordering::{Greater, Less};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use pgr_graph::{NodeId, Triple, Value};
+use pgr_program::{Aggregate, Order};
+
+use super::amount::{Amount, Assumption, Doubt, FAMILIES, family_and_place, finite, sum};
+use super::evaluate::Evaluator;
+use super::formula::{Bindings, Number, Selection, Variable, search};
+use super::resolve::{End, Resolved};
+use super::select::Selected;
+use super::store::ENTRY_WORK;
+use super::truth::Truth;
+use super::walk::{Nodes, distinct};
+use crate::Error;
+
+pub(super) type Calculated = Result<Amount, Doubt>;
+
+/// An edge into the variable of an aggregate or a rank.
+pub(super) struct Cell {
+    pub(super) triple: Triple,
+    /// Its position among the [selected](Selected::rows) rows.
+    pub(super) row: usize,
+    node: NodeId,
+    value: Option<Value>,
+}
+
+/// The result of a scan.
+pub(super) struct Taken {
+    pub(super) selected: Rc<Selected>,
+    /// Those without a value, then the rest: best first, where the step has an order.
+    pub(super) cells: Vec<Cell>,
+    /// An aggregate's result; for a rank, any one of the values.
+    amount: Calculated,
+    /// For a rank, the values of each family, smallest first.
+    sorted: [Vec<Value>; FAMILIES],
+}
+
+impl Taken {
+    /// How many values beat `own`, if each can be compared with it.
+    fn ahead_of(&self, own: &Amount, order: Order) -> Option<usize> {
+        let against = |value: &Value| Amount { value: *value, source: Some(0), ..own.clone() }.order(own);
+        let in_family = |values: &Vec<Value>| {
+            let lower = values.partition_point(|value| against(value) == Some(Less));
+            let not_higher = values.partition_point(|value| against(value) != Some(Greater));
+            let is_clear = lower == not_higher || against(&values[lower]).is_some();
+            is_clear.then_some(if order == Order::Highest { values.len() - not_higher } else { lower })
+        };
+        self.sorted.iter().map(in_family).sum()
+    }
+}
+
+impl Evaluator<'_> {
+    /// The amount of one side of a step. `number` is the side's own, if it names a step that gives one.
+    pub(super) fn amount(
+        &mut self,
+        end: &End,
+        number: Option<&Number>,
+        bindings: &Bindings,
+        assumed: &mut Vec<Assumption>,
+    ) -> Result<Calculated, Error> {
+        match (end, number) {
+            (_, Some(number)) => self.calculate(number, bindings, assumed),
+            (End::Constant(constant), _) => Ok(constant.amount.clone()),
+            (End::Value(amount), _) => Ok(amount.clone()),
+            (End::Variable(variable), _) => {
+                self.amount_of(*variable, bindings.get(*variable).expect("a compared variable is bound"))
+            }
+            (End::Any, _) => unreachable!("the checker lets ANY be only the end of a triple"),
+        }
+    }
+
+    /// The amount of a node that the SEARCH or MATCH at `step` reached.
+    pub(super) fn amount_of(&mut self, step: usize, node: NodeId) -> Result<Calculated, Error> {
+        let cells = self.steps[step].cells();
+        Ok(match (self.store.node(node)?.value, cells) {
+            (_, Some(cells)) if cells.is_mixed => Err(Doubt::MixedColumns(step)),
+            (Some(value), _) if !cells.is_some_and(|cells| cells.are_labels()) => {
+                Ok(Amount::found(value, step, cells))
+            }
+            _ => Err(Doubt::Unread(step, node)),
+        })
+    }
+
+    pub(super) fn calculate(
+        &mut self,
+        number: &Number,
+        bindings: &Bindings,
+        assumed: &mut Vec<Assumption>,
+    ) -> Result<Calculated, Error> {
+        self.store.spend(1)?;
+        let (step, steps) = (number.step, self.steps);
+        let mut sides = Vec::new();
+        for (end, side) in steps[step].ends().zip(&number.sides) {
+            match self.amount(end, side.as_ref(), bindings, assumed)? {
+                Ok(amount) => sides.push(amount),
+                doubt => return Ok(doubt),
+            }
+        }
+        Ok(match (&steps[step], &number.selection, &sides[..]) {
+            (Resolved::Count, Some(selection), _) => {
+                let selected = self.select(selection, bindings)?;
+                match selected.whole {
+                    Truth::True => Ok(Amount::whole(selected.rows.len(), step)),
+                    Truth::Silent => Err(Doubt::NoValues(step)),
+                    _ => Err(Doubt::Incomplete(step)),
+                }
+            }
+            (Resolved::Aggregate(_), Some(selection), _) => self.take(selection, bindings)?.amount.clone(),
+            (Resolved::Rank(_, order), Some(selection), [own]) => {
+                let taken = self.take(selection, bindings)?;
+                taken.amount.clone().and_then(|rival| {
+                    let ahead = taken.ahead_of(&own.like(&rival, assumed)?, *order);
+                    Ok(Amount::whole(1 + ahead.ok_or(Doubt::Unordered(step))?, step))
+                })
+            }
+            (Resolved::Difference(..), _, [a, b]) => a.minus(b, step, assumed),
+            (Resolved::Ratio(..), _, [a, b]) => a.over(b, step),
+            _ => unreachable!("a number is scoped with the parts that its step has"),
+        })
+    }
+
+    pub(super) fn take(&mut self, selection: &Selection, outer: &Bindings) -> Result<Rc<Taken>, Error> {
+        let key = outer.key(&selection.formula);
+        if let Some(taken) = self.taken.get(&key) {
+            return Ok(Rc::clone(taken));
+        }
+        let (step, variable) = (selection.step, selection.variable);
+        let selected = self.select(selection, outer)?;
+        let mut cells = self.cells(variable, &selected, outer.clone())?;
+        let sign = match self.steps[step] {
+            Resolved::Aggregate(Aggregate::Greatest) | Resolved::Rank(_, Order::Highest) => -1.0,
+            Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => 1.0,
+            _ => 0.0,
+        };
+        let place = |cell: &Cell| cell.value.map_or(f64::MIN, |value| sign * family_and_place(value).1 + 0.0);
+        cells.sort_by(|a, b| place(a).total_cmp(&place(b)));
+
+        let values = Vec::from_iter(cells.iter().filter_map(|cell| cell.value));
+        let mut amount = match cells.first() {
+            _ if selected.whole == Truth::Unsettled => Err(Doubt::Incomplete(step)),
+            None => Err(Doubt::NoValues(step)),
+            Some(first) => self.amount_of(variable, first.node)?,
+        };
+        let mut sorted: [Vec<Value>; FAMILIES] = Default::default();
+        if let Resolved::Aggregate(function) = self.steps[step] {
+            amount =
+                amount.and_then(|like| Ok(Amount { value: aggregate(function, &values, step)?, ..like }));
+        } else {
+            values.iter().for_each(|&value| sorted[family_and_place(value).0].push(value));
+            if sign < 0.0 {
+                sorted.iter_mut().for_each(|values| values.reverse());
+            }
+        }
+        let taken = Rc::new(Taken { selected, cells, amount, sorted });
+        self.taken.insert(key, Rc::clone(&taken));
+        Ok(taken)
+    }
+
+    /// The distinct last edges of the walks to each selected binding.
+    fn cells(
+        &mut self,
+        variable: Variable,
+        selected: &Selected,
+        mut bindings: Bindings,
+    ) -> Result<Vec<Cell>, Error> {
+        let search = search(self.steps, variable);
+        let mut by_source: BTreeMap<Option<NodeId>, HashMap<NodeId, usize>> = BTreeMap::new();
+        for (at, row) in selected.rows.iter().enumerate() {
+            row.bind(&selected.chain, &mut bindings);
+            let source = search.source.variable().and_then(|source| bindings.get(source));
+            by_source.entry(source).or_default().insert(row.binding(), at);
+        }
+        self.store.describe(&distinct(selected.rows.iter().map(|row| row.binding())))?;
+        let (mut cells, mut seen) = (Vec::new(), HashSet::new());
+        for (source, rows) in &by_source {
+            let from = if source.is_some() {
+                Nodes::These(source.as_slice())
+            } else {
+                bindings.nodes(&search.source)
+            };
+            for path in &search.route.onward {
+                let hop = path[path.len() - 1];
+                for (head, node) in self.store.last_edges(from, path)? {
+                    let triple = hop.triple(head, node);
+                    if let Some(&row) = rows.get(&node).filter(|_| seen.insert((triple, node))) {
+                        self.store.spend(ENTRY_WORK)?;
+                        cells.push(Cell { triple, row, node, value: self.store.node(node)?.value });
+                    }
+                }
+            }
+        }
+        Ok(cells)
+    }
+}
+
+/// `values` are not empty, and are best first.
+fn aggregate(function: Aggregate, values: &[Value], step: usize) -> Result<Value, Doubt> {
+    if matches!(function, Aggregate::Least | Aggregate::Greatest) {
+        let is_clear = values.iter().all(|value| values[0].compare(value).is_some());
+        return if is_clear { Ok(values[0]) } else { Err(Doubt::Unordered(step)) };
+    }
+    let number = |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
+    let numbers: Vec<f64> = values.iter().map(number).collect::<Option<_>>().ok_or(Doubt::Unordered(step))?;
+    let parts = if function == Aggregate::Mean { numbers.len() as f64 } else { 1.0 };
+    finite(sum(&numbers) / parts).map(Value::Number)
+}

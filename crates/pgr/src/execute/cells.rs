@@ -1,0 +1,86 @@
+//! What a table's catalogue says of the cells at the end of a route, and the cells that a constant means.
+
+use pgr_graph::{ColumnKind, Direction, Graph, Node, NodeId, Unit, Value, name_key};
+
+use super::relations::Hop;
+use super::walk::distinct;
+use crate::Error;
+
+/// The column, or columns, that some paths end in.
+#[derive(Clone)]
+pub(super) struct Cells {
+    pub(super) kind: ColumnKind,
+    pub(super) unit: Option<Unit>,
+    /// Whether the columns differ in kind or unit, so that a cell's number alone says nothing.
+    pub(super) is_mixed: bool,
+    /// Whether some row has no cell.
+    pub(super) has_gaps: bool,
+}
+
+impl Cells {
+    pub(super) fn at_end_of(graph: &dyn Graph, paths: &[Vec<Hop>]) -> Option<Self> {
+        let last = Vec::from_iter(paths.iter().filter_map(|path| path.last()));
+        let all = graph.catalogue()?.tables.iter().flat_map(|table| &table.columns);
+        let columns = Vec::from_iter(all.filter(|column| {
+            last.contains(&&Hop { relation: column.relation, direction: Direction::Forward })
+        }));
+        let first = columns.first()?;
+        Some(Self {
+            kind: first.kind,
+            unit: first.unit.clone(),
+            is_mixed: columns.iter().any(|column| (column.kind, &column.unit) != (first.kind, &first.unit)),
+            has_gaps: columns.iter().any(|column| column.missing > 0),
+        })
+    }
+
+    /// Whether a cell is its value, however it is spelt.
+    pub(super) fn are_values(&self) -> bool {
+        matches!(self.kind, ColumnKind::Flag | ColumnKind::Quantity | ColumnKind::Date)
+    }
+
+    /// Whether a cell is its text, even if that looks like a number.
+    pub(super) fn are_labels(&self) -> bool {
+        matches!(self.kind, ColumnKind::Code | ColumnKind::Category | ColumnKind::List)
+    }
+}
+
+/// The value of a word for yes or no.
+pub(super) fn flag(text: &str) -> Option<Value> {
+    let is_among = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    let is_yes = is_among(["yes", "y", "true"]);
+    (is_yes || is_among(["no", "n", "false"])).then_some(Value::Number(f64::from(u8::from(is_yes))))
+}
+
+/// The nodes that `text` spells or names and that one of `paths` can start from. A row and a cell may share
+/// a spelling, and cells of two columns a name. Those spelt exactly so hide the others.
+pub(super) fn starts(
+    graph: &dyn Graph,
+    text: &str,
+    paths: &[Vec<Hop>],
+    is_named: impl Fn(&Node) -> bool,
+) -> Result<Vec<NodeId>, Error> {
+    let spelt = graph.find_spellings(&[text])?.concat();
+    let key = name_key(text);
+    let named = if key.is_empty() { Vec::new() } else { graph.find_names(&[&key])?.concat() };
+    let found = distinct(spelt.iter().copied().chain(named));
+    let (mut exact, mut loose) = (Vec::new(), Vec::new());
+    for ((&id, node), degrees) in found.iter().zip(graph.nodes(&found)?).zip(graph.degrees(&found)?) {
+        let mut hops = degrees.iter().map(|it| Hop { relation: it.relation, direction: it.direction });
+        // A row that lacks the column is still the row that was meant, and its namesake is not.
+        let is_meant = |hop: Hop| {
+            paths.iter().any(|path| {
+                path[0] == hop
+                    || (path[0].direction, hop.direction) == (Direction::Forward, Direction::Forward)
+            })
+        };
+        if !hops.any(is_meant) {
+            continue;
+        }
+        if spelt.contains(&id) || node.spelling == text {
+            exact.push(id);
+        } else if is_named(&node) {
+            loose.push(id);
+        }
+    }
+    Ok([exact, loose].into_iter().find(|nodes| !nodes.is_empty()).unwrap_or_default())
+}
