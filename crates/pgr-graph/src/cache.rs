@@ -8,7 +8,7 @@ use crate::files::{index_for_now, sort_files};
 use crate::{GraphError, Index, ReadOptions, index};
 
 /// Raise this when the same file would now be indexed differently, to renew cached indexes.
-const READER_REVISION: u32 = 3;
+const READER_REVISION: u32 = 4;
 
 /// Files up to this size are also recognised by content, since an edit within one tick of the
 /// file system's clock leaves their time unchanged.

@@ -142,16 +142,21 @@ pub(crate) fn sort_files(
     options: &ReadOptions,
 ) -> Result<Sections, GraphError> {
     let builder = Builder::new(folder.into(), options);
-    let reports = read::read_files(files, &builder, folder, options)?;
+    let (reports, mut catalogue) = read::read_files(files, &builder, folder, options)?;
     if !builder.has_edges() {
-        let cause = reports
-            .iter()
-            .flat_map(|report| &report.first_bad_lines)
-            .next()
-            .map_or("a graph file has a head, a relation and a tail on each line, or is RDF", String::as_str);
+        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).next().map_or(
+            "a file has a header and rows under it, or a head, a relation and a tail on each line, or is RDF",
+            String::as_str,
+        );
         return Err(GraphError::bad_file(&files[0], format!("it holds no facts; {cause}")));
     }
+    if !catalogue.tables.is_empty() {
+        builder.number_columns(&mut catalogue);
+    }
     let sections = builder.finish(options).map_err(|cause| GraphError::write(folder, cause))?;
+    if !catalogue.tables.is_empty() {
+        sections.add_text(index::CATALOGUE, &serde_json::json!(catalogue).to_string());
+    }
     sections.add_text(index::FILES, &serde_json::json!(reports).to_string());
     Ok(sections)
 }

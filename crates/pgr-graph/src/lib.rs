@@ -42,7 +42,9 @@ pub use files::{Store, build_index, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
 pub use index::{Index, Summary};
 pub use name::name_key;
-pub use options::{Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions};
+pub use options::{
+    BadColumnType, ColumnType, Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions,
+};
 pub use progress::{OnProgress, Stage};
 pub use read::FileReport;
 pub use sparql::{Endpoint, build_name_index};

@@ -6,6 +6,8 @@ use std::fmt::Display;
 pub(crate) const LINE_BYTES: usize = 16 << 20;
 /// Relations, which are held in memory by the builder and by whoever opens the index.
 pub(crate) const RELATIONS: usize = 1 << 20;
+/// Rows of one table, which is held in memory while its columns are typed.
+pub(crate) const TABLE_ROWS: usize = 100_000_000;
 /// Levels of JSON and JSON-LD, whose parsers recurse.
 pub(crate) const JSON_NESTING: usize = 100;
 /// Levels of Turtle and RDF/XML, where each item of a list may be a level.

@@ -1,10 +1,11 @@
 //! What the user may say about a graph's files or its endpoint.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 use std::{env, fmt};
 
-use crate::OnProgress;
+use crate::{ColumnKind, OnProgress, Unit};
 
 /// How a graph is read. The default tells everything from each file's name and content.
 #[derive(Clone, Default)]
@@ -23,6 +24,12 @@ pub struct ReadOptions {
     /// A table that has one of these columns has a row for each thing, which that column names. Each other
     /// column is a relation.
     pub keys: Vec<String>,
+    /// The kinds and units of columns, in place of those that their titles and cells suggest.
+    pub column_types: Vec<ColumnType>,
+    /// What means "no value" in a table of rows besides an empty cell, in place of `N/A`, `NULL` and the like.
+    pub missing: Option<Vec<String>>,
+    /// Whether a row such as "Total" is read as any other.
+    pub keep_totals: bool,
     /// The only sheet of a workbook to read.
     pub sheet: Option<String>,
     /// How a table's `06/07/1969` is read.
@@ -51,6 +58,9 @@ impl ReadOptions {
             header,
             columns,
             keys,
+            column_types,
+            missing,
+            keep_totals,
             sheet,
             dates,
             decimal_comma,
@@ -61,7 +71,11 @@ impl ReadOptions {
             endpoint: _,
         } = self;
         let layout = (format, encoding, separator, header, columns, keys, sheet);
-        format!("{layout:?} {:?}", (dates, decimal_comma, label_properties, skip_bad_lines))
+        let types = Vec::from_iter(column_types.iter().map(ColumnType::to_string));
+        format!(
+            "{layout:?} {:?}",
+            (types, missing, keep_totals, dates, decimal_comma, label_properties, skip_bad_lines)
+        )
     }
 }
 
@@ -69,6 +83,62 @@ impl fmt::Debug for ReadOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ReadOptions({} {:?} {:?})", self.fingerprint(), self.memory, self.endpoint)
     }
+}
+
+/// What the user says that a column is.
+///
+/// ```
+/// let given: pgr_graph::ColumnType = "revenue=quantity:USD millions".parse().unwrap();
+/// assert_eq!(given.unit, pgr_graph::Unit::parse("$M"));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColumnType {
+    /// The column's title, in any case.
+    pub title: String,
+    /// Its kind.
+    pub kind: ColumnKind,
+    /// The unit of a quantity whose cell names none.
+    pub unit: Option<Unit>,
+}
+
+/// Reads `TITLE=KIND` or `TITLE=quantity:UNIT`.
+impl FromStr for ColumnType {
+    type Err = BadColumnType;
+
+    fn from_str(text: &str) -> Result<Self, BadColumnType> {
+        let (title, rest) = text.rsplit_once('=').ok_or(BadColumnType::Form)?;
+        let (kind, unit) = rest.split_once(':').map_or((rest, None), |(kind, unit)| (kind, Some(unit)));
+        let known = ColumnKind::NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(kind.trim()));
+        let kind = known.ok_or_else(|| BadColumnType::Kind(kind.to_owned()))?.0;
+        if unit.is_some() && kind != ColumnKind::Quantity {
+            return Err(BadColumnType::Form);
+        }
+        let unit = unit.map(|unit| Unit::parse(unit).ok_or_else(|| BadColumnType::Unit(unit.to_owned())));
+        Ok(Self { title: title.trim().to_owned(), kind, unit: unit.transpose()? })
+    }
+}
+
+impl fmt::Display for ColumnType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.title, self.kind)?;
+        self.unit.iter().try_for_each(|unit| write!(f, ":{unit}"))
+    }
+}
+
+/// Why a text is no [`ColumnType`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadColumnType {
+    /// It has neither form.
+    #[error("give TITLE=KIND or TITLE=quantity:UNIT")]
+    Form,
+    /// The kind is not known.
+    #[error("{0:?} is no kind; give flag, quantity, date, code, category, list, reference or text")]
+    Kind(String),
+    /// The unit is not known.
+    #[error("{0:?} is no unit that pgr knows; give one such as kg, %, EUR or \"USD millions\", or none")]
+    Unit(String),
 }
 
 /// The format of a graph file, under any compression.

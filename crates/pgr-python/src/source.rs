@@ -26,6 +26,9 @@ impl Source {
 #[pyo3(from_item_all)]
 pub(crate) struct Reading {
     key: Vec<String>,
+    column_type: Vec<String>,
+    missing: Option<Vec<String>>,
+    keep_totals: bool,
     columns: Option<[String; 3]>,
     header: Option<bool>,
     separator: Option<char>,
@@ -43,6 +46,12 @@ impl Reading {
     fn options(self) -> Result<ReadOptions, Error> {
         let mut options = ReadOptions::default();
         options.keys = self.key;
+        let parsed = |given: &String| {
+            given.parse().map_err(|problem| Error::BadInput(format!("column_type: {problem}")))
+        };
+        options.column_types = self.column_type.iter().map(parsed).collect::<Result<_, _>>()?;
+        options.missing = self.missing;
+        options.keep_totals = self.keep_totals;
         options.columns = self.columns;
         options.header = self.header;
         options.separator = self.separator;

@@ -91,6 +91,16 @@ def test_a_table_is_read_as_the_flags_would_say(tmp_path: Path) -> None:
     assert verifier.verify("Ada Roe was born in Ulm on 1 May 1900.").verdict == "supported"
 
 
+def test_a_column_is_typed_as_the_options_say(tmp_path: Path) -> None:
+    table = tmp_path / "parts.csv"
+    table.write_text("name,size\nBolt,12\nNut,-1\n")
+    program = "size = SEARCH(('Nut', ['size'], None))\nVERIFY(size)"
+    assert pgr.Verifier(table).run(program).verdict == "supported"
+    assert pgr.Verifier(table, missing="-1", column_type="size=code").run(program).verdict != "supported"
+    with pytest.raises(pgr.GraphError, match="weight"):
+        pgr.Verifier(table, column_type=["weight=quantity:kg"])
+
+
 def test_each_failure_has_its_class(verifier: pgr.Verifier, tmp_path: Path) -> None:
     with pytest.raises(pgr.GraphError, match="absent.tsv"):
         pgr.Verifier(tmp_path / "absent.tsv")

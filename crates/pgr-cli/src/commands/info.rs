@@ -1,12 +1,13 @@
 //! `pgr info`
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
 use pgr::Fact;
-use pgr::graph::{FileReport, RelationId, Store};
+use pgr::graph::{FileReport, RelationId, Store, Table};
 use serde::Serialize;
 
 use crate::Status;
@@ -17,6 +18,8 @@ use crate::output::Output;
 use crate::render::{Plain, style};
 
 const EXAMPLES: usize = 2;
+/// Longer titles and samples would push a table's other columns off the screen.
+const WIDEST_CELL: usize = 30;
 
 #[derive(Args)]
 pub(crate) struct InfoArgs {
@@ -38,6 +41,7 @@ struct Info {
     relations: usize,
     bytes: Option<u64>,
     files: Vec<FileReport>,
+    tables: Vec<Table>,
     listed: Vec<Listed>,
 }
 
@@ -60,6 +64,7 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
             (Some(summary.triples), Some(summary.nodes), Some(summary.bytes));
         (info.files, sizes) = (index.files()?, index.relation_sizes()?);
     }
+    info.tables = graph.catalogue().map(|catalogue| catalogue.tables.clone()).unwrap_or_default();
     let size = |id: usize| sizes.as_ref().map(|sizes: &Vec<u64>| sizes[id]);
     let mut relations: Vec<_> = graph.relations().iter().enumerate().collect();
     relations.sort_by_key(|(id, _)| Reverse(size(*id)));
@@ -99,7 +104,10 @@ impl Display for Info {
             )?;
             file.layout.iter().chain(&remarks(file)).try_for_each(|line| writeln!(f, "  {}", Plain(line)))?;
         }
-        for listed in &self.listed {
+        self.tables.iter().try_for_each(|table| write_table(f, table))?;
+        let columns = self.tables.iter().flat_map(|table| &table.columns);
+        let titles: HashSet<&String> = columns.map(|column| &column.title).collect();
+        for listed in self.listed.iter().filter(|listed| !titles.contains(&listed.spelling)) {
             write!(f, "\n{colour}{}{colour:#}", Plain(&listed.spelling))?;
             listed.triples.iter().try_for_each(|triples| write!(f, "  {}", HumanCount(*triples)))?;
             writeln!(f, "  {faint}read as \"{}\"{faint:#}", Plain(&listed.names.join("\", \"")))?;
@@ -113,4 +121,40 @@ impl Display for Info {
             more => writeln!(f, "\nand {more} more relations; raise --limit to see them"),
         }
     }
+}
+
+fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+    let (heading, faint, colour) = (style::HEADING, style::FAINT, style::RELATION);
+    let (name, naming) = (Plain(&table.name), Plain(&table.columns[table.naming].title));
+    writeln!(f, "\n{heading}{name}{heading:#}: {} rows, named by {naming}", HumanCount(table.rows))?;
+    let titles = Vec::from_iter(table.columns.iter().map(|column| Plain(&column.title).to_string()));
+    let kinds = Vec::from_iter(table.columns.iter().map(|column| match &column.unit {
+        Some(unit) => format!("{} in {unit}", column.kind),
+        None => column.kind.to_string(),
+    }));
+    let width =
+        |texts: &[String]| texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).min(WIDEST_CELL);
+    let (title_width, kind_width) = (width(&titles), width(&kinds));
+    for ((column, title), kind) in table.columns.iter().zip(titles).zip(kinds) {
+        let samples =
+            Vec::from_iter(column.samples.iter().map(
+                |sample| match sample.char_indices().nth(WIDEST_CELL) {
+                    Some((end, _)) => format!("{}…", &sample[..end]),
+                    None => sample.clone(),
+                },
+            ));
+        write!(
+            f,
+            "  {colour}{title:title_width$}{colour:#}  {kind:kind_width$}  {}",
+            Plain(&samples.join(" · "))
+        )?;
+        write!(f, "  {faint}({} distinct", HumanCount(column.distinct))?;
+        for (count, what) in [(column.missing, "missing"), (column.unread, "not understood")] {
+            if count > 0 {
+                write!(f, ", {} {what}", HumanCount(count))?;
+            }
+        }
+        writeln!(f, "){faint:#}")?;
+    }
+    Ok(())
 }

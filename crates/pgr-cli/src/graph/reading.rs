@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pgr::graph::{Credentials, DateOrder, FileFormat, ReadOptions};
+use pgr::graph::{ColumnType, Credentials, DateOrder, FileFormat, ReadOptions};
 
 use crate::failure::Failure;
 
@@ -16,9 +16,18 @@ const LEAST_MEMORY: usize = 64 << 20;
 
 #[derive(Args)]
 pub(crate) struct ReadingArgs {
-    /// The table has a row for each thing, named by this column; repeat it for tables with other keys
+    /// The column that names a table's rows; repeat it for tables with other keys
     #[arg(long = "key", value_name = "COLUMN", help_heading = FILES)]
     keys: Vec<String>,
+    /// What a column is: flag, quantity[:UNIT], date, code, category, list, reference or text; repeat it for each
+    #[arg(long = "column-type", value_name = "TITLE=KIND[:UNIT]", help_heading = FILES)]
+    column_types: Vec<ColumnType>,
+    /// What means "no value" in a table, in place of N/A, NULL, - and the like; repeat it for each
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = FILES)]
+    missing: Vec<String>,
+    /// Read a row such as "Total" as any other
+    #[arg(long, help_heading = FILES)]
+    keep_totals: bool,
     /// The columns of a table of facts, by title or by number from 1
     #[arg(long, value_name = "HEAD,RELATION,TAIL", value_parser = three_columns, help_heading = FILES)]
     columns: Option<[String; 3]>,
@@ -112,6 +121,9 @@ impl ReadingArgs {
     pub(crate) fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.keys = self.keys.clone();
+        options.column_types = self.column_types.clone();
+        options.missing = Some(self.missing.clone()).filter(|given| !given.is_empty());
+        options.keep_totals = self.keep_totals;
         options.columns = self.columns.clone();
         options.header = self.header;
         options.separator = self.separator;

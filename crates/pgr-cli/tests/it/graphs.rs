@@ -15,11 +15,27 @@ fn info_shows_what_was_understood_and_left_out() {
         .json();
     assert_eq!(
         [&info["triples"], &info["files"][0]["bad_lines"], &info["files"][0]["empty_values"]],
-        [3, 1, 1]
+        [5, 1, 1]
     );
     assert_eq!(
-        info["listed"][0]["examples"],
+        info["listed"][1]["examples"],
         json!([["Io", "orbits", "Jupiter"], ["Saturn", "orbits", "Sun"]])
+    );
+}
+
+#[test]
+fn info_shows_each_columns_kind_and_a_flag_overrides_it() {
+    let (folder, table) = (Folder::new(), "part,mass_g,bin,colour\nBolt,2 kg,12,?\nNut,40,7,x\n");
+    let text = folder.pgr(&["info", "-g", "-"], table).stdout;
+    assert!(text.contains("2 rows, named by part") && text.contains("quantity in g  2 kg · 40"), "{text}");
+    let flags = ["info", "-g", "-", "--column-type", "bin=code", "--missing", "x", "--format", "json"];
+    let columns = &folder.pgr(&flags, table).json()["tables"][0]["columns"];
+    assert_eq!(
+        json!([columns[1]["unit"], columns[2]["kind"], columns[3]["samples"]]),
+        json!(["g", "code", ["?"]])
+    );
+    assert!(
+        folder.pgr(&["info", "-g", "-", "--column-type", "bin=colour"], "").stderr.contains("is no kind")
     );
 }
 

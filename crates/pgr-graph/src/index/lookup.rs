@@ -6,7 +6,8 @@ use super::{Index, stored_labels};
 use crate::name::readable;
 use crate::term::Term;
 use crate::{
-    Degree, Direction, Graph, GraphError, Node, NodeId, Relation, RelationId, Triple, Value, name_key,
+    Catalogue, Degree, Direction, Graph, GraphError, Node, NodeId, Relation, RelationId, Triple, Value,
+    name_key,
 };
 
 impl Index {
@@ -57,6 +58,10 @@ impl Index {
 impl Graph for Index {
     fn relations(&self) -> &[Relation] {
         &self.relations
+    }
+
+    fn catalogue(&self) -> Option<&Catalogue> {
+        self.catalogue.as_ref()
     }
 
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError> {

@@ -29,13 +29,15 @@ use values::Values;
 use crate::progress::{Meter, Stage};
 use crate::read;
 use crate::term::{Labels, Term};
-use crate::{FileReport, GraphError, ReadOptions, Relation, limits};
+use crate::{Catalogue, FileReport, GraphError, ReadOptions, Relation, limits};
 
 /// Optional sections of text: what a cached index was made from, how each file was read, and the endpoint
 /// whose names an index holds.
 pub(crate) const SOURCE: &str = "source";
 pub(crate) const FILES: &str = "files";
 pub(crate) const ENDPOINT: &str = "endpoint";
+/// An optional section: the tables that were read as rows, in JSON.
+pub(crate) const CATALOGUE: &str = "catalogue";
 
 /// The size of an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,7 @@ pub struct Index {
     path: PathBuf,
     container: Arc<Container>,
     relations: Vec<Relation>,
+    catalogue: Option<Catalogue>,
     terms: Dictionary,
     labels: Records,
     names: Lexicon,
@@ -161,8 +164,18 @@ impl Index {
             let (key, labels) = strings.split_first().ok_or(Damaged)?;
             Ok(Term::from_key(key).ok_or(Damaged)?.relation(&stored_labels(labels)))
         };
+        let catalogue = text(&container, CATALOGUE)?.map(|json| serde_json::from_str::<Catalogue>(&json));
+        let catalogue = catalogue.transpose().map_err(|_| Damaged)?;
+        let is_whole = |table: &crate::Table| {
+            table.naming < table.columns.len()
+                && table.columns.iter().all(|column| u64::from(column.relation.0) < records.len())
+        };
+        if !catalogue.iter().flat_map(|catalogue| &catalogue.tables).all(is_whole) {
+            return Err(Damaged);
+        }
         Ok(Self {
             path: path.into(),
+            catalogue,
             relations: (0..records.len()).map(relation).collect::<Checked<_>>()?,
             terms: Dictionary::open(&container, "terms")?,
             labels: Records::open(&container, "labels")?,

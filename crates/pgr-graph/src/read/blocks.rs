@@ -24,6 +24,17 @@ pub(super) fn read(
     last_end: LastEnd,
     parse: impl Fn(&str, u64, &mut Sink) -> Result<(), GraphError> + Sync,
 ) -> Result<(), GraphError> {
+    read_with(rayon::current_num_threads(), file, text, last_end, parse)
+}
+
+/// The same with so many threads. One thread meets the blocks in order.
+pub(super) fn read_with(
+    threads: usize,
+    file: &Reading,
+    text: Text,
+    last_end: LastEnd,
+    parse: impl Fn(&str, u64, &mut Sink) -> Result<(), GraphError> + Sync,
+) -> Result<(), GraphError> {
     let is_unicode = text.is_unicode;
     let cutter = Mutex::new(Cutter { bytes: Some(text.bytes), rest: Vec::new(), line: 1 });
     let work = |sink: &mut Sink| {
@@ -48,7 +59,7 @@ pub(super) fn read(
     };
     let work = || file.with_sink(work).inspect_err(|_| locked(&cutter).stop()).err();
     let errors: Vec<(u64, GraphError)> = thread::scope(|scope| {
-        let threads: Vec<_> = (0..rayon::current_num_threads()).map(|_| scope.spawn(work)).collect();
+        let threads: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         let joined = threads.into_iter().map(|thread| thread.join());
         joined.filter_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });

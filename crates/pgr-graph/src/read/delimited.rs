@@ -1,13 +1,16 @@
 //! Tables as tab-, pipe-, comma- or semicolon-separated text.
 
+use std::sync::Mutex;
+
 use super::blocks;
 use super::conventions;
 use super::input::Text;
 use super::reading::Reading;
+use super::rows::Source;
 use super::table::Table;
 use crate::name::unquoted;
 use crate::syntax::fields::{Dialect, Row, Rows, SEPARATORS};
-use crate::{FileFormat, GraphError};
+use crate::{FileFormat, GraphError, locked};
 
 /// Returns the dialect in words.
 pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError> {
@@ -18,19 +21,39 @@ pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError>
         Table::find(&rows, file).map_err(|(line, problem)| GraphError::bad_line(file.path, line, problem))?;
     table.report(&rows, file, "");
     // Where the decimal mark is a comma, spreadsheets separate fields with semicolons.
-    let decimal_comma = conventions::has_decimal_comma(file, &rows, dialect.separator == ';');
-    blocks::read(file, text, &|bytes| dialect.last_row_end(bytes), |block, line, sink| {
-        sink.decimal_comma |= decimal_comma;
-        let (mut rows, mut row) = (Rows::new(block, line, dialect), Row::default());
-        while let Some(split) = rows.next_into(&mut row) {
-            let read = |()| table.read(&row, sink).map_err(|problem| in_context(&problem, &row, dialect));
-            if let Err(problem) = split.map_err(|bad| bad.to_string()).and_then(read) {
-                file.bad_line(row.line, problem)?;
-            }
-        }
-        Ok(())
-    })?;
+    let favours_decimal_comma = dialect.separator == ';';
+    let last_end = |bytes: &[u8]| dialect.last_row_end(bytes);
+    if let Some(grid) = table.grid(Source { name: file.stem(), favours_decimal_comma, ..Source::default() }) {
+        let grid = Mutex::new(grid);
+        blocks::read_with(1, file, text, &last_end, |block, line, _| {
+            let mut grid = locked(&grid);
+            each_row(file, Rows::new(block, line, dialect), dialect, |row| table.fill(row, &mut grid, file))
+        })?;
+        file.add_grid(grid.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner));
+    } else {
+        let decimal_comma = conventions::has_decimal_comma(file, &rows, favours_decimal_comma);
+        blocks::read(file, text, &last_end, |block, line, sink| {
+            sink.decimal_comma |= decimal_comma;
+            each_row(file, Rows::new(block, line, dialect), dialect, |row| table.read(row, sink))
+        })?;
+    }
     Ok(format!("text separated by {:?}", dialect.separator))
+}
+
+fn each_row(
+    file: &Reading,
+    mut rows: Rows,
+    dialect: Dialect,
+    mut read: impl FnMut(&Row) -> Result<(), String>,
+) -> Result<(), GraphError> {
+    let mut row = Row::default();
+    while let Some(split) = rows.next_into(&mut row) {
+        let read = |()| read(&row).map_err(|problem| in_context(&problem, &row, dialect));
+        if let Err(problem) = split.map_err(|bad| bad.to_string()).and_then(read) {
+            file.bad_line(row.line, problem)?;
+        }
+    }
+    Ok(())
 }
 
 fn in_context(problem: &str, row: &Row, dialect: Dialect) -> String {
@@ -38,19 +61,26 @@ fn in_context(problem: &str, row: &Row, dialect: Dialect) -> String {
     format!("{problem} (separated by {:?}: {start:?})", dialect.separator)
 }
 
-/// The dialect that finds a header, or else three fields in the most rows. The first separator wins a tie.
+/// The dialect that finds a header, or else the most rows of things or of three fields. The first separator wins a tie.
 fn dialect(file: &Reading, sample: &str, extension: &str) -> Dialect {
     let rows = |dialect| Rows::new(sample, 1, dialect).good();
     let candidate = |separator| {
         // No relation has quotes in its name, so there they show a writer that quotes its fields.
         let quotes_relation = |row: &Row| unquoted(row.field(1)) != row.field(1);
         let plain = || rows(Dialect { separator, quoting: false });
+        let quotes_things = || {
+            let quoted = rows(Dialect { separator, quoting: true });
+            let things = |rows: &[Row]| Table::find(rows, file).map_or(0, |table| table.rows_of_things(rows));
+            let is_well_quoted = Rows::new(sample, 1, Dialect { separator, quoting: true }).all_are_good();
+            is_well_quoted && things(&quoted) > 0
+        };
         let quoting = match file.options.format {
             Some(format) => format == FileFormat::Csv,
             None => {
                 matches!(separator, ',' | ';')
                     || extension == "csv"
                     || !file.options.keys.is_empty()
+                    || quotes_things()
                     || plain().iter().find(|row| row.filled() >= 3).is_some_and(quotes_relation)
             }
         };
@@ -60,8 +90,15 @@ fn dialect(file: &Reading, sample: &str, extension: &str) -> Dialect {
         let rows = rows(*dialect);
         let count =
             |is_counted: fn(usize) -> bool| rows.iter().filter(|row| is_counted(row.filled())).count();
-        let has_header = Table::find(&rows, file).is_ok_and(|table| table.has_known_header());
-        (has_header, count(|filled| filled == 3), count(|filled| filled > 1))
+        let table = Table::find(&rows, file).ok();
+        let things = table.as_ref().map_or(0, |table| table.rows_of_things(&rows));
+        let triples = count(|filled| filled == 3);
+        (
+            table.is_some_and(|table| table.has_known_header()),
+            things.max(triples),
+            triples,
+            count(|filled| filled > 1),
+        )
     };
     match file.options.separator {
         Some(separator) => candidate(separator),

@@ -114,6 +114,11 @@ pub(super) fn columns(fields: &[String]) -> Option<Result<Columns, &'static str>
     Some(Ok(Columns { positions, ignored: Some(ignored) }))
 }
 
+/// Whether two titles are usual ones for a relation and its tail.
+pub(super) fn is_relation_and_tail(relation: &str, tail: &str) -> bool {
+    [relation, tail].map(|title| role(&lower_words(title))) == [Some(1), Some(2)]
+}
+
 fn role(words: &str) -> Option<usize> {
     let find = |title: &str| {
         let title = title.replace(' ', "");

@@ -12,9 +12,11 @@ mod ntriples;
 mod pickled;
 mod rdf;
 mod reading;
+mod rows;
 mod sink;
 mod statement;
 mod table;
+mod titles;
 mod unpack;
 mod workbook;
 
@@ -27,7 +29,7 @@ use reading::{Graphwide, Reading};
 
 use crate::index::Builder;
 use crate::progress::{Meter, Stage};
-use crate::{FileFormat, GraphError, ReadOptions};
+use crate::{Catalogue, FileFormat, GraphError, ReadOptions};
 
 pub(crate) fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
@@ -44,23 +46,23 @@ pub(crate) fn read_files(
     builder: &Builder,
     folder: &Path,
     options: &ReadOptions,
-) -> Result<Vec<FileReport>, GraphError> {
+) -> Result<(Vec<FileReport>, Catalogue), GraphError> {
     let size = |path: &PathBuf| Some(fs::metadata(path).ok().filter(|_| is_regular_file(path))?.len());
     let meter = Meter::start(options, Stage::Reading, paths.iter().map(size).sum());
     let mut graph = Graphwide::new(builder, folder, options);
     graph.has_neo4j_nodes = paths.len() > 1 && paths.iter().any(|path| neo4j::is_nodes_file(path, options));
-    let read = |(number, path): (u64, &PathBuf)| {
-        let file = Reading::new(path, number, &graph);
-        let format = read_file(&file, &meter)?;
-        file.finish(format)
-    };
-    let mut reports: Vec<FileReport> = (1..).zip(paths).map(read).collect::<Result<_, _>>()?;
+    let files: Vec<Reading> =
+        (1..).zip(paths).map(|(number, path)| Reading::new(path, number, &graph)).collect();
+    let formats: Vec<String> = files.iter().map(|file| read_file(file, &meter)).collect::<Result<_, _>>()?;
+    let catalogue = rows::add_tables(&files)?;
+    let finished = files.iter().zip(formats).map(|(file, format)| file.finish(format));
+    let mut reports: Vec<FileReport> = finished.collect::<Result<_, _>>()?;
     if let Some(first) = reports.first_mut() {
         let note =
             |property| format!("the label property {property:?} gives no names; in RDF, give its full IRI");
         first.notes.extend(graph.unused_label_properties().map(note));
     }
-    Ok(reports)
+    Ok((reports, catalogue))
 }
 
 pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(

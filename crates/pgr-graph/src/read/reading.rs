@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::conventions::Dates;
+use super::rows::Grid;
 use super::sink::Sink;
 use crate::index::Builder;
 use crate::{Date, GraphError, ReadOptions, limits, locked};
@@ -56,6 +57,10 @@ impl<'a> Graphwide<'a> {
         Self { builder, folder, options, has_neo4j_nodes: false, used_label_properties }
     }
 
+    pub(super) fn has_edges(&self) -> bool {
+        self.builder.has_edges()
+    }
+
     pub(super) fn unused_label_properties(&self) -> impl Iterator<Item = &String> {
         let properties = self.options.label_properties.iter().zip(&self.used_label_properties);
         properties.filter(|(_, is_used)| !is_used.load(Ordering::Relaxed)).map(|(property, _)| property)
@@ -70,14 +75,16 @@ pub(super) struct Reading<'a> {
     pub(super) options: &'a ReadOptions,
     pub(super) graph: &'a Graphwide<'a>,
     dates: Mutex<Dates>,
+    /// Its tables of rows, which wait for those of the other files.
+    grids: Mutex<Vec<Grid>>,
     report: Mutex<FileReport>,
     first_bad_lines: Mutex<BTreeSet<(u64, String)>>,
 }
 
 impl<'a> Reading<'a> {
     pub(super) fn new(path: &'a Path, number: u64, graph: &'a Graphwide<'a>) -> Self {
-        let (dates, report, first_bad_lines) = Default::default();
-        Self { path, number, options: graph.options, graph, dates, report, first_bad_lines }
+        let (dates, grids, report, first_bad_lines) = Default::default();
+        Self { path, number, options: graph.options, graph, dates, grids, report, first_bad_lines }
     }
 
     pub(super) fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> T {
@@ -140,6 +147,20 @@ impl<'a> Reading<'a> {
         locked(&self.dates).add(text, readings);
     }
 
+    pub(super) fn add_grid(&self, grid: Grid) {
+        locked(&self.grids).push(grid);
+    }
+
+    pub(super) fn take_grids(&self) -> Vec<Grid> {
+        std::mem::take(&mut *locked(&self.grids))
+    }
+
+    /// The file's name without its folder and extensions.
+    pub(super) fn stem(&self) -> String {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        name.split('.').next().filter(|stem| !matches!(*stem, "" | "-")).unwrap_or("table").to_owned()
+    }
+
     pub(super) fn describe(&self, layout: String) {
         locked(&self.report).layout.push(layout);
     }
@@ -156,7 +177,7 @@ impl<'a> Reading<'a> {
         self.graph.builder.check().map_err(|cause| GraphError::write(self.graph.folder, cause))
     }
 
-    pub(super) fn finish(self, format: String) -> Result<FileReport, GraphError> {
+    pub(super) fn finish(&self, format: String) -> Result<FileReport, GraphError> {
         let dates = std::mem::take(&mut *locked(&self.dates));
         match dates.settle(self.options.dates) {
             Ok(values) => self.with_sink(|sink| values.for_each(|(text, value)| sink.value(&text, value))),

@@ -51,6 +51,10 @@ impl<'a> Sink<'a> {
                 return self.label(head, role, text, language);
             }
         }
+        self.edge(head, relation, tail);
+    }
+
+    pub(super) fn edge(&mut self, head: Term, relation: Term, tail: Term) {
         self.facts += 1;
         self.gatherer.edge(head, relation, tail);
     }
@@ -80,6 +84,12 @@ impl<'a> Sink<'a> {
             .label(subject, Label { role, language: Language::of(language), position, text: text.trim() });
     }
 
+    /// A label that the file does not state, and that so counts as no fact.
+    pub(super) fn name(&mut self, subject: Term, role: LabelRole, text: &str) {
+        self.label(subject, role, text, None);
+        self.facts -= 1;
+    }
+
     /// A node that may have no facts.
     pub(super) fn node(&mut self, term: Term) {
         self.gatherer.node(term);
@@ -87,6 +97,10 @@ impl<'a> Sink<'a> {
 
     /// Gives a text the value that its type or its file implies.
     pub(super) fn value(&mut self, text: &str, value: Value) {
-        self.gatherer.value(Term::Text(text), value);
+        self.value_of(Term::Text(text), value);
+    }
+
+    pub(super) fn value_of(&mut self, term: Term, value: Value) {
+        self.gatherer.value(term, value);
     }
 }

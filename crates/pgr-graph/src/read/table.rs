@@ -5,20 +5,20 @@ use std::collections::HashSet;
 use super::header::{self, Columns};
 use super::neo4j::Export;
 use super::reading::Reading;
+use super::rows::{Grid, Source};
 use super::sink::Sink;
+use super::titles;
 use crate::syntax::fields::Row;
 use crate::term::Term;
 
 /// The header, if there is one, is among this many rows.
 pub(super) const HEADER_ROWS: usize = 20;
 
-const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
-
 enum Layout {
     /// A row is a fact.
     Triples(Columns),
-    /// A row is a thing, which this column names.
-    Keyed(usize),
+    /// A row is a thing, which this column names if the user chose one.
+    Rows(Option<usize>),
     Neo4j(Export),
 }
 
@@ -49,6 +49,8 @@ impl Table {
         };
         let widest = rows.iter().map(|row| row.filled()).max().unwrap_or(0);
         let first_wide = rows.iter().position(|row| row.filled() >= widest.min(3));
+        let header = titles::find(&rows);
+        let has_key = |row: &Row| header::position_of_any(&titles(row), &options.keys).is_some();
         if options.header != Some(false) {
             for (at, row) in rows.iter().enumerate().filter(|(_, row)| row.filled() >= 2) {
                 let titles = titles(row);
@@ -61,9 +63,11 @@ impl Table {
                         .map(Layout::Neo4j),
                 };
                 let keyed = || {
-                    header::position_of_any(&titles, &options.keys).filter(|_| is_first).map(Layout::Keyed)
+                    let key = header::position_of_any(&titles, &options.keys);
+                    key.filter(|_| is_first || header == Some(at)).map(|key| Layout::Rows(Some(key)))
                 };
-                if let Some(layout) = layout.or_else(keyed) {
+                let is_above = header.is_some_and(|header| at < header && has_key(rows[header]));
+                if let Some(layout) = layout.or_else(|| keyed().filter(|_| !is_above)) {
                     return Ok(under(at, layout, true));
                 }
             }
@@ -82,6 +86,25 @@ impl Table {
         let lacking =
             |wanted: &[String]| unusable(&format!("the columns are {first:?}, which lack {wanted:?}"));
         let found = header::columns(&first).filter(|_| options.header != Some(false));
+        let is_open = options.columns.is_none() && options.keys.is_empty() && options.header != Some(false);
+        if is_open && !file.graph.has_neo4j_nodes && !matches!(found, Some(Ok(_))) {
+            let header = header.or(options.header.map(|_| at));
+            if let Some(at) =
+                header.filter(|at| holds_things(rows[*at], &rows[at + 1..], found.is_some(), options.header))
+            {
+                let mut table = under(at, Layout::Rows(None), false);
+                table.title_first_column(&rows[at + 1..]);
+                return Ok(table);
+            }
+            if rows.len() > 1
+                && widest > 1
+                && rows.iter().all(|row| row.fields.len() != 3 && row.filled() != 3)
+            {
+                return Err(unusable(
+                    "expected a header, or 3 fields (head, relation, tail); if this row holds the titles, give --header yes",
+                ));
+            }
+        }
         let (columns, is_known) = match (&options.columns, found) {
             (Some(wanted), found) => {
                 (header::numbered(wanted).ok_or_else(|| lacking(wanted))?, found.is_some())
@@ -111,6 +134,29 @@ impl Table {
         })
     }
 
+    /// R and pandas leave the column of a table's row names without a title.
+    fn title_first_column(&mut self, rows: &[&Row]) {
+        if self.titles[0].is_empty() && rows.iter().any(|row| row.field(0).contains(char::is_alphabetic)) {
+            let is_taken = header::position_of_any(&self.titles, &["name".to_owned()]).is_some();
+            self.titles[0] = if is_taken { "column 1" } else { "name" }.to_owned();
+        }
+    }
+
+    /// An empty grid, if the rows are things. `source` lacks only the key.
+    pub(super) fn grid(&self, source: Source) -> Option<Grid> {
+        let Layout::Rows(key) = self.layout else { return None };
+        Some(Grid::new(
+            Source { key: key.map(|key| self.titles[key].replace('\n', " ")), ..source },
+            &self.titles,
+        ))
+    }
+
+    /// How many of `rows` are the header and the things under it.
+    pub(super) fn rows_of_things(&self, rows: &[Row]) -> usize {
+        let fits = |row: &&Row| row.line >= self.start && self.check_width(row).is_ok();
+        if matches!(self.layout, Layout::Rows(_)) { 1 + rows.iter().filter(fits).count() } else { 0 }
+    }
+
     pub(super) fn has_known_header(&self) -> bool {
         self.is_known
     }
@@ -128,13 +174,13 @@ impl Table {
                 let unused = (0..self.titles.len()).filter(|at| columns.is_ignored(*at)).collect();
                 (format!("{header}head {head}, relation {relation}, tail {tail}"), unused)
             }
-            Layout::Keyed(key) => {
-                let untitled = (self.titles[0].is_empty() && *key > 0).then_some(0);
-                (format!("a row for each {}", column(key)), Vec::from_iter(untitled))
-            }
+            Layout::Rows(_) => (String::new(), Vec::from_iter(self.titles[0].is_empty().then_some(0))),
             Layout::Neo4j(export) => (export.description().to_owned(), export.unused()),
         };
-        file.describe(format!("{place}{layout}"));
+        let is_triples = matches!(self.layout, Layout::Triples(_));
+        if !layout.is_empty() {
+            file.describe(format!("{place}{layout}"));
+        }
         let is_filled =
             |at: &&usize| rows.iter().any(|row| row.line >= self.start && !row.field(**at).is_empty());
         let unused: Vec<String> =
@@ -142,7 +188,14 @@ impl Table {
         if !unused.is_empty() {
             file.note(format!("{place}columns that give no facts: {}", unused.join(", ")));
         }
-        if !self.is_known && file.options.columns.is_none() && has_no_column_of_relations(rows) {
+        let is_guessed = is_triples && !self.is_known && file.options.columns.is_none();
+        let first = rows.iter().find(|row| row.line == self.start).filter(|_| self.titles.is_empty());
+        if is_guessed && file.options.header.is_none() && first.is_some_and(titles::resembles_titles) {
+            file.note(format!(
+                "{place}the first row was read as a fact; if it holds the titles of a table, give --key"
+            ));
+        }
+        if is_guessed && has_no_column_of_relations(rows) {
             let advice = "if that column holds no relations, give --columns or --key";
             file.note(format!("{place}most rows have a second field of their own; {advice}"));
         }
@@ -151,9 +204,40 @@ impl Table {
         }
     }
 
+    /// Files that were joined repeat their header.
+    fn is_passed_over(&self, row: &Row) -> bool {
+        row.line < self.start || row.fields == self.titles || is_comment(row)
+    }
+
+    /// Reads a row of the table that gave `grid`.
+    pub(super) fn fill(&self, row: &Row, grid: &mut Grid, file: &Reading) -> Result<(), String> {
+        if self.is_passed_over(row) {
+            return Ok(());
+        }
+        if is_footnote(row) {
+            file.note(format!("line {} was taken for a note, and is no row", row.line));
+            return Ok(());
+        }
+        self.check_width(row)?;
+        if row.fields.len()
+            < self.titles.iter().rposition(|title| !title.is_empty()).map_or(0, |last| last + 1)
+        {
+            file.note(
+                "some rows have fewer fields than the header, and their last cells were taken to be empty",
+            );
+        }
+        let cells: Vec<&str> = row.fields.iter().map(|field| &**field).collect();
+        match self.layout {
+            Layout::Rows(Some(key)) if row.field(key).is_empty() && !grid.is_total(&cells) => {
+                Err("the key is empty".to_owned())
+            }
+            _ => grid.push(&cells, file),
+        }
+    }
+
+    /// Reads a row of a table that gave no grid.
     pub(super) fn read(&self, row: &Row, sink: &mut Sink) -> Result<(), String> {
-        // Files that were joined repeat their header.
-        if row.line < self.start || row.fields == self.titles || is_comment(row) {
+        if self.is_passed_over(row) {
             return Ok(());
         }
         match &self.layout {
@@ -161,20 +245,7 @@ impl Table {
                 let [head, relation, tail] = triple(row, columns)?;
                 sink.cell(Term::Text(head), relation, tail);
             }
-            Layout::Keyed(key) => {
-                self.check_width(row)?;
-                let head = Some(row.field(*key)).filter(|head| !head.is_empty()).ok_or("the key is empty")?;
-                if TOTALS.iter().any(|total| head.eq_ignore_ascii_case(total)) {
-                    sink.file
-                        .note(format!("{head:?} was read as a thing; if its row sums the others, remove it"));
-                }
-                sink.node(Term::Text(head));
-                for (at, title) in
-                    self.titles.iter().enumerate().filter(|(at, title)| at != key && !title.is_empty())
-                {
-                    sink.cell(Term::Text(head), title, row.field(at));
-                }
-            }
+            Layout::Rows(_) => {}
             Layout::Neo4j(export) => {
                 self.check_width(row)?;
                 export.read(row, sink)?;
@@ -197,6 +268,22 @@ impl Table {
             ))
         })
     }
+}
+
+/// Whether the rows under these titles are things. `is_unclear` says that they cannot be read as triples.
+fn holds_things(titles: &Row, below: &[&Row], is_unclear: bool, header: Option<bool>) -> bool {
+    let fit_triples = below.iter().filter(|row| row.fields.len() == 3).count() * 2 > below.len();
+    match titles::extent(titles) {
+        0 | 1 => false,
+        3 => (is_unclear && header.is_none()) || titles::is_plainly_table(titles, below),
+        _ => !fit_triples || (titles.fields.len() == 3 && titles::usual_extent(below) == 2),
+    }
+}
+
+/// "Source: annual report", alone in its row.
+fn is_footnote(row: &Row) -> bool {
+    let text = row.field(0);
+    row.filled() == 1 && (text.contains(": ") || text.starts_with('*') || text.split(' ').count() > 6)
 }
 
 /// Relations repeat, so a second column that seldom does is likely to hold something else.

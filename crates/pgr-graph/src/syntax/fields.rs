@@ -132,6 +132,11 @@ impl<'a> Rows<'a> {
         rows
     }
 
+    pub(crate) fn all_are_good(mut self) -> bool {
+        let mut row = Row::default();
+        std::iter::from_fn(|| self.next_into(&mut row)).all(|split| split.is_ok())
+    }
+
     /// Splits the first row, and returns how many bytes and lines it takes.
     fn split(&self, fields: &mut Vec<Cow<'a, str>>) -> Result<(usize, u64), BadQuote> {
         let (text, Dialect { separator, quoting }) = (self.rest, self.dialect);

@@ -31,7 +31,7 @@ pub struct Date {
 }
 
 impl Date {
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         year_first(text).or_else(|| year_last(text)).or_else(|| written(text))
     }
 

@@ -110,7 +110,9 @@ fn exponent(text: &str) -> (i32, &str) {
 fn number(digits: &str, power: i32, mark: char) -> Option<(f64, f64)> {
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
     if let Some(separator) = whole.chars().find(|c| !c.is_ascii_digit()) {
-        let groups: Vec<&str> = whole.split(separator).collect();
+        let groups: Vec<&str> = whole
+            .split(|c: char| c == separator || (c.is_whitespace() && separator.is_whitespace()))
+            .collect();
         let [first, middle @ .., last] = &groups[..] else { return None };
         // India groups by two above the thousands.
         let is_even = |size| first.len() <= size && middle.iter().all(|group| group.len() == size);

@@ -54,13 +54,15 @@ fn json_ld_is_read_without_fetching_a_context() {
 fn a_table_with_a_key_gives_a_fact_for_each_cell() {
     let table = "Moons;;\n\nOrbits;Name;Radius\nJupiter;Io;1.821,6\nSaturn;Titan;\n";
     let graph = read("g.csv", table, |options| options.keys = vec!["name".into()]);
-    assert_eq!(facts(&graph), ["Io|Orbits|Jupiter", "Io|Radius|1.821,6", "Titan|Orbits|Saturn"]);
+    assert_eq!(
+        facts(&graph),
+        ["Io|Name|Io", "Io|Orbits|Jupiter", "Io|Radius|1.821,6", "Titan|Name|Titan", "Titan|Orbits|Saturn"]
+    );
     assert_eq!(node(&graph, "1.821,6").value, Some(Value::Number(1821.6)));
     assert_eq!(graph.files().unwrap()[0].empty_values, 1);
     let wrong =
         load_with(&[("g.csv", table.as_bytes())], &options(|options| options.keys = vec!["id".into()]));
     assert!(wrong.unwrap_err().to_string().contains(r#"["Orbits", "Name", "Radius"], which lack ["id"]"#));
-    assert!(refusal("g.csv", "name,a,b,c\nIo,1,2,3\n").contains("--key"));
 }
 
 #[test]
@@ -103,10 +105,12 @@ fn each_visible_sheet_of_a_workbook_is_a_table() {
     let workbook = fs::read(fixture("moons.xlsx")).unwrap();
     let graph = read("g.xlsx", &workbook, |options| options.keys = vec!["name".into()]);
     let expected = [
+        "Io|name|Io",
         "Io|orbits|Jupiter",
         "Io|radius|1821.6",
         "Io|visited|1979-03-05",
         "Saturn|rings|7",
+        "Titan|name|Titan",
         MOONS[1],
         "Titan|radius|0.3",
     ];
@@ -116,7 +120,7 @@ fn each_visible_sheet_of_a_workbook_is_a_table() {
         facts(&read("g.xlsx", &workbook, |options| options.sheet = Some("facts".into()))),
         ["Saturn|rings|7"]
     );
-    assert!(refusal("g.xlsx", &workbook).contains("line 3: sheet \"Moons\""));
+    assert_eq!(facts(&read("g.xlsx", &workbook, |_| {})), expected);
     assert!(refusal("g.xlsx", &workbook[..2000]).contains("no readable xlsx"));
 }
 

@@ -1,5 +1,6 @@
 //! Tests of pgr-graph's public interface.
 
+mod columns;
 mod damage;
 mod delimited;
 mod faults;
@@ -9,9 +10,11 @@ mod limits;
 mod lookups;
 mod mutations;
 mod names;
+mod quantities;
 mod rdf;
 mod sparql;
 mod spilling;
+mod tables;
 mod values;
 
 use std::fs;

@@ -36,6 +36,9 @@ class Verifier:
         llm_model: str | None = None,
         llm_cache: StrPath | None = None,
         key: str | Iterable[str] = (),
+        column_type: str | Iterable[str] = (),
+        missing: str | Iterable[str] | None = None,
+        keep_totals: bool = False,
         columns: tuple[str, str, str] | None = None,
         header: bool | None = None,
         separator: str | None = None,
@@ -66,6 +69,9 @@ class Verifier:
         }
         reading = {
             "key": _names(key),
+            "column_type": _names(column_type),
+            "missing": None if missing is None else _names(missing),
+            "keep_totals": keep_totals,
             "columns": columns,
             "header": header,
             "separator": separator,

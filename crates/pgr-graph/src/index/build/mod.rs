@@ -21,7 +21,8 @@ use super::container::Sections;
 use super::edges::EdgesWriter;
 use crate::progress::{Meter, Stage};
 use crate::spill::{Interner, Scratch, Spool};
-use crate::{ReadOptions, locked};
+use crate::term::Term;
+use crate::{Catalogue, ReadOptions, RelationId, locked};
 
 /// The facts of a graph that is being indexed. Several threads may add to it.
 pub(crate) struct Builder {
@@ -60,6 +61,16 @@ impl Builder {
 
     pub(crate) fn has_edges(&self) -> bool {
         locked(&self.relations).len() > 0
+    }
+
+    /// Tells each column the id that its relation will have. No edge may be added afterwards.
+    pub(crate) fn number_columns(&self, catalogue: &mut Catalogue) {
+        let (relations, mut key) = (locked(&self.relations), String::new());
+        let keys: Vec<&[u8]> = relations.sorted().map(|(_, key)| key).collect();
+        for column in catalogue.tables.iter_mut().flat_map(|table| &mut table.columns) {
+            Term::Text(&column.title).write_key(&mut key);
+            column.relation = RelationId(keys.partition_point(|other| *other < key.as_bytes()) as u32);
+        }
     }
 
     pub(crate) fn has_too_many_relations(&self) -> bool {

@@ -154,10 +154,9 @@ impl Described {
             append_name_key(name, &mut self.keys);
             self.key_spans.push((start..self.keys.len(), self.values.len() as u64));
         }
-        self.values.push(if let Term::Text(text) = term {
-            value.or_else(|| Value::parse(text))
-        } else {
-            None
+        self.values.push(match term {
+            Term::Text(text) => value.or_else(|| Value::parse(text)),
+            _ => value,
         });
     }
 }

@@ -1,13 +1,20 @@
 //! Excel workbooks. Each visible sheet is a table.
 
+mod formats;
+mod merges;
+
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
+use self::formats::Format;
+use self::merges::Merges;
 use super::conventions;
 use super::input::Stream;
 use super::reading::Reading;
+use super::rows::Source;
 use super::sink::Sink;
 use super::table::{HEADER_ROWS, Table};
 use crate::syntax::fields::Row;
@@ -43,8 +50,8 @@ pub(super) fn read(file: &Reading, mut stream: Stream) -> Result<(), GraphError>
             format!("its sheets are {:?}, which lack {wanted:?}", workbook.sheet_names()),
         ));
     }
-    let advice = if names.len() > 1 { "; --sheet NAME reads one sheet alone" } else { "" };
-    file.with_sink(|sink| names.iter().try_for_each(|name| read_sheet(&mut workbook, name, advice, sink)))
+    let is_alone = names.len() == 1;
+    file.with_sink(|sink| names.iter().try_for_each(|name| read_sheet(&mut workbook, name, is_alone, sink)))
 }
 
 /// Unpacks every part to nowhere, since the sizes that an archive declares may be false. That also tests
@@ -67,20 +74,34 @@ fn unreadable(file: &Reading, error: &impl Display) -> GraphError {
     )
 }
 
-fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink) -> Result<(), GraphError> {
+fn read_sheet(
+    workbook: &mut Workbook,
+    name: &str,
+    is_alone: bool,
+    sink: &mut Sink,
+) -> Result<(), GraphError> {
     let (file, place) = (sink.file, format!("sheet {name:?}: "));
+    let advice = if is_alone { "" } else { "; --sheet NAME reads one sheet alone" };
+    let mut merges =
+        Merges::new(workbook.merge_cells_by_sheet_name(name).map_err(|error| unreadable(file, &error))?);
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|error| unreadable(file, &error))?;
+    let codes = cells.styles().iter().map(|style| style.number_format.as_ref());
+    let formats: Vec<Format> =
+        codes.map(|code| code.map_or(Format::Plain, |code| Format::of(&code.format_code))).collect();
     // Cells are streamed: a grid would take memory for every empty cell before a distant one.
-    let mut cells = std::iter::from_fn(move || cells.next_cell().transpose()).fuse();
+    let mut cells = std::iter::from_fn(move || cells.next_cell_with_style_id().transpose()).fuse();
+    // The line and column of each cell such as `#N/A`, until it is known whether that makes a bad line.
+    let errors = RefCell::new(Vec::new());
     let mut current: Option<Row> = None;
     let mut next_row = || -> Result<Option<Row<'static>>, GraphError> {
         for cell in cells.by_ref() {
-            let cell = cell.map_err(|error| unreadable(file, &error))?;
+            let (cell, style) = cell.map_err(|error| unreadable(file, &error))?;
             let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+            let format = formats.get(style).unwrap_or(&Format::Plain);
             let Some(text) =
-                text(cell.get_value(), file.options.decimal_comma).filter(|_| column < MOST_COLUMNS)
+                text(cell.get_value(), format, file.options.decimal_comma).filter(|_| column < MOST_COLUMNS)
             else {
-                file.bad_line(line, format!("{place}the cell in column {} holds an error", column + 1))?;
+                errors.borrow_mut().push((line, column + 1));
                 continue;
             };
             if text.len() > limits::LINE_BYTES {
@@ -102,7 +123,12 @@ fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink
         }
         Ok(current.take())
     };
-    let mut rows = std::iter::from_fn(|| next_row().transpose());
+    let mut rows = std::iter::from_fn(|| next_row().transpose()).map(|row| {
+        row.map(|mut row| {
+            merges.fill(&mut row);
+            row
+        })
+    });
     let first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
     if (1..HEADER_ROWS).contains(&first.len()) && first.iter().all(|row| row.filled() == 1) {
         file.note(format!("{place}it holds lines of text and no table, and was not read"));
@@ -124,24 +150,42 @@ fn read_sheet(workbook: &mut Workbook, name: &str, advice: &str, sink: &mut Sink
         GraphError::bad_line(file.path, line, format!("{place}{problem}{advice}"))
     })?;
     table.report(&first, file, &place);
-    sink.decimal_comma = conventions::has_decimal_comma(file, &first, false);
+    let name = if is_alone { file.stem() } else { name.to_owned() };
+    let mut grid =
+        table.grid(Source { name, place: place.clone(), stores_numbers: true, ..Source::default() });
+    if grid.is_none() {
+        sink.decimal_comma = conventions::has_decimal_comma(file, &first, false);
+    }
+    let has_grid = grid.is_some();
+    let report_errors = || {
+        errors.borrow_mut().drain(..).try_for_each(|(line, column)| {
+            if has_grid {
+                file.note(format!("{place}cells in column {column} hold errors, and have no value"));
+                return Ok(());
+            }
+            file.bad_line(line, format!("{place}the cell in column {column} holds an error"))
+        })
+    };
     for row in first.into_iter().map(Ok).chain(rows.map(|row| row.map(aligned))) {
         let row = row?;
-        if let Err(problem) = table.read(&row, sink) {
+        report_errors()?;
+        let read = match &mut grid {
+            Some(grid) => table.fill(&row, grid, file),
+            None => table.read(&row, sink),
+        };
+        if let Err(problem) = read {
             file.bad_line(row.line, format!("{place}{problem}{advice}"))?;
         }
     }
+    grid.into_iter().for_each(|grid| file.add_grid(grid));
     Ok(())
 }
 
 /// `None` for a formula's error, such as `#N/A`.
-fn text(cell: &DataRef, decimal_comma: bool) -> Option<String> {
+fn text(cell: &DataRef, format: &Format, decimal_comma: bool) -> Option<String> {
     Some(match cell {
         DataRef::Int(number) => number.to_string(),
-        // Excel shows 15 digits, which hides the noise that its arithmetic leaves.
-        DataRef::Float(number) => {
-            conventions::spelt(format!("{number:.14e}").parse().unwrap_or(*number), decimal_comma)
-        }
+        DataRef::Float(number) => format.spell(*number, decimal_comma),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
             text.trim_matches(is_space).to_owned()
         }

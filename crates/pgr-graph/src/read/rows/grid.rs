@@ -1,0 +1,176 @@
+//! A table's titles and cells, held by column, with each distinct cell stored once.
+
+use std::collections::HashSet;
+
+use crate::read::reading::Reading;
+use crate::spill::Interner;
+use crate::{Quantity, limits};
+
+const TOTALS: [&str; 9] = [
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sub total",
+    "sub-total",
+    "sum",
+    "average",
+    "overall total",
+];
+
+/// Rows such as "North total" are told by adding up those above them, which is tried in vain this often.
+const MOST_WRONG_SUMS: usize = 20;
+
+/// What a source knows about a table besides its cells.
+#[derive(Default)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    /// What starts each note, such as `sheet "Staff": `.
+    pub(crate) place: String,
+    /// The title of the column that the user chose to name the rows.
+    pub(crate) key: Option<String>,
+    /// Whether the source spelt its stored numbers itself, with a decimal point.
+    pub(crate) stores_numbers: bool,
+    /// Whether `1.234` may well be a thousand and more.
+    pub(crate) favours_decimal_comma: bool,
+}
+
+/// A table while it is filled.
+pub(crate) struct Grid {
+    source: Source,
+    columns: Vec<Filling>,
+    rows: usize,
+    /// The first row after the last total.
+    run_start: usize,
+    wrong_sums: usize,
+}
+
+struct Filling {
+    title: String,
+    numbers: Interner,
+    cells: Cells,
+}
+
+/// The cells of one column.
+#[derive(Default)]
+pub(super) struct Cells {
+    text: String,
+    /// Where each distinct cell ends in `text`, in order of arrival.
+    ends: Vec<u32>,
+    /// How many rows have each distinct cell.
+    pub(super) counts: Vec<u32>,
+    /// For each row, its distinct cell.
+    pub(super) of_row: Vec<u32>,
+}
+
+impl Cells {
+    pub(super) fn from_texts(texts: impl Iterator<Item = String>) -> Self {
+        let (mut numbers, mut cells) = (Interner::default(), Self::default());
+        texts.for_each(|text| cells.push(&text, &mut numbers));
+        cells
+    }
+
+    fn push(&mut self, text: &str, numbers: &mut Interner) {
+        let number = numbers.number(text.as_bytes());
+        if number as usize == self.ends.len() {
+            self.text.push_str(text);
+            self.ends.push(self.text.len() as u32);
+            self.counts.push(0);
+        }
+        self.counts[number as usize] += 1;
+        self.of_row.push(number);
+    }
+
+    pub(super) fn text(&self, cell: usize) -> &str {
+        let start = cell.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start as usize..self.ends[cell] as usize]
+    }
+
+    pub(super) fn in_row(&self, row: usize) -> &str {
+        self.text(self.of_row[row] as usize)
+    }
+
+    pub(super) fn distinct(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.ends.len()).map(|cell| self.text(cell))
+    }
+}
+
+impl Grid {
+    /// A column without a title is left out. A title that repeats is numbered.
+    pub(crate) fn new(source: Source, titles: &[String]) -> Self {
+        let mut seen = HashSet::new();
+        let columns = titles.iter().enumerate().map(|(at, title)| {
+            let title = title.replace('\n', " ");
+            let is_new = title.is_empty() || seen.insert(title.clone());
+            let title = if is_new { title } else { format!("{title} (column {})", at + 1) };
+            Filling { title, numbers: Interner::default(), cells: Cells::default() }
+        });
+        Self { source, columns: columns.collect(), rows: 0, run_start: 0, wrong_sums: 0 }
+    }
+
+    /// Adds a row, with a cell for each title, unless it only sums the others.
+    pub(crate) fn push(&mut self, cells: &[&str], file: &Reading) -> Result<(), String> {
+        if let Some(label) = self.total(cells).filter(|_| !file.options.keep_totals) {
+            let place = &self.source.place;
+            file.note(format!(
+                "{place}the row {label:?} sums the others, and was left out; --keep-totals keeps it"
+            ));
+            self.run_start = self.rows;
+            return Ok(());
+        }
+        if self.rows == limits::TABLE_ROWS
+            || self.columns.iter().any(|own| own.numbers.bytes() > Interner::ROOM)
+        {
+            return Err(limits::past(limits::TABLE_ROWS, "rows, or 1 GiB in a column, in a table of rows"));
+        }
+        for (at, column) in self.columns.iter_mut().enumerate().filter(|(_, column)| !column.title.is_empty())
+        {
+            column.cells.push(cells.get(at).copied().unwrap_or(""), &mut column.numbers);
+        }
+        self.rows += 1;
+        Ok(())
+    }
+
+    pub(crate) fn is_total(&mut self, cells: &[&str]) -> bool {
+        self.total(cells).is_some()
+    }
+
+    /// The label of a row of totals. A firm called Total has other words in its row.
+    fn total<'a>(&mut self, cells: &[&'a str]) -> Option<&'a str> {
+        let says_something =
+            |cell: &&str| cell.contains(char::is_alphabetic) && !cell.eq_ignore_ascii_case("all");
+        let mut texts = cells.iter().copied().filter(says_something);
+        let label = texts.next().filter(|label| label.len() < 60)?;
+        let lower = label.to_lowercase();
+        let is_plain = TOTALS.contains(&lower.trim_matches([':', '*', ' ']));
+        let is_possible = is_plain || lower.split(' ').any(|word| matches!(word, "total" | "subtotal"));
+        let is_figure = |cell: &str| Quantity::parse(cell).is_some() || cell.eq_ignore_ascii_case("n/a");
+        let is_alone = is_possible && texts.all(|cell| is_figure(cell) || cell == label);
+        (is_alone && (is_plain || self.sums_rows_above(cells))).then_some(label)
+    }
+
+    fn sums_rows_above(&mut self, cells: &[&str]) -> bool {
+        let amount = |text: &str| Quantity::parse(text).map(|quantity| quantity.amount);
+        let is_sum_from = |start: usize| {
+            let mut columns = self.columns.iter().zip(cells).filter(|(column, _)| !column.title.is_empty());
+            columns.any(|(column, cell)| {
+                let sum =
+                    || (start..self.rows).filter_map(|row| amount(column.cells.in_row(row))).sum::<f64>();
+                amount(cell).is_some_and(|total| total != 0.0 && (sum() / total - 1.0).abs() < 1e-6)
+            })
+        };
+        let is_sum = self.wrong_sums < MOST_WRONG_SUMS
+            && [self.run_start, 0].into_iter().any(|start| self.rows >= start + 2 && is_sum_from(start));
+        self.wrong_sums += usize::from(!is_sum);
+        is_sum
+    }
+
+    /// The number of rows, and the columns with their titles.
+    pub(super) fn finish(self, file: &Reading) -> (Source, usize, Vec<(String, Cells)>) {
+        if self.rows == 0 {
+            file.note(format!("{}it has a header and no rows", self.source.place));
+        }
+        let titled = self.columns.into_iter().filter(|column| !column.title.is_empty());
+        (self.source, self.rows, titled.map(|column| (column.title, column.cells)).collect())
+    }
+}

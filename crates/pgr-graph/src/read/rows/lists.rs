@@ -1,0 +1,75 @@
+//! Cells that hold several items.
+
+use std::collections::HashSet;
+
+use super::title::is_among;
+use super::typing::Typed;
+
+/// An item with more words than this is a clause.
+const MOST_WORDS: usize = 5;
+
+const ONE_THING: &str = "name title address location city town place birthplace headquarters hq venue origin \
+    hometown based description summary notes comments remarks details";
+const SEVERAL: &str = "cast crew list equipment";
+/// What follows a comma inside one name.
+const NAME_ENDINGS: &str = "inc inc. ltd ltd. llc plc jr jr. sr sr. co. d.c. the";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Separator(char);
+
+impl Separator {
+    /// The items of `a, b (c, d), and e` or `['a', 'b']`.
+    pub(super) fn items(self, text: &str) -> impl Iterator<Item = &str> + Clone {
+        let inside = bracketed(text);
+        let mut depth = 0u32;
+        let parts = inside.unwrap_or(text).split(move |c| {
+            depth = match c {
+                '(' => depth + 1,
+                ')' => depth.saturating_sub(1),
+                _ => depth,
+            };
+            c == self.0 && depth == 0
+        });
+        let items = parts.map(str::trim).map(move |item| match inside {
+            Some(_) => item.trim_matches(['"', '\'']).trim(),
+            None => item.strip_prefix("and ").unwrap_or(item),
+        });
+        items.filter(|item| !item.is_empty())
+    }
+}
+
+fn bracketed(text: &str) -> Option<&str> {
+    text.strip_prefix('[')?.strip_suffix(']')
+}
+
+/// The mark that is least likely inside an item.
+pub(super) fn separator(column: &Typed) -> Separator {
+    let is_used = |mark: &char| column.texts().any(|text| text.contains(*mark));
+    Separator(['|', ';'].into_iter().find(is_used).unwrap_or(','))
+}
+
+pub(super) fn is_list(column: &Typed) -> bool {
+    let separator = separator(column);
+    let several = column.texts().filter(|text| text.contains(separator.0));
+    let items = several.clone().flat_map(|text| separator.items(text));
+    let is_clause = |item: &&str| {
+        item.split(' ').count() > MOST_WORDS
+            || (item.ends_with(['.', '!', '?']) && item.matches(' ').count() > 1)
+    };
+    let count = items.clone().count();
+    if count == 0 || items.clone().filter(is_clause).count() * 10 > count || column.title.ends_in(ONE_THING) {
+        return false;
+    }
+    if separator.0 != ',' || column.texts().all(|text| bracketed(text).is_some()) {
+        return true;
+    }
+    let later: HashSet<&str> = several.flat_map(|text| separator.items(text).skip(1)).collect();
+    if later.iter().any(|item| is_among(&item.to_lowercase(), NAME_ENDINGS)) {
+        return false;
+    }
+    // A country or a first name is always second, but an item of a list may stand anywhere.
+    let mut first = column.texts().filter_map(|text| separator.items(text).next());
+    let words = &column.title.words;
+    let is_plural = words.ends_with('s') && !["ss", "us", "is"].iter().any(|end| words.ends_with(end));
+    is_plural || column.title.ends_in(SEVERAL) || first.any(|item| later.contains(item))
+}
