@@ -100,7 +100,10 @@ fn step(f: &mut Formatter<'_>, step: &StepRecord, width: usize) -> fmt::Result {
     let (style, outcome) = match (step.outcome, step.count) {
         (Some(Outcome::True), Some(count)) => (HEADING, count.to_string()),
         (_, Some(count)) => (UNSURE, format!("≥ {count}")),
-        (Some(Outcome::True), _) => (GOOD, "true".to_owned()),
+        (Some(Outcome::True), _) => match &step.value {
+            Some(value) => (HEADING, value.clone()),
+            None => (GOOD, "true".to_owned()),
+        },
         (Some(Outcome::False), _) => (BAD, "false".to_owned()),
         (Some(Outcome::Unknown), _) => (UNSURE, "unknown".to_owned()),
         (None, _) => (FAINT, "skipped".to_owned()),

@@ -22,6 +22,9 @@ use crate::Error;
 const WORK_OF_A_CANDIDATE: u64 = if cfg!(test) { 0 } else { 32 };
 const LEAST_WORK: u64 = tuned(4_096) as u64;
 
+/// What the rest of the body makes of a candidate, and the family of its measures.
+type Class = (Truth, Option<usize>);
+
 /// What is known of one contest under one set of bindings.
 #[derive(Default)]
 pub(super) struct Contenders {
@@ -109,7 +112,7 @@ impl Evaluator<'_> {
             return Ok(None);
         };
         let mut kept = Vec::new();
-        let mut extremes: BTreeMap<(Truth, Option<usize>), [(f64, NodeId); 2]> = BTreeMap::new();
+        let mut extremes: BTreeMap<Class, [(f64, NodeId); 2]> = BTreeMap::new();
         for batch in candidates.chunks(BATCH) {
             self.prefetch(contest.variable, body, batch)?;
             for &node in batch {

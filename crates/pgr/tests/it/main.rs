@@ -4,6 +4,7 @@ mod batches;
 mod drawings;
 mod english;
 mod hubs;
+mod numbers;
 mod programs;
 
 use std::sync::Arc;
