@@ -228,7 +228,7 @@ impl Table {
         }
         let cells: Vec<&str> = row.fields.iter().map(|field| &**field).collect();
         match self.layout {
-            Layout::Rows(Some(key)) if row.field(key).is_empty() && !grid.is_total(&cells) => {
+            Layout::Rows(Some(key)) if row.field(key).is_empty() && !grid.is_no_row(&cells) => {
                 Err("the key is empty".to_owned())
             }
             _ => grid.push(&cells, file),

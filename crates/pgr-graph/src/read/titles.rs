@@ -80,7 +80,10 @@ pub(super) fn find(rows: &[&Row]) -> Option<usize> {
         rows[*at].fields.iter().filter(|title| is_usual(title)).count() * 2 >= rows[*at].filled()
     };
     let mut candidates = (first..rows.len()).take(4).filter(|at| *at == first || is_plain(at));
-    candidates.find(|at| is_titles(rows[*at], below(*at)))
+    // Under a header that is too narrow, the rows are at fault.
+    let narrow =
+        || rows.iter().position(|row| row.filled() >= 3).filter(|at| is_titles(rows[*at], below(*at)));
+    candidates.find(|at| is_titles(rows[*at], below(*at))).or_else(narrow)
 }
 
 /// Whether three columns under `titles` cannot be heads, relations and tails.

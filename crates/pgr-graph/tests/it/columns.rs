@@ -61,7 +61,7 @@ fn a_title_gives_a_unit() {
         revenue (USD millions)=USD millions|warranty_months=month|margin_pct=%|milliseconds=ms|weightKg=kg|\
         Sales ($000s)=USD thousands|Revenue, EUR (millions)=EUR millions|% change=%|temp_c=°C|batteryMah=mAh|\
         top speed (km/h)=km/h|area_m2=m2|population_m=millions|height_m=m|runtime_min=min|years_experience=yr|\
-        price_usd_2023=USD|fee (€/month)=EUR/month|protein_g=g|PRICE_GBP=GBP|Price ($)=USD|RAM (GB)=GB|\
+        price_usd_2023=USD|fee (€/month)=EUR/month|protein_g=g|PRICE_GBP=GBP|Price ($)=USD|RAM（GB）=GB|\
         price_min=|opt_in=|vitamin_c=|price_per_kg=|sales last 30 days=|day=|units_in_stock=|rating=|goals=";
     let read = |title: &str| read_with(title, &["12", "3.5"], &ReadOptions::default());
     let cases = units.split('|').filter_map(|case| case.split_once('='));
@@ -93,6 +93,7 @@ fn dates_and_years_are_dates() {
         ("seen", &["6/7/21 14:30", "6/20/21 9:00 AM"], "date: 2021-06-07 2021-06-20"),
         ("seen", &["06/07/1969", "01/01/1970"], "date: '06/07/1969' 1970-01-01"),
         ("order date", &["20240131"], "date: 2024-01-31"),
+        ("order date", &["45322"], "date: 2024-01-31"),
         ("founded", &["1994", "1602"], "date: 1994 1602"),
         ("crowned", &["1994", "1902", "2001"], "date: 1994 1902 2001"),
         ("price", &["1994", "1902", "2001"], "quantity: 1994 1902 2001"),
@@ -117,6 +118,7 @@ fn a_list_is_a_list_and_a_place_is_not() {
         ("starring", &["Al Reed, Bo Lind", "Bo Lind"], "list: 'Al Reed'+'Bo Lind' 'Bo Lind'"),
         ("tags", &["['a', 'b']", "[]"], "list: 'a'+'b' -"),
         ("based in", &["Cork, Ireland", "Lyon, France"], "text: 'Cork, Ireland' 'Lyon, France'"),
+        ("part", &["Nut &amp; Bolt"], "text: 'Nut &amp; Bolt'"),
         ("makers", &["Acme, Inc.", "Borel"], "text: 'Acme, Inc.' 'Borel'"),
         ("pros", &["Light; it lasts for a whole day."], "text: 'Light; it lasts for a whole day.'"),
     ]);

@@ -82,7 +82,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (b"a,r,b\nc,r,\"open\nd,r,\"e\"\n", "line 2: text follows a closing quote"),
         (b"a,r,b\nZo\xc3\xab\xeb,r,d\n", "line 2: the text is not UTF-8"),
         (b"source,target,weight\n", "line 1: the header is unclear"),
-        (b"project,type,start,end\na,b,1,2,3\n", "line 1: the header is unclear"),
+        (b"project,type,start,end\na,b,1,2,3\n", "line 2: field 5 has no title"),
         (b"a,r,b\n\x1b[2J\n", "\\u{1b}[2J"),
         (b"head,relation,tail\n", "holds no facts"),
         (b"\xfd7zXZ\0", "xz"),

@@ -83,6 +83,15 @@ fn totals_and_footnotes_are_no_rows() {
 }
 
 #[test]
+fn a_row_of_units_belongs_to_the_header() {
+    let graph = load("t.csv", "name,mass,price,colour\n,(kg),EUR,\nBolt,2,3,red\n").unwrap();
+    assert_eq!(
+        facts(&graph),
+        ["Bolt|colour|red", "Bolt|mass (kg)|2", "Bolt|name|Bolt", "Bolt|price (EUR)|3"]
+    );
+}
+
+#[test]
 fn a_cell_leads_to_the_row_whose_key_it_holds() {
     let files: [(&str, &[u8]); 2] = [
         ("products.csv", b"productID,productName,supplierID,stock\n1,Plank,2,1\n2,Paper,1,2\n3,Beam,2,2\n"),
@@ -103,6 +112,15 @@ fn a_cell_leads_to_the_row_whose_key_it_holds() {
 
     let graph = load("staff.csv", "id,name,manager_id,desk\n1,Ada,,2\n2,Ben,1,3\n").unwrap();
     assert_eq!(facts_of(&graph, "manager_id"), ["Ben|manager_id|Ada"]);
+}
+
+#[test]
+fn namesakes_under_a_label_property_keep_their_keys_and_stay_apart() {
+    let mut given = keyed(&["id"]);
+    given.label_properties = vec!["name".into()];
+    let graph = load_with(&[("t.csv", b"id,name,city\nE1,Jo Ray,Oslo\nE2,Jo Ray,Leeds\n")], &given).unwrap();
+    assert_eq!(spellings(&graph, &graph.find_names(&["jo ray"]).unwrap()[0]), ["E1", "E2"]);
+    assert_ne!(node(&graph, "E1").iri, node(&graph, "E2").iri);
 }
 
 #[test]

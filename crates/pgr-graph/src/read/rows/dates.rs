@@ -1,5 +1,7 @@
 //! Columns of dates and years.
 
+use calamine::{ExcelDateTime, ExcelDateTimeType};
+
 use super::typing::{Conventions, Typed, Values};
 use crate::{Date, DateOrder, Value};
 
@@ -42,6 +44,14 @@ fn packed(text: &str) -> Option<Date> {
     is_packed.then(|| Date::parse(&format!("{}-{}-{}", &text[..4], &text[4..6], &text[6..])))?
 }
 
+/// `45322`, as Excel counts days, from 1954 to 2064. Only a title can tell it from a number.
+fn serial(text: &str) -> Option<Date> {
+    let days: u32 = text.parse().ok().filter(|days| (20_000..60_000).contains(days))?;
+    let time = ExcelDateTime::new(days.into(), ExcelDateTimeType::DateTime, false);
+    let (year, month, day, ..) = time.to_ymd_hms_milli();
+    Some(Date { year: year.into(), month: Some(month), day: Some(day) })
+}
+
 pub(super) fn is_likely(column: &Typed, has_unit: bool) -> bool {
     let title = &column.title;
     let says_so = !has_unit
@@ -53,7 +63,11 @@ pub(super) fn is_likely(column: &Typed, has_unit: bool) -> bool {
         let could_be = !has_unit && !title.is_amount() && !title.is_length() && !title.has("weight area elo");
         could_be && column.filled_rows() >= 3 && column.texts().all(is_recent)
     };
-    let dated = column.share(|_, text| is_date(text) || (says_so && packed(text).is_some()));
+    let are_serials = says_so
+        && title.ends_in("date launched")
+        && !title.has("to")
+        && column.texts().all(|text| serial(text).is_some());
+    let dated = column.share(|_, text| are_serials || is_date(text) || (says_so && packed(text).is_some()));
     let years =
         column.share(|_, text| (says_so || dated > 0.0) && year(text).is_some_and(|year| year >= 1000));
     !column.texts().all(is_season) && (dated + years > 0.5 || are_years())
@@ -90,11 +104,14 @@ pub(super) fn read(column: &Typed, is_given: bool, conventions: Conventions) -> 
     let is_year = |year: &i32| is_given || *year >= 100;
     let value = |text| match year(text).filter(is_year) {
         Some(year) => Some(Value::Number(year.into())),
-        None => date(text).or_else(|| packed(text)).map(Value::Date),
+        None => date(text).or_else(|| packed(text)).or_else(|| serial(text)).map(Value::Date),
     };
     let mut notes = Vec::new();
     if let Some(open) = column.texts().find(|text| order.is_none() && is_date(text) && date(text).is_none()) {
         notes.push(format!("dates such as {open} have two readings; --dates gives their order"));
+    }
+    if let Some((number, read)) = column.texts().find_map(|text| Some((text, serial(text)?))) {
+        notes.push(format!("numbers were read as Excel's days, and {number} as {read}"));
     }
     let is_short = |text: &&str| readings(text, 0) != readings(text, 100);
     if let Some((short, read)) = column.texts().filter(is_short).find_map(|text| Some((text, date(text)?))) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::read::reading::Reading;
 use crate::spill::Interner;
-use crate::{Quantity, limits};
+use crate::{Quantity, Unit, limits};
 
 const TOTALS: [&str; 9] = [
     "total",
@@ -110,6 +110,16 @@ impl Grid {
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
     pub(crate) fn push(&mut self, cells: &[&str], file: &Reading) -> Result<(), String> {
+        if self.is_units(cells) {
+            file.note(format!("{}the row under the header was read as its units", self.source.place));
+            let units = self.columns.iter_mut().zip(cells.iter().map(|cell| unbracketed(cell)));
+            for (column, unit) in units.skip(1).filter(|(_, unit)| Unit::parse(unit).is_some()) {
+                if !column.title.is_empty() && !column.title.contains(&format!("({unit})")) {
+                    column.title += &format!(" ({unit})");
+                }
+            }
+            return Ok(());
+        }
         if let Some(label) = self.total(cells).filter(|_| !file.options.keep_totals) {
             let place = &self.source.place;
             file.note(format!(
@@ -131,8 +141,19 @@ impl Grid {
         Ok(())
     }
 
-    pub(crate) fn is_total(&mut self, cells: &[&str]) -> bool {
-        self.total(cells).is_some()
+    /// Whether the cells are totals or units, and so need no key.
+    pub(crate) fn is_no_row(&mut self, cells: &[&str]) -> bool {
+        self.is_units(cells) || self.total(cells).is_some()
+    }
+
+    /// Whether this is a second line of the header, such as `,kg,(USD)`.
+    fn is_units(&self, cells: &[&str]) -> bool {
+        let [first, rest @ ..] = cells else { return false };
+        let is_unit = |cell: &&str| Unit::parse(unbracketed(cell)).is_some();
+        self.rows == 0
+            && matches!(first.to_lowercase().as_str(), "" | "-" | "unit" | "units")
+            && rest.iter().any(is_unit)
+            && rest.iter().all(|cell| matches!(*cell, "" | "-") || is_unit(cell))
     }
 
     /// The label of a row of totals. A firm called Total has other words in its row.
@@ -173,4 +194,8 @@ impl Grid {
         let titled = self.columns.into_iter().filter(|column| !column.title.is_empty());
         (self.source, self.rows, titled.map(|column| (column.title, column.cells)).collect())
     }
+}
+
+fn unbracketed(cell: &str) -> &str {
+    cell.trim_matches(['(', ')', '[', ']'])
 }

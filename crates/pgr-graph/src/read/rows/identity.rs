@@ -25,7 +25,20 @@ pub(super) fn of_rows(tables: &[Table], has_triples: bool) -> Vec<RowNodes> {
     let mut owners: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
     for (at, table) in tables.iter().enumerate() {
         let names = &table.columns[table.naming.column];
-        let is_sole = names.cells.counts.iter().map(|rows| *rows == 1).collect();
+        let mut is_sole: Vec<bool> = names.cells.counts.iter().map(|rows| *rows == 1).collect();
+        // Text nodes with one label would be taken for one thing. They are needed only to join other files.
+        let mut others = tables.iter().enumerate().filter(|(other, _)| *other != at);
+        if !has_triples
+            && !others.any(|(_, other)| other.columns[other.naming.column].title.words == names.title.words)
+        {
+            for labels in table.naming.labels.iter().map(|(column, _)| &table.columns[*column]) {
+                let is_namesake =
+                    |row: &usize| labels.cell(*row).is_some_and(|cell| labels.cells.counts[cell] > 1);
+                (0..table.rows)
+                    .filter(is_namesake)
+                    .for_each(|row| is_sole[names.cells.of_row[row] as usize] = false);
+            }
+        }
         all.push(RowNodes { is_sole, has_plain_keys: has_triples && table.naming.is_key });
         if let Some((_, name, _)) = names.filled().find(|(.., rows)| *rows > 1) {
             table.note(format!("several rows are named {name:?}, and each stays a row of its own"));

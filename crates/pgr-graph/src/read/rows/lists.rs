@@ -38,13 +38,19 @@ impl Separator {
     }
 }
 
+/// The semicolon of `&amp;` separates nothing.
+fn has_entity(text: &str) -> bool {
+    let mut names = text.split('&').skip(1).filter_map(|rest| rest.split_once(';'));
+    names.any(|(name, _)| (2..=8).contains(&name.len()) && !name.contains(' '))
+}
+
 fn bracketed(text: &str) -> Option<&str> {
     text.strip_prefix('[')?.strip_suffix(']')
 }
 
 /// The mark that is least likely inside an item.
 pub(super) fn separator(column: &Typed) -> Separator {
-    let is_used = |mark: &char| column.texts().any(|text| text.contains(*mark));
+    let is_used = |mark: &char| column.texts().any(|text| text.contains(*mark) && !has_entity(text));
     Separator(['|', ';'].into_iter().find(is_used).unwrap_or(','))
 }
 

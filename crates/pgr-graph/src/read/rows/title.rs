@@ -81,7 +81,7 @@ impl Title {
 
     /// `Weight (kg)`, `price_usd`, `weightKg`, `% change`, `revenue in USD millions`.
     pub(super) fn unit(&self) -> Option<Unit> {
-        let text = self.text.replace('_', " ");
+        let text = self.text.replace('_', " ").replace('（', "(").replace('）', ")");
         if text.len() > 200 {
             return None;
         }

@@ -187,7 +187,7 @@ impl Typed {
 
     /// Returns whether the numbers survive.
     pub(super) fn convert_to(&mut self, unit: &Unit) -> bool {
-        let Some(own) = self.unit.as_ref().map(Unit::clone) else { return true };
+        let Some(own) = self.unit.clone() else { return true };
         for value in &mut self.values {
             let Some(Value::Number(amount)) = *value else { continue };
             *value = own.convert(amount, unit).map(Value::Number);
