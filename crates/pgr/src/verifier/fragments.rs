@@ -98,7 +98,8 @@ impl<'a> Fragments<'a> {
     /// "The moons of Saturn: Io" and "Fun fact: Io is hot" need no subject from elsewhere. "Capital: Ostrel" does.
     fn reads_whole(&self, field: &Field) -> bool {
         self.has_own_subject(self.label(field))
-            || (self.is_clause(self.value(field)) && self.understood(&[self.unit.text.clone()]).is_some())
+            || (self.is_clause(self.value(field))
+                && self.understood(std::slice::from_ref(&self.unit.text)).is_some())
     }
 
     /// Whether a label names a thing of the graph, or points back to one.
