@@ -1,0 +1,186 @@
+"""Trains the reader on marked/, scores it on domains that are held out, and writes its weights."""
+
+import argparse
+import random
+import time
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from marks import OPERATIONS, read_domains
+from reader_examples import IGNORED, ONE, SEVERAL, Example, Pieces, example_of
+from reader_network import Lower, Reader, Scores, export
+
+HERE = Path(__file__).parent
+REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+ENCODER_RATE, HEAD_RATE = 1.5e-4, 1.2e-3
+# One domain in so many is held out, by its name.
+HELD_OUT = 16
+RANGING = ("above", "below", "max", "min", "count", "share", "sum", "avg")
+
+
+@dataclass
+class Task:
+    """Logits, with a row for each decision, and the right choices."""
+
+    scores: Tensor
+    gold: Tensor
+    weight: float = 1.0
+
+
+def read_examples(folder: Path, pieces: Pieces) -> tuple[list[Example], list[Example]]:
+    domains = [domain for path in sorted(folder.rglob("*.txt")) for domain in read_domains(path, [])]
+    splits: tuple[list[Example], list[Example]] = ([], [])
+    for domain in domains:
+        if (example := example_of(domain, pieces)).spans:
+            splits[zlib.crc32(domain.name.encode()) % HELD_OUT == 0].append(example)
+    return splits
+
+
+def row_tasks(example: Example, scores: Scores) -> dict[str, Task]:
+    """A row's score gathers those of its names."""
+    choices = [choice for choice in example.choices if len(choice.pairs) > 1]
+    if not choices:
+        return {}
+    rows = max(len(choice.pairs) for choice in choices)
+    names = max(len(pairs) for choice in choices for pairs in choice.pairs)
+    places = [[[*pairs, *[-1] * names][:names] for pairs in [*c.pairs, *[[]] * rows][:rows]] for c in choices]
+    gathered = functional.pad(scores.subjects, (0, 0, 0, 1), value=-1e4)[torch.tensor(places)].logsumexp(2)
+    numbers = [example.spans[choice.fact].number for choice in choices]
+    one = [c.subject.index(True) if number == ONE else IGNORED for c, number in zip(choices, numbers, strict=True)]
+    other = [choice.other.index(True) if any(choice.other) else IGNORED for choice in choices]
+    several = [
+        [*(map(int, choice.subject) if number == SEVERAL else []), *[IGNORED] * rows][:rows]
+        for choice, number in zip(choices, numbers, strict=True)
+    ]
+    return {
+        "subject, of several rows": Task(gathered[..., 0], torch.tensor(one)),
+        "row compared with": Task(gathered[..., 1], torch.tensor(other)),
+        "one of the subjects": Task(functional.pad(gathered[..., 2:], (1, 0)).flatten(0, 1), torch.tensor(several).flatten()),
+    }
+
+
+def tasks_of(reader: Reader, lower: Lower, example: Example, pieces: Pieces, chance: random.Random) -> dict[str, Task]:
+    titles = list(example.domain.columns)
+    if reader.training and len(titles) > 5 and chance.random() < 0.6:
+        # Its facts become details that no column holds.
+        titles.pop(chance.randrange(1, len(titles)))
+    samples = [example.domain.columns[title] for title in titles]
+    if reader.training:
+        samples = [chance.sample(values, min(len(values), chance.choice([2, 3, 3]))) for values in samples]
+    columns = [pieces.of_column(title, values) for title, values in zip(titles, samples, strict=True)]
+    is_linked = torch.tensor([float(chance.random() < span.linked) for span in example.spans])
+    scores: Scores = reader(lower, example, columns, is_linked)
+
+    facts = [at for at, span in enumerate(example.spans) if span.mark.operation]
+    marks = [example.spans[at].mark for at in facts]
+    column = [titles.index(mark.column) if mark.column in titles else len(titles) for mark in marks]
+    # A detail that no column holds is marked with no operation.
+    operation = [OPERATIONS.index(mark.operation or "") if mark.column else IGNORED for mark in marks]
+    is_scoped = example.domain.has_links
+    among = [int("named" in mark.within) if is_scoped and mark.operation in RANGING else IGNORED for mark in marks]
+    tasks = {
+        "tag": (scores.tags, [tag for text in example.texts for tag in text.tags], 0.5),
+        "column": (scores.columns[facts], column, 1.0),
+        "operation": (scores.operations[facts, column], operation, 1.0),
+        "row, rows or set": (scores.numbers[facts], [example.spans[at].number for at in facts], 0.7),
+        "among named rows": (functional.pad(scores.among_named[facts, None], (1, 0)), among, 0.7),
+        "link": (scores.scopes, [pair.label for pair in example.scopes], 0.7),
+    }
+    made = {name: Task(logits, torch.tensor(gold, dtype=torch.long), weight) for name, (logits, gold, weight) in tasks.items()}
+    return made | row_tasks(example, scores)
+
+
+def runs(tags: list[int]) -> list[tuple[int, int]]:
+    """The words of each fact."""
+    found: list[tuple[int, int]] = []
+    for at, tag in enumerate(tags):
+        if tag == 2 and found and found[-1][1] == at:
+            found[-1] = (found[-1][0], at + 1)
+        elif tag in (1, 2):
+            found.append((at, at + 1))
+    return found
+
+
+@torch.no_grad()
+def report(reader: Reader, lower: Lower, examples: list[Example], pieces: Pieces) -> str:
+    """Each decision is scored on the marked spans, given the right answers to the others."""
+    reader.eval()
+    hits: dict[str, list[bool]] = defaultdict(list)
+    for example in examples:
+        for name, task in tasks_of(reader, lower, example, pieces, random.Random(0)).items():
+            best, gold = task.scores.argmax(-1), task.gold
+            right, counted = best == gold, gold != IGNORED
+            if name == "tag":
+                lengths = [len(text.tags) for text in example.texts]
+                for said, marked in zip(best.split(lengths), gold.split(lengths), strict=True):
+                    found, facts = (runs(tags[marked != IGNORED].tolist()) for tags in (said, marked))
+                    hits["facts found"] += [any(a < end and start < b for a, b in found) for start, end in facts]
+                    hits["facts found, to the word"] += [fact in found for fact in facts]
+                    hits["filler left alone"] += [not found] * (not facts and bool((marked != IGNORED).any()))
+            elif name == "link":
+                hits["links found"] += (best > 0)[gold > 0].tolist()
+                hits["links right"] += (gold > 0)[counted & (best > 0)].tolist()
+            elif name == "column":
+                is_none = gold == task.scores.shape[1] - 1
+                hits["column"] += right[~is_none].tolist()
+                hits["column, of three"] += (task.scores.topk(3).indices == gold[:, None]).any(1)[~is_none].tolist()
+                hits["no column"] += right[is_none].tolist()
+            else:
+                hits[name] += right[counted].tolist()
+    return "; ".join(f"{name} {100 * sum(own) / len(own):.1f} of {len(own)}" for name, own in hits.items() if own)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--marked", type=Path, default=HERE / "marked")
+    parser.add_argument("--output", type=Path, default=HERE.parent / "crates/pgr-english/data/reader.onnx")
+    parser.add_argument("--checkpoint", type=Path, default=Path("reader.pt"), help="written after each epoch")
+    parser.add_argument("--start-from", type=Path, help="an earlier checkpoint")
+    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--threads", type=int, default=1)
+    arguments = parser.parse_args()
+    torch.set_num_threads(arguments.threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    chance = random.Random(0)
+
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+    tokenizer.no_padding()
+    encoder, pieces = load_file(hf_hub_download(REPOSITORY, "model.safetensors")), Pieces(tokenizer)
+    lower, reader = Lower(encoder), Reader()
+    reader.load_state_dict(torch.load(arguments.start_from) if arguments.start_from else encoder, strict=False)
+    head = [weight for name, weight in reader.named_parameters() if not name.startswith("encoder")]
+    groups = [{"params": list(reader.encoder.parameters())}, {"params": head}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    training, held_out = read_examples(arguments.marked, pieces)
+    steps, step, began = arguments.epochs * len(training), 0, time.monotonic()
+    for epoch in range(1, arguments.epochs + 1):
+        reader.train()
+        for example in chance.sample(training, len(training)):
+            step += 1
+            for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
+                group["lr"] = rate * min(step / 40, 1, (steps - step + 1) / (0.7 * steps))
+            tasks = tasks_of(reader, lower, example, pieces, chance).values()
+            losses = [task.weight * functional.cross_entropy(task.scores, task.gold, reduction="sum") for task in tasks]
+            optimiser.zero_grad()
+            torch.autograd.backward(torch.stack(losses).sum() / 80)
+            torch.nn.utils.clip_grad_norm_(reader.parameters(), 2.0, foreach=True)
+            optimiser.step()
+        torch.save(reader.state_dict(), arguments.checkpoint)
+        export(reader, arguments.output)
+        minutes = (time.monotonic() - began) / 60
+        print(f"epoch {epoch}, {minutes:.1f} min: {report(reader, lower, held_out, pieces)}", flush=True)
+    print(f"{len(training)} domains trained on, {len(held_out)} held out: {report(reader, lower, held_out, pieces)}")
+
+
+if __name__ == "__main__":
+    main()
