@@ -18,9 +18,9 @@ use crate::{EncoderSource, ModelError};
 const PIECES_PER_WORD: usize = 8;
 /// Texts that go through the network together, which bounds its memory.
 const TEXTS_AT_ONCE: usize = 32;
-const UNKNOWN: u32 = 100;
-const START: u32 = 101;
-const END: u32 = 102;
+pub(crate) const UNKNOWN: u32 = 100;
+pub(crate) const START: u32 = 101;
+pub(crate) const END: u32 = 102;
 
 /// all-MiniLM-L6-v2. A text's numbers never depend on what is encoded beside it.
 pub struct Encoder {
@@ -63,8 +63,7 @@ impl Encoder {
         let (mut pieces, mut firsts) = (vec![START], vec![0]);
         for word in words {
             firsts.push(pieces.len());
-            let own = self.split(word);
-            pieces.extend(if own.is_empty() { &[UNKNOWN] } else { &own[..own.len().min(PIECES_PER_WORD)] });
+            pieces.extend(self.word_pieces(word));
         }
         pieces.push(END);
         if pieces.len() > POSITIONS {
@@ -74,6 +73,21 @@ impl Encoder {
             firsts.iter().flat_map(|first| &layer[first * WIDTH..][..WIDTH]).copied().collect()
         };
         Ok(self.network.states(&[&pieces]).into_iter().map(of_words).collect())
+    }
+
+    /// The states of one framed text after `depth` layers.
+    pub(crate) fn lower_states(&self, pieces: &[u32], depth: usize) -> Result<Vec<f32>, ModelError> {
+        if pieces.len() > POSITIONS {
+            return Err(ModelError::TooLong { pieces: pieces.len(), limit: POSITIONS });
+        }
+        Ok(self.network.lowest_states(&[pieces], depth).pop().unwrap_or_default())
+    }
+
+    /// At least one piece.
+    pub(crate) fn word_pieces(&self, word: &str) -> Vec<u32> {
+        let mut pieces = self.split(word);
+        pieces.resize(pieces.len().clamp(1, PIECES_PER_WORD), UNKNOWN);
+        pieces
     }
 
     fn split(&self, text: &str) -> Vec<u32> {

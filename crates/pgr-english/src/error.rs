@@ -44,7 +44,7 @@ pub enum ModelError {
         /// The most that is read.
         limit: usize,
     },
-    /// The parser's head that was built in is not the network that pgr runs.
-    #[error("could not load the parser's head: {0}")]
+    /// The parser's head or the reader that was built in is not the network that pgr runs.
+    #[error("could not load the weights that are built in: {0}")]
     Head(String),
 }

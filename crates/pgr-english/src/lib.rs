@@ -1,13 +1,14 @@
-//! English words, sentence vectors and dependency trees.
+//! English words, sentence vectors, dependency trees, and the facts in an answer.
 //!
-//! One frozen sentence encoder serves both: its pooled output is a phrase's vector, and its inner
-//! layers feed a small parser head that is built into this crate.
+//! One frozen sentence encoder serves all: its pooled output is a phrase's vector, and its inner
+//! layers feed the parser's head and the [`reader`], which are built into this crate.
 
 mod encoder;
 mod error;
 mod hub;
 mod network;
 mod parser;
+pub mod reader;
 mod sentences;
 mod tree;
 mod words;

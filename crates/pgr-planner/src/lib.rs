@@ -24,6 +24,7 @@ mod planner;
 mod readings;
 mod schema;
 mod sentence;
+pub mod table;
 mod vocabulary;
 mod written;
 

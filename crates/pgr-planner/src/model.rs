@@ -17,7 +17,7 @@ pub(crate) type Vector = Arc<[f32]>;
 
 pub(crate) struct Model {
     source: EncoderSource,
-    loaded: OnceLock<(Encoder, Parser)>,
+    loaded: OnceLock<Arc<(Encoder, Parser)>>,
     loading: Mutex<()>,
     vectors: Cache<String, Vector>,
     parses: Cache<Vec<Option<String>>, Vec<Tree>>,
@@ -29,7 +29,7 @@ impl Model {
         Self { source, loaded: OnceLock::new(), loading: Mutex::new(()), vectors, parses }
     }
 
-    pub(crate) fn load(&self) -> Result<&(Encoder, Parser), ModelError> {
+    pub(crate) fn load(&self) -> Result<&Arc<(Encoder, Parser)>, ModelError> {
         if let Some(loaded) = self.loaded.get() {
             return Ok(loaded);
         }
@@ -37,13 +37,13 @@ impl Model {
         if let Some(loaded) = self.loaded.get() {
             return Ok(loaded);
         }
-        let loaded = (Encoder::load(&self.source)?, Parser::load()?);
+        let loaded = Arc::new((Encoder::load(&self.source)?, Parser::load()?));
         Ok(self.loaded.get_or_init(|| loaded))
     }
 
     /// The best tree, then other likely ones.
     pub(crate) fn parse(&self, sentence: &[Slot]) -> Result<Vec<Tree>, ModelError> {
-        let (encoder, parser) = self.load()?;
+        let (encoder, parser) = &**self.load()?;
         let parse = || parser.parse(encoder, sentence, ALTERNATIVES);
         if sentence.len() > LONGEST_KEPT {
             return parse();

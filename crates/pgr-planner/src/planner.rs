@@ -1,7 +1,7 @@
 //! Runs the stages in order.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pgr_english::{EncoderSource, Token};
 use pgr_graph::{Graph, NodeId, Value, name_key};
@@ -16,6 +16,7 @@ use crate::lower::Setting;
 use crate::model::Model;
 use crate::narrowing::Narrowing;
 use crate::schema::Schema;
+use crate::table::{Answer, Sheet};
 use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
 
 /// Compiles English into programs for one graph.
@@ -23,6 +24,9 @@ pub struct Planner {
     schema: Schema,
     model: Model,
     aliases: HashMap<String, Vec<NodeId>>,
+    /// The user's phrases, each with the spelling of its relation.
+    phrases: Vec<(String, String)>,
+    sheet: OnceLock<Sheet>,
 }
 
 impl std::fmt::Debug for Planner {
@@ -38,8 +42,9 @@ impl Planner {
         encoder: EncoderSource,
         vocabulary: &Vocabulary,
     ) -> Result<Self, PlanError> {
-        let mut planner =
-            Self { schema: Schema::new(graph), model: Model::new(encoder), aliases: HashMap::new() };
+        let phrases = vocabulary.entries.iter().map(|entry| (name_key(&entry.words), entry.target.clone())).collect();
+        let (schema, model) = (Schema::new(graph), Model::new(encoder));
+        let mut planner = Self { schema, model, aliases: HashMap::new(), phrases, sheet: OnceLock::new() };
         for entry in &vocabulary.entries {
             let roles = planner.schema.roles_spelt(&entry.target);
             roles.iter().for_each(|&role| planner.schema.teach(&entry.words, role));
@@ -57,7 +62,21 @@ impl Planner {
 
     /// Loads the encoder now, so that its absence is one error and not one for each claim.
     pub fn load(&self) -> Result<(), PlanError> {
-        Ok(self.model.load().map(drop)?)
+        self.model.load()?;
+        self.answer().map(drop)
+    }
+
+    /// Begins an answer about the graph's tables, if it has any.
+    pub fn answer(&self) -> Result<Option<Answer<'_>>, PlanError> {
+        let graph = &self.schema.graph;
+        let Some(catalogue) = graph.catalogue().filter(|catalogue| !catalogue.tables.is_empty()) else {
+            return Ok(None);
+        };
+        if self.sheet.get().is_none() {
+            let models = Arc::clone(self.model.load()?);
+            _ = self.sheet.set(Sheet::new(Arc::clone(graph), catalogue, models, self.aliases.clone(), &self.phrases)?);
+        }
+        Ok(self.sheet.get().map(Answer::new))
     }
 
     /// Plans a claim. `entities` are things that it is known to be about.
@@ -202,7 +221,7 @@ impl Planner {
     }
 }
 
-fn read(source: &str) -> Result<Text<'_>, PlanError> {
+pub(crate) fn read(source: &str) -> Result<Text<'_>, PlanError> {
     if source.len() > TEXT_BYTES {
         return Err(PlanError::TooLarge { what: "bytes", limit: TEXT_BYTES });
     }

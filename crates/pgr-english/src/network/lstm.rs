@@ -23,10 +23,13 @@ struct Direction {
 
 impl Lstm {
     pub(super) fn new(weights: &mut Weights, module: &str, inputs: usize) -> Result<Self, Missing> {
-        let operator = format!("/{module}/LSTM");
-        let from_input = weights.input(&operator, 1, 2 * GATES * inputs)?;
-        let from_hidden = weights.input(&operator, 2, 2 * GATES * HIDDEN)?;
-        let biases = weights.input(&operator, 3, 4 * GATES)?;
+        let mut take = |position: usize, name: &str, length: usize| {
+            let named = weights.numbers(&format!("{module}.{name}"), length);
+            named.or_else(|_| weights.input(&format!("/{module}/LSTM"), position, length))
+        };
+        let from_input = take(1, "from_input", 2 * GATES * inputs)?;
+        let from_hidden = take(2, "from_hidden", 2 * GATES * HIDDEN)?;
+        let biases = take(3, "biases", 4 * GATES)?;
         let layer = |matrices: &[f32], direction: usize, bias: usize| {
             let width = matrices.len() / 2 / GATES;
             let matrix = &matrices[direction * GATES * width..];

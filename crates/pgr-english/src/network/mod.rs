@@ -1,4 +1,4 @@
-//! The arithmetic of the two networks.
+//! The arithmetic of the networks.
 //!
 //! A general runtime is fast on large batches. pgr encodes one short text at a time, so that it can answer a
 //! request at once, and then the time goes on fetching weights. Hence [`linear`], which the rest is built on.
@@ -6,6 +6,7 @@
 mod head;
 mod linear;
 mod lstm;
+pub(crate) mod reader;
 mod transformer;
 mod weights;
 

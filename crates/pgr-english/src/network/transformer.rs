@@ -41,6 +41,11 @@ impl Transformer {
     ///
     /// No text may have more than [`POSITIONS`] pieces.
     pub(crate) fn states(&self, texts: &[&[u32]]) -> Vec<Vec<f32>> {
+        self.lowest_states(texts, LAYERS - 1)
+    }
+
+    /// The same for the embeddings and the first `depth` layers above them.
+    pub(crate) fn lowest_states(&self, texts: &[&[u32]], depth: usize) -> Vec<Vec<f32>> {
         let mut state = Vec::new();
         for (&piece, position) in texts.iter().flat_map(|text| text.iter().zip(self.positions.chunks(WIDTH)))
         {
@@ -51,14 +56,14 @@ impl Transformer {
         self.norm.apply(&mut state);
         let lengths: Vec<usize> = texts.iter().map(|text| text.len()).collect();
         let mut states = vec![state];
-        for (below, layer) in self.layers.iter().enumerate() {
+        for (below, layer) in self.layers[..depth].iter().enumerate() {
             states.push(layer.apply(&states[below], &lengths));
         }
         states
     }
 }
 
-struct Layer {
+pub(super) struct Layer {
     query: Linear,
     key: Linear,
     value: Linear,
@@ -70,7 +75,7 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(weights: &mut Weights, number: usize) -> Result<Self, Missing> {
+    pub(super) fn new(weights: &mut Weights, number: usize) -> Result<Self, Missing> {
         let path = |module: &str| format!("encoder.layer.{number}.{module}");
         Ok(Self {
             query: weights.linear(&path("attention.self.query"), WIDTH, WIDTH)?,
@@ -84,7 +89,7 @@ impl Layer {
         })
     }
 
-    fn apply(&self, below: &[f32], lengths: &[usize]) -> Vec<f32> {
+    pub(super) fn apply(&self, below: &[f32], lengths: &[usize]) -> Vec<f32> {
         let [queries, keys, values] = [&self.query, &self.key, &self.value].map(|layer| layer.apply(below));
         let (mut attended, mut start) = (Vec::with_capacity(below.len()), 0);
         for length in lengths {

@@ -83,7 +83,11 @@ impl Weights {
     /// The linear layer at a module's path, such as `encoder.layer.0.output.dense`.
     pub(super) fn linear(&mut self, module: &str, inputs: usize, outputs: usize) -> Result<Linear, Missing> {
         let operator = format!("/{}/MatMul", module.replace('.', "/").replace("layer/", "layer."));
-        let matrix = self.input(&operator, 1, inputs * outputs)?;
+        let matrix = match self.operators.is_empty() {
+            // The reader's file is only a store of numbers.
+            true => self.numbers(&format!("{module}.matrix"), inputs * outputs)?,
+            false => self.input(&operator, 1, inputs * outputs)?,
+        };
         Ok(Linear::new(&matrix, self.numbers(&format!("{module}.bias"), outputs)?))
     }
 

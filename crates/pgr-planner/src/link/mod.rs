@@ -15,6 +15,8 @@ use pgr_english::Token;
 use pgr_graph::{GraphError, NodeId, name_key};
 
 pub(crate) use self::amount::{Amount, tidy};
+pub(crate) use self::numbers::spelt as spelt_number;
+pub(crate) use self::times::month as month_number;
 use crate::World;
 use crate::lexicon::words::FILLERS;
 use crate::schema::Schema;

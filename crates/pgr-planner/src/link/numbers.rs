@@ -138,7 +138,7 @@ fn digits(word: &str) -> Option<(f64, f64, &str)> {
 }
 
 /// A number below a hundred in words, and how many tokens it takes.
-fn spelt(words: &[&str]) -> Option<(f64, usize)> {
+pub(crate) fn spelt(words: &[&str]) -> Option<(f64, usize)> {
     // "A million", "half a million".
     match *words {
         ["a", scale, ..] if SCALES.iter().any(|(name, _)| *name == scale) => return Some((1.0, 1)),

@@ -23,7 +23,7 @@ fn year(word: &str) -> Option<i32> {
     word.parse().ok().filter(|_| (3..=4).contains(&word.len()))
 }
 
-fn month(word: &str) -> Option<u8> {
+pub(crate) fn month(word: &str) -> Option<u8> {
     let word = word.trim_end_matches('.');
     let is_named =
         |name: &str| name == word || ((word.len() == 3 || word == "sept") && name.starts_with(word));

@@ -1,0 +1,72 @@
+//! Accounts for the words that no fact owns, so that none of them is supported in silence.
+
+use std::ops::Range;
+
+use pgr_english::reader::{Operation, Reading, UnitKind};
+use pgr_english::tokenize;
+
+use super::link::amounts::Amount;
+use super::link::overlap;
+use super::{Passage, Statement};
+
+const NEGATIONS: [&str; 8] = ["not", "n't", "no", "never", "without", "neither", "nor", "cannot"];
+/// What ends the reach of a negation.
+const BREAKS: [&str; 14] =
+    [",", ";", ":", "(", ")", "–", "—", "but", "though", "although", "while", "so", "because", "since"];
+/// The odds of being part of a fact from which a word may not be passed over.
+const SUSPECT: f32 = 0.35;
+/// The same for a number in a passage that states nothing else.
+const SUSPECT_NUMBER: f32 = 0.03;
+
+pub(super) fn account(passage: &Passage<'_>, reading: &Reading, amounts: &[Amount], statements: &mut Vec<Statement>) {
+    doubt_negated(passage.text, reading, statements);
+    let is_factual = !statements.is_empty();
+    let labels = passage.fields.iter().map(|[label, _]| label).filter(|_| passage.kind == UnitKind::Row);
+    let mut owned = Vec::from_iter(reading.facts.iter().map(|fact| &fact.span).chain(labels).cloned());
+    owned.extend(reading.names.iter().map(|name| name.span.clone()));
+    let is_free = |owned: &[Range<usize>], span: &Range<usize>| !owned.iter().any(|own| overlap(own, span));
+    let odds = |span: &Range<usize>| {
+        reading.doubtful.iter().filter(|(word, _)| overlap(word, span)).map(|(_, odds)| *odds).fold(0.0, f32::max)
+    };
+
+    let mut left = Vec::new();
+    for amount in amounts.iter().filter(|amount| !amount.is_incidental) {
+        let is_place = passage.kind == UnitKind::Row && amount.number.fract() == 0.0 && odds(&amount.span) < SUSPECT;
+        if is_free(&owned, &amount.span) && !is_place && (is_factual || odds(&amount.span) > SUSPECT_NUMBER) {
+            left.push((amount.span.clone(), "this number was not tied to a column"));
+            owned.push(amount.span.clone());
+        }
+    }
+    // A word beside a fact is only that fact's doubtful edge.
+    let words = &reading.doubtful;
+    for run in words.split(|(_, odds)| *odds < SUSPECT / 2.0).filter(|run| !run.is_empty()) {
+        let span = run[0].0.start..run[run.len() - 1].0.end;
+        if is_free(&owned, &span) && odds(&span) > SUSPECT && passage.text[span.clone()].contains(char::is_alphanumeric) {
+            left.push((span, "these words may state a fact, but were not understood"));
+        }
+    }
+    statements.extend(left.into_iter().map(|(span, reason)| Statement { span, plan: Err(reason.to_owned()) }));
+}
+
+/// A fact that closely follows a negation, and was read as if there were none, gets no verdict.
+fn doubt_negated(text: &str, reading: &Reading, statements: &mut [Statement]) {
+    let tokens = tokenize(text);
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| NEGATIONS.contains(&&*token.lower)) {
+        let after = &tokens[at + 1..];
+        let is_idiom = after.first().is_some_and(|next| ["only", "just", "."].contains(&&*next.lower));
+        if is_idiom || reading.facts.iter().any(|fact| overlap(&fact.span, &token.span)) {
+            continue;
+        }
+        let reach = after.iter().take_while(|next| !BREAKS.contains(&&*next.lower)).take(8).last();
+        let reach = token.span.end..reach.map_or(0, |last| last.span.end);
+        let mut denied = reading.facts.iter().filter(|fact| reach.contains(&fact.span.start));
+        let is_read = |operation| matches!(operation, Operation::Not | Operation::No | Operation::Vague);
+        if !denied.clone().any(|fact| is_read(fact.operation()))
+            && let Some(fact) = denied.next()
+            && let Some(statement) = statements.iter_mut().find(|statement| statement.span == fact.span)
+            && statement.plan.is_ok()
+        {
+            statement.plan = Err(format!("it is unclear what {:?} denies", &text[token.span.clone()]));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Which of a column's cells some words stand for.
+
+use pgr_english::dot;
+use pgr_graph::{ColumnKind, Direction, GraphError, Node, name_key};
+
+use crate::lexicon::places;
+use crate::lexicon::stems::{root, stem};
+use crate::lexicon::words::is_function_word;
+use crate::table::sheet::Sheet;
+
+/// A paraphrase is looked for among no more cells than these.
+const MOST_PARAPHRASED: usize = 60;
+/// The cosine that a paraphrase needs, and its lead over the next cell.
+const PARAPHRASE: f32 = 0.45;
+const PARAPHRASE_LEAD: f32 = 0.08;
+/// Rows and cells that are taken from one search by words.
+const MOST_FOUND: usize = 200;
+
+pub(crate) struct Cell {
+    /// What finds it in a program.
+    spelling: String,
+    wording: Wording,
+}
+
+/// A text in the forms by which it is matched.
+struct Wording {
+    /// Its letters and digits, and any closing signs: O+ is not O-.
+    squashed: String,
+    stems: Vec<String>,
+    roots: Vec<String>,
+    initials: String,
+    /// Minutes since midnight, if it is a time of day.
+    clock: Option<u32>,
+}
+
+impl Wording {
+    fn new(text: &str) -> Self {
+        let (text, key) = (text.trim(), name_key(text));
+        let signs = &text[text.trim_end_matches(['+', '-', '−', '#']).len()..];
+        let squashed = text.chars().filter(|c| *c == '.' && text.contains(char::is_numeric)).map(|_| ".");
+        let squashed = key.replace(' ', if squashed.count() > 0 { "." } else { "" }) + &signs.replace('−', "-");
+        let is_content = |word: &&str| !is_function_word(word) || !key.contains(' ') || ["no", "not", "non"].contains(word);
+        let words = Vec::from_iter(key.split(' ').filter(is_content));
+        let mut stems = Vec::from_iter(words.iter().map(|word| stem(word)));
+        stems.last_mut().into_iter().for_each(|last| last.push_str(signs));
+        let roots = if signs.is_empty() { words.iter().map(|word| root(word)).collect() } else { stems.clone() };
+        let initials = words.iter().filter_map(|word| word.chars().next()).collect();
+        Self { squashed, stems, roots, initials, clock: clock(&key).filter(|_| text.contains([':', 'm', 'M'])) }
+    }
+}
+
+fn clock(key: &str) -> Option<u32> {
+    let digits = key.trim_end_matches(['a', 'p', 'm', ' ']);
+    let (hour, minute) = digits.split_once(' ').unwrap_or((digits, "0"));
+    let (hour, minute) = (u32::from(hour.parse::<u8>().ok()?), u32::from(minute.parse::<u8>().ok()?));
+    let hour = match key[digits.len()..].trim() {
+        "am" => hour % 12,
+        "pm" => hour % 12 + 12,
+        _ => hour,
+    };
+    Some(hour * 60 + minute)
+}
+
+impl Cell {
+    pub(crate) fn of(node: &Node) -> Self {
+        let name = node.names.first().unwrap_or(&node.spelling);
+        Self { spelling: node.iri.clone().unwrap_or_else(|| node.spelling.clone()), wording: Wording::new(name) }
+    }
+}
+
+/// How words came by their cells, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Same,
+    /// Another form of the word, or another name for the place.
+    Variant,
+    /// The cell and a plain word more: "carbon-fibre" for carbon.
+    Wider,
+    /// Some of the cell's words: "Ireland" for "Cork, Ireland".
+    Part,
+    /// The encoder's guess.
+    Paraphrase,
+}
+
+/// The cells of `column` that fit `words` best.
+pub(crate) fn find(sheet: &Sheet, column: usize, words: &str) -> Result<Option<(Fit, Vec<String>)>, GraphError> {
+    let (contents, key) = (sheet.contents(column)?, name_key(words.trim_end_matches("'s").trim_end_matches("’s")));
+    let said = Wording::new(words.trim_end_matches("'s").trim_end_matches("’s"));
+    if key.is_empty() {
+        return Ok(None);
+    }
+    let named = beyond_the_sample(sheet, column, &key)?;
+    let places = Vec::from_iter(places::names(words, &key).into_iter().map(|name| Wording::new(name).squashed));
+    let aliased = sheet.graph.nodes(sheet.aliases.get(&key).map_or(&[], Vec::as_slice))?;
+    let is_code = sheet.columns[column].about.kind == ColumnKind::Code;
+    let fit = |cell: &Cell| {
+        let own = &cell.wording;
+        let is_known_as = || {
+            aliased.iter().any(|node| Cell::of(node).spelling == cell.spelling)
+                || places.contains(&own.squashed)
+                || places::names(&cell.spelling, &name_key(&cell.spelling)).iter().any(|name| name_key(name) == key)
+        };
+        fit(words, &said, own, is_code).into_iter().chain(is_known_as().then_some(Fit::Variant)).min()
+    };
+    let fits = Vec::from_iter(contents.cells.iter().chain(&named).filter_map(|cell| Some((fit(cell)?, cell))));
+    let Some(best) = fits.iter().map(|(fit, _)| *fit).min() else { return paraphrase(sheet, column, words) };
+    let mut cells = Vec::from_iter(fits.iter().filter(|(fit, _)| *fit == best).map(|(_, cell)| *cell));
+    // "Dark blue paint" is the dark blue, and not the blue.
+    let longest = cells.iter().map(|cell| cell.wording.stems.len()).max();
+    cells.retain(|cell| best != Fit::Wider || Some(cell.wording.stems.len()) == longest);
+    let mut spellings = Vec::from_iter(cells.into_iter().map(|cell| cell.spelling.clone()));
+    spellings.sort_unstable();
+    spellings.dedup();
+    Ok(Some((best, spellings)))
+}
+
+fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit> {
+    let within = |some: &[String], all: &[String]| {
+        let is_denial = |word: &&String| ["no", "not", "non"].contains(&word.as_str());
+        let denials = |words: &[String]| words.iter().filter(is_denial).count();
+        !some.is_empty() && some.iter().all(|word| all.contains(word)) && denials(some) == denials(all)
+    };
+    let is_short_for = |short: &Wording, long: &Wording| long.initials.len() > 1 && short.squashed == long.initials;
+    // "Phones" for smartphone.
+    let is_compound = || match (&said.stems[..], &cell.stems[..]) {
+        ([said], [cell]) => said.len() >= 5 && cell.len() >= said.len() + 4 && cell.ends_with(said),
+        _ => false,
+    };
+    // A capital or a figure more makes another name: a Senior Engineer is no Engineer.
+    let adds_a_name = || {
+        let mut marked = words.split([' ', '-']).filter(|word| word.starts_with(|c: char| c.is_uppercase() || c.is_numeric()));
+        marked.any(|word| !within(&Wording::new(word).roots, &cell.roots) && !is_function_word(&word.to_lowercase()))
+    };
+    if said.squashed == cell.squashed || (said.clock.is_some() && said.clock == cell.clock) {
+        Some(Fit::Same)
+    } else if is_code || cell.clock.is_some() {
+        (words.contains(' ') && within(&cell.stems, &said.stems) && !adds_a_name()).then_some(Fit::Wider)
+    } else if said.stems.concat() == cell.stems.concat() && !said.stems.is_empty() {
+        Some(Fit::Same)
+    } else if (said.roots == cell.roots && !said.roots.is_empty()) || is_short_for(said, cell) || is_short_for(cell, said) {
+        Some(Fit::Variant)
+    } else if within(&cell.roots, &said.roots) && !adds_a_name() {
+        Some(Fit::Wider)
+    } else {
+        (within(&said.roots, &cell.roots) || is_compound()).then_some(Fit::Part)
+    }
+}
+
+/// The cells with these words, in a column too varied for its sample to hold them all.
+fn beyond_the_sample(sheet: &Sheet, column: usize, key: &str) -> Result<Vec<Cell>, GraphError> {
+    let (about, graph) = (&sheet.columns[column].about, &sheet.graph);
+    if sheet.contents(column)?.cells.len() as u64 >= about.distinct {
+        return Ok(Vec::new());
+    }
+    let mut found = [graph.find_names(&[key])?.concat(), graph.find_words(key, MOST_FOUND)?].concat();
+    let mut degrees = graph.degrees(&found)?.into_iter();
+    found.retain(|_| {
+        let mut own = degrees.next().into_iter().flatten();
+        own.any(|degree| degree.relation == about.relation && degree.direction == Direction::Backward)
+    });
+    Ok(graph.nodes(&found)?.iter().map(Cell::of).collect())
+}
+
+/// A name is no paraphrase of another name, so only words in lower case are tried.
+fn paraphrase(sheet: &Sheet, column: usize, words: &str) -> Result<Option<(Fit, Vec<String>)>, GraphError> {
+    let (contents, encoder) = (sheet.contents(column)?, &sheet.models.0);
+    let is_few = matches!(sheet.columns[column].about.kind, ColumnKind::Category | ColumnKind::List)
+        && (2..=MOST_PARAPHRASED).contains(&contents.cells.len());
+    if !is_few || words.contains(|c: char| c.is_uppercase() || c.is_numeric()) {
+        return Ok(None);
+    }
+    let spellings = || Vec::from_iter(contents.cells.iter().map(|cell| cell.spelling.replace('_', " ")));
+    let vectors = contents.vectors.get_or_init(|| encoder.embed(&Vec::from_iter(spellings().iter().map(String::as_str))));
+    let said = encoder.embed(&[words]).concat();
+    let mut cosines = Vec::from_iter(vectors.iter().map(|vector| dot(vector, &said)).zip(&contents.cells));
+    cosines.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let is_clear = cosines[0].0 >= PARAPHRASE && cosines[0].0 - cosines[1].0 >= PARAPHRASE_LEAD;
+    Ok(is_clear.then(|| (Fit::Paraphrase, vec![cosines[0].1.spelling.clone()])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_fit_a_cell_only_if_they_say_no_more_and_no_other() {
+        for (words, cell, expected) in [
+            ("laptops", "Laptop", Some(Fit::Same)),
+            ("7:30 PM", "19:30", Some(Fit::Same)),
+            ("HR", "Human Resources", Some(Fit::Variant)),
+            ("carbon-fibre", "carbon", Some(Fit::Wider)),
+            ("Ireland", "Cork, Ireland", Some(Fit::Part)),
+            ("Senior Engineer", "Engineer", None),
+            ("refundable", "Non-refundable", None),
+            ("O+", "O-", None),
+        ] {
+            assert_eq!(fit(words, &Wording::new(words), &Wording::new(cell), false), expected, "{words}");
+        }
+        assert_eq!(fit("3.1", &Wording::new("3.1"), &Wording::new("31"), true), None);
+    }
+}

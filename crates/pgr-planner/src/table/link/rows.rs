@@ -1,0 +1,239 @@
+//! Which rows a name stands for, given those that the answer has named already.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use pgr_english::reader::UnitKind;
+use pgr_english::tokenize;
+use pgr_graph::{Direction, GraphError, NodeId, name_key};
+
+use crate::lexicon::stems::stem;
+use crate::lexicon::words::is_function_word;
+use crate::table::claim::Row;
+use crate::table::sheet::Sheet;
+
+/// Words and marks in the longest name that is looked for.
+const NAME_TOKENS: usize = 14;
+/// Rows that one name may stand for, as a thing's periods do.
+const MOST_ROWS: usize = 2_000;
+/// Rows whose cells are compared with a name that no row has as it stands.
+const MOST_TRIED: usize = 200;
+/// Earlier names that a shortened one may stand for.
+const REMEMBERED: usize = 128;
+
+/// What an answer has named. A thing keeps its number.
+#[derive(Default)]
+pub(crate) struct Rows {
+    things: Vec<Thing>,
+    /// The numbers of the things that were named lately, each with how it was.
+    namings: Vec<(usize, Naming)>,
+    passage: usize,
+    list: usize,
+    kind: Option<UnitKind>,
+}
+
+struct Thing {
+    name: String,
+    /// The words of the name and of its rows' own names.
+    words: HashSet<String>,
+    /// None if the table lacks it, and several for namesakes or periods.
+    rows: Vec<Row>,
+    spellings: Vec<String>,
+    /// The column that names its table's rows.
+    naming: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Naming {
+    passage: usize,
+    /// The list or table that it was in.
+    list: Option<usize>,
+    is_asked: bool,
+}
+
+/// The bytes of `text` that spell a row's whole name. A bare number or a small word is left to the reader.
+pub(crate) fn whole_names(sheet: &Sheet, text: &str) -> Result<Vec<Range<usize>>, GraphError> {
+    let (tokens, mut names, mut start) = (tokenize(text), Vec::new(), 0);
+    while start < tokens.len() {
+        let ends = (start..tokens.len().min(start + NAME_TOKENS)).rev();
+        let ends = Vec::from_iter(ends.filter(|&end| tokens[start].is_word() && tokens[end].is_word()));
+        let span = |end: usize| tokens[start].span.start..tokens[end].span.end;
+        let mut next = start + 1;
+        for end in ends {
+            let key = name_key(&text[span(end)]);
+            let is_plain = !key.contains(char::is_alphabetic) || is_function_word(&key);
+            if !is_plain && !by_name(sheet, &key)?.is_empty() {
+                names.push(span(end));
+                next = end + 1;
+                break;
+            }
+        }
+        start = next;
+    }
+    Ok(names)
+}
+
+fn by_name(sheet: &Sheet, key: &str) -> Result<Vec<(NodeId, usize)>, GraphError> {
+    let mut nodes = sheet.aliases.get(key).cloned().map_or_else(|| Ok(sheet.graph.find_names(&[key])?.concat()), Ok)?;
+    nodes.truncate(MOST_ROWS + 1);
+    sheet.rows_among(&nodes)
+}
+
+fn words_of(text: &str) -> HashSet<String> {
+    name_key(text).split(' ').filter(|word| !["the", "a", "no", ""].contains(word)).map(stem).collect()
+}
+
+impl Rows {
+    pub(crate) fn begin(&mut self, kind: UnitKind) {
+        let is_listed = |kind| matches!(kind, UnitKind::Item | UnitKind::Row);
+        self.list += usize::from(is_listed(kind) && !self.kind.is_some_and(is_listed));
+        (self.passage, self.kind) = (self.passage + 1, Some(kind));
+        self.namings.drain(..self.namings.len().saturating_sub(REMEMBERED));
+    }
+
+    /// The number of the thing that `name` stands for.
+    pub(crate) fn identify(&mut self, sheet: &Sheet, name: &str) -> Result<usize, GraphError> {
+        let name = name.trim_end_matches("'s").trim_end_matches("’s");
+        let (key, words) = (name_key(name), words_of(name));
+        let mut rows = by_name(sheet, &key)?;
+        let earlier = if rows.is_empty() { self.shortened(&words) } else { None };
+        let number = match earlier {
+            Some(number) => number,
+            None => {
+                if rows.is_empty() {
+                    rows = described(sheet, &key, &words)?;
+                }
+                self.number_of(sheet, name, words, rows)?
+            }
+        };
+        let is_listed = matches!(self.kind, Some(UnitKind::Item | UnitKind::Row));
+        let is_asked = self.kind == Some(UnitKind::Question);
+        self.namings.push((number, Naming { passage: self.passage, list: is_listed.then_some(self.list), is_asked }));
+        Ok(number)
+    }
+
+    /// The one earlier thing whose name has all these words.
+    fn shortened(&self, words: &HashSet<String>) -> Option<usize> {
+        let fits = |number: &usize| !words.is_empty() && words.is_subset(&self.things[*number].words);
+        let mut fitting = self.named(|_| true);
+        fitting.retain(fits);
+        if fitting.iter().any(|&number| self.things[number].rows.len() == 1) {
+            fitting.retain(|&number| self.things[number].rows.len() == 1);
+        }
+        // Beside "the Nova S Ultra", "the Nova" is the Nova S.
+        let is_core = |own: &usize| fitting.iter().all(|other| self.things[*own].words.is_subset(&self.things[*other].words));
+        fitting.iter().copied().find(is_core)
+    }
+
+    fn number_of(
+        &mut self,
+        sheet: &Sheet,
+        name: &str,
+        mut words: HashSet<String>,
+        mut rows: Vec<(NodeId, usize)>,
+    ) -> Result<usize, GraphError> {
+        let naming = rows.first().map_or(0, |&(_, naming)| naming);
+        if rows.len() > MOST_ROWS || rows.iter().any(|&(_, own)| own != naming) {
+            rows.clear();
+        }
+        let nodes = sheet.graph.nodes(&Vec::from_iter(rows.iter().map(|&(node, _)| node)))?;
+        let rows = Vec::from_iter(nodes.iter().map(|node| node.iri.clone().unwrap_or_else(|| node.spelling.clone())));
+        let is_same = |&number: &usize| !rows.is_empty() && self.things[number].rows == rows;
+        if let Some(number) = self.named(|_| true).into_iter().find(is_same) {
+            self.things[number].words.extend(words);
+            return Ok(number);
+        }
+        let mut spellings = Vec::from_iter(nodes.iter().map(|node| node.spelling.clone()));
+        spellings.dedup();
+        if let [spelling] = &spellings[..] {
+            words.extend(words_of(spelling));
+        }
+        self.things.push(Thing { name: name.to_owned(), words, rows, spellings, naming });
+        Ok(self.things.len() - 1)
+    }
+
+    fn named(&self, is_wanted: impl Fn(Naming) -> bool) -> Vec<usize> {
+        let mut numbers = Vec::from_iter(self.namings.iter().filter(|(_, how)| is_wanted(*how)).map(|(number, _)| *number));
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
+    /// What "these" may be: the last list, all that the answer has named, or that and what the question named.
+    pub(crate) fn groups(&self) -> Vec<Vec<usize>> {
+        let groups = [
+            self.named(|how| how.list == Some(self.list)),
+            self.named(|how| !how.is_asked),
+            self.named(|_| true),
+            self.named(|how| how.passage == self.passage),
+        ];
+        groups.into_iter().filter(|group| group.len() > 1).collect()
+    }
+
+    pub(crate) fn candidates(&self, thing: usize) -> &[Row] {
+        &self.things[thing].rows
+    }
+
+    pub(crate) fn name(&self, thing: usize) -> &str {
+        &self.things[thing].name
+    }
+
+    pub(crate) fn naming(&self, thing: usize) -> usize {
+        self.things[thing].naming
+    }
+
+    pub(crate) fn spellings(&self, thing: usize) -> Vec<String> {
+        self.things[thing].spellings.clone()
+    }
+}
+
+/// The rows whose cells, with the table's titles, have every word of a name: "Korvex Titan G17", "order 1030".
+fn described(sheet: &Sheet, key: &str, words: &HashSet<String>) -> Result<Vec<(NodeId, usize)>, GraphError> {
+    let graph = &sheet.graph;
+    let parts = Vec::from_iter(key.split(' ').filter(|word| *word != "the").take(NAME_TOKENS));
+    let titles = sheet.columns.iter().map(|column| &column.about.title);
+    let tables = graph.catalogue().into_iter().flat_map(|catalogue| &catalogue.tables).map(|table| &table.name);
+    let general: HashSet<String> = titles.chain(tables).flat_map(|title| words_of(title)).collect();
+    // The longest run of words that leads to a row is tried first.
+    for length in (1..=parts.len()).rev() {
+        let mut tried = Vec::new();
+        for run in parts.windows(length) {
+            let found = graph.find_words(&run.join(" "), MOST_TRIED)?;
+            let mut rows = sheet.rows_among(&found)?;
+            for column in sheet.columns.iter().filter(|column| !column.is_ordered()) {
+                if rows.is_empty() {
+                    let edges = graph.edges(&found, column.about.relation, Direction::Backward, MOST_TRIED)?;
+                    rows.extend(edges.iter().map(|edge| (edge.head, column.naming)));
+                }
+            }
+            tried.extend(rows);
+        }
+        tried.sort_unstable();
+        tried.dedup();
+        let mut fitting = Vec::new();
+        for (row, naming) in tried {
+            let (own, cells) = row_words(sheet, row, naming)?;
+            if words.iter().all(|word| own.contains(word) || cells.contains(word) || general.contains(word)) {
+                fitting.push(((words.intersection(&own).count(), own.is_subset(words)), (row, naming)));
+            }
+        }
+        if let Some(best) = fitting.iter().map(|(fit, _)| *fit).max() {
+            return Ok(fitting.into_iter().filter(|(fit, _)| *fit == best).map(|(_, row)| row).collect());
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// The words of a row's name, and those of its cells that could be part of a name: no measure is.
+fn row_words(sheet: &Sheet, row: NodeId, naming: usize) -> Result<(HashSet<String>, HashSet<String>), GraphError> {
+    let mut nodes = vec![row];
+    for column in sheet.columns.iter().filter(|column| column.naming == naming) {
+        if column.about.kind != pgr_graph::ColumnKind::Quantity {
+            let edges = sheet.graph.edges(&[row], column.about.relation, Direction::Forward, MOST_TRIED)?;
+            nodes.extend(edges.iter().map(|edge| edge.tail));
+        }
+    }
+    let nodes = sheet.graph.nodes(&nodes)?;
+    let is_year = |node: &&pgr_graph::Node| node.value.is_none() || node.spelling.len() == 4;
+    Ok((words_of(&nodes[0].spelling), nodes.iter().filter(is_year).flat_map(|node| words_of(&node.spelling)).collect()))
+}

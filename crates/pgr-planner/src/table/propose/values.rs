@@ -1,0 +1,258 @@
+//! What a fact's own words say of a column, whatever row they are about.
+
+use pgr_english::reader::{Fact, Operation, UnitKind};
+use pgr_graph::{ColumnKind, GraphError, Unit, name_key};
+
+use super::{FAINT, Ways, sure, then, unread};
+use crate::table::Passage;
+use crate::table::claim::{Condition, Test};
+use crate::table::link::amounts::{self, Amount, Bound};
+use crate::table::link::cells::{self, Fit};
+use crate::table::link::{has_any, overlap, periods};
+use crate::table::sheet::Sheet;
+
+/// What is left of a column's odds when the words cannot be a value of it.
+pub(super) const UNREAD: f32 = 0.08;
+/// How much likelier a column is when a label, or the user's vocabulary, names it.
+const NAMED: f32 = 30.0;
+/// Bytes on each side of a fact in which the user's phrase for a column counts.
+const NEARBY: usize = 40;
+
+pub(crate) struct Words<'a> {
+    pub(crate) sheet: &'a Sheet,
+    pub(crate) passage: &'a Passage<'a>,
+    pub(crate) amounts: Vec<Amount>,
+}
+
+pub(super) struct Tested {
+    pub(super) condition: Condition,
+    pub(super) is_guess: bool,
+}
+
+/// A fact as a condition on rows, if it can be one, with the odds that it was read right.
+pub(crate) struct Given {
+    pub(super) condition: Option<(f32, Condition)>,
+}
+
+impl<'a> Words<'a> {
+    pub(crate) fn new(sheet: &'a Sheet, passage: &'a Passage<'a>) -> Self {
+        Self { sheet, passage, amounts: amounts::read(passage.text) }
+    }
+
+    pub(super) fn text(&self, fact: &Fact) -> &str {
+        &self.passage.text[fact.span.clone()]
+    }
+
+    pub(super) fn says(&self, fact: &Fact, phrases: &[&str]) -> bool {
+        has_any(&name_key(self.text(fact)), phrases)
+    }
+
+    /// The label of the cell, or of the "Label: value", that the fact is in.
+    fn label(&self, fact: &Fact) -> Option<&str> {
+        let [label, _] = self.passage.fields.iter().find(|[_, value]| overlap(value, &fact.span))?;
+        self.passage.text.get(label.clone())
+    }
+
+    /// Each likely column with its odds.
+    pub(super) fn columns(&self, fact: &Fact) -> Vec<(usize, f32)> {
+        let squashed = |text: &str| name_key(text).replace(' ', "");
+        let text = self.passage.text;
+        let is_whole = self.passage.fields.iter().any(|[_, value]| value.len() <= fact.span.len() + 12 && overlap(value, &fact.span));
+        let label = self.label(fact).filter(|_| is_whole).map(squashed);
+        let nearby = text.floor_char_boundary(fact.span.start.saturating_sub(NEARBY))..text.ceil_char_boundary(fact.span.end + NEARBY);
+        let nearby = name_key(&text[nearby]);
+        let weighed = self.sheet.columns.iter().zip(&fact.columns).map(|(column, &odds)| {
+            let is_taught = column.phrases.iter().any(|phrase| has_any(&nearby, &[phrase]));
+            if is_taught || label.as_ref() == Some(&squashed(&column.about.title)) { (odds + FAINT * 5.0) * NAMED } else { odds }
+        });
+        weighed.enumerate().filter(|(_, odds)| *odds > FAINT).collect()
+    }
+
+    /// A bare "yes" or "no" needs no reading, and a table's cell that is only a value is one.
+    pub(super) fn operations(&self, fact: &Fact, column: usize) -> impl Iterator<Item = (Operation, f32)> + use<> {
+        let is_cell = self.label(fact).is_some();
+        let plain = match &*name_key(self.text(fact)) {
+            "yes" | "true" | "y" if is_cell => Some(Operation::Yes),
+            "no" | "false" | "n" if is_cell => Some(Operation::No),
+            _ => None,
+        };
+        // The header may say the opposite of the title: "Sold out" for in_stock.
+        let is_titled = self.label(fact).is_some_and(|label| {
+            name_key(&self.sheet.columns[column].about.title).replace(' ', "").contains(&name_key(label).replace(' ', ""))
+        });
+        fact.operations(column).map(move |(operation, odds)| match plain.filter(|_| is_titled) {
+            Some(plain) => (operation, f32::from(u8::from(operation == plain))),
+            None => (operation, odds),
+        })
+    }
+
+    pub(super) fn amounts_in(&self, fact: &Fact) -> Vec<&Amount> {
+        self.amounts.iter().filter(|amount| overlap(&amount.span, &fact.span)).collect()
+    }
+
+    /// The one amount or range in a fact's words. There is none if they hold several.
+    pub(super) fn amount(&self, fact: &Fact) -> Option<Amount> {
+        let mut found = self.amounts_in(fact);
+        if found.iter().any(|amount| !amount.is_incidental) {
+            found.retain(|amount| !amount.is_incidental);
+        } else {
+            found.truncate(1);
+        }
+        let mut amount = match found[..] {
+            [only] => only.clone(),
+            [low, high] if low.number < high.number && low.unit.as_ref().map(Unit::scale) == high.unit.as_ref().map(Unit::scale).or(low.unit.as_ref().map(Unit::scale)) => {
+                let join = self.passage.text[low.span.end..high.span.start].trim();
+                let is_range = ["to", "-", "–"].contains(&join) || (join == "and" && self.passage.text[..low.span.start].ends_with("etween "));
+                is_range.then(|| Amount { bound: Bound::Until(high.number), ..low.clone() })?
+            }
+            _ => return None,
+        };
+        if self.passage.kind == UnitKind::Row && amount.unit.is_none() {
+            amount.unit = self.label(fact).and_then(|label| Unit::parse(label.rsplit_once('(')?.1.trim_end_matches(')')));
+        }
+        Some(amount)
+    }
+
+    /// The amount as a value of a column, or as a gap between two. Its odds say how well the unit and the size fit.
+    pub(super) fn measure(&self, mut amount: Amount, column: usize, is_cell: bool) -> Result<Ways<Amount>, GraphError> {
+        let (about, range) = (&self.sheet.columns[column].about, &self.sheet.contents(column)?.range);
+        let (low, high) = range.as_ref().map_or((0.0, f64::MAX), |range| (*range.start(), *range.end()));
+        let is_percent = |unit: &Unit| unit.dimension() == Some("percent");
+        let (mut odds, mut number) = (1.0, amount.number);
+        match (amount.unit.clone(), &about.unit) {
+            (Some(unit), None) if is_percent(&unit) && high <= 1.0 => {
+                amount = amount.scaled(0.01);
+                number = amount.number;
+            }
+            (Some(unit), None) => (odds, number) = (if unit.dimension().is_some() { 0.6 } else { 1.0 }, number * unit.scale()),
+            (Some(unit), Some(own)) => {
+                // "40 hours a week" is 40 of a column's hours.
+                let plain = unit.to_string().split_once('/').and_then(|(plain, _)| Unit::parse(plain));
+                let fitting = [Some(unit.clone()), plain].into_iter().flatten().find_map(|unit| Some((unit.convert(number, own)?, unit)));
+                let Some((converted, unit)) = fitting else {
+                    return Ok(vec![(UNREAD / 4.0, Err(format!("{:?} is in {own}, not in {unit}", about.title)))]);
+                };
+                (odds, number, amount.unit) = (2.0, converted, Some(unit));
+            }
+            (None, Some(own)) if own.is_currency() || is_percent(own) => odds = 0.4,
+            (None, _) => {}
+        }
+        let within = |times: f64| number.abs() <= high.abs().max(low.abs()) * times && (number == 0.0 || number.abs() >= low / times);
+        Ok(match is_cell {
+            true if !within(50.0) && odds < 2.0 && about.distinct > 1 => unread(format!("{:?} may be in another unit", about.title)),
+            true if !within(1.5) => vec![(odds * 0.3, Ok(amount))],
+            _ => vec![(odds, Ok(amount))],
+        })
+    }
+
+    /// The tests that the words may put to a number or a date.
+    pub(super) fn value(&self, fact: &Fact, column: usize, is_cell: bool, is_limit: bool) -> Result<Ways<Test>, GraphError> {
+        let about = &self.sheet.columns[column].about;
+        let unfit = || unread(format!("it was not understood as a value of {:?}", about.title));
+        if about.kind == ColumnKind::Date {
+            let test = periods::read(self.text(fact), self.sheet.contents(column)?.range.as_ref(), is_limit);
+            return Ok(test.map_or_else(unfit, |test| vec![(2.0, Ok(test))]));
+        }
+        let Some(mut amount) = self.amount(fact).filter(|amount| about.kind == ColumnKind::Quantity && !amount.is_factor) else {
+            return Ok(unfit());
+        };
+        if amount.bound == Bound::UpTo {
+            amount.bound = if is_limit { Bound::AtMost } else { Bound::Exactly };
+        }
+        Ok(then(self.measure(amount, column, is_cell)?, |amount| sure(Test::Amount(amount))))
+    }
+
+    pub(super) fn tests(&self, fact: &Fact, column: usize, operation: Operation, is_limit: bool) -> Result<Ways<Tested>, GraphError> {
+        let own = &self.sheet.columns[column];
+        let (is_denied, is_flagged) =
+            (matches!(operation, Operation::Not | Operation::No), matches!(operation, Operation::Yes | Operation::No));
+        let tested = |test, is_denied, is_guess| Tested { condition: Condition { column, test, is_denied }, is_guess };
+        let number = |bound, number| Test::Amount(Amount::new(bound, number));
+        let has_figure = self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
+        Ok(match own.about.kind {
+            ColumnKind::Flag if has_figure && !name_key(&own.about.title).contains(char::is_numeric) => {
+                unread(format!("{:?} holds only yes or no", own.about.title))
+            }
+            ColumnKind::Flag => {
+                let test = number(Bound::Exactly, f64::from(u8::from(!is_denied)));
+                vec![(if is_flagged { 1.0 } else { 0.4 }, Ok(tested(test, false, !is_flagged)))]
+            }
+            ColumnKind::Quantity if is_flagged && !has_figure => {
+                // "None left" is a zero. Where no row has one, the words meant something else.
+                let has_zero = self.sheet.contents(column)?.range.as_ref().is_some_and(|range| *range.start() <= 0.0);
+                let test = number(if is_denied { Bound::Exactly } else { Bound::Over }, 0.0);
+                vec![(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))]
+            }
+            ColumnKind::Date if is_flagged && !has_figure => sure(tested(Test::Filled, is_denied, true)),
+            ColumnKind::Quantity | ColumnKind::Date => {
+                let mut ways = then(self.value(fact, column, true, is_limit)?, |test| sure(tested(test, is_denied, false)));
+                // A cell such as "Studio" among numbers.
+                if let Some((Fit::Same, cells)) = cells::find(self.sheet, column, self.text(fact))? {
+                    ways = vec![(3.0, Ok(tested(Test::OneOf(cells), is_denied, true)))];
+                }
+                ways
+            }
+            _ => then(self.text_tests(fact, column, operation)?, |(test, is_denied, is_guess)| sure(tested(test, is_denied, is_guess))),
+        })
+    }
+
+    /// Each test, whether it is denied, and whether it is a guess.
+    fn text_tests(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<(Test, bool, bool)>, GraphError> {
+        let (about, words) = (&self.sheet.columns[column].about, self.text(fact));
+        let is_denied = matches!(operation, Operation::Not | Operation::No);
+        let plain = without_denial(words);
+        let whole = cells::find(self.sheet, column, words)?;
+        // "Not available" may be a cell as it stands.
+        let is_literal = matches!(whole, Some((Fit::Same, _))) && (plain != words || operation == Operation::No);
+        let found = if is_literal || plain == words { whole } else { cells::find(self.sheet, column, plain)? };
+        let is_denied = (is_denied || plain != words) && !is_literal;
+        let is_prose = about.kind == ColumnKind::Text && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
+        let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric()) && fact.span.start > 0 && words.split(' ').count() <= 4;
+        Ok(match (found, operation) {
+            (Some((fit, cells)), _) => {
+                let odds = [8.0, 5.0, 3.0, 2.0, 0.6][fit as usize];
+                let is_guess = fit == Fit::Paraphrase || (is_prose && fit != Fit::Same) || (is_denied && fit == Fit::Wider);
+                vec![(odds, Ok((Test::OneOf(cells), is_denied, is_guess)))]
+            }
+            (None, Operation::No) if let Some((Fit::Same, none)) = cells::find(self.sheet, column, "none")? => {
+                sure((Test::OneOf(none), false, false))
+            }
+            (None, Operation::Yes | Operation::No) if about.missing > 0 => sure((Test::Filled, is_denied, true)),
+            (None, Operation::Is) if is_name && !is_prose => {
+                vec![(0.3, Ok((Test::OneOf(vec![words.to_owned()]), false, about.kind == ColumnKind::List)))]
+            }
+            (None, _) => vec![(0.3, Err(format!("{:?} has no value like this", about.title)))],
+        })
+    }
+
+    /// The likeliest reading of a fact as a condition on rows.
+    pub(crate) fn condition(&self, fact: &Fact) -> Result<Given, GraphError> {
+        let (mut total, mut found) = (fact.no_column, Vec::<(f32, Condition)>::new());
+        let is_limit = fact.likeliest_subject() == pgr_english::reader::Subject::Set;
+        for (column, odds) in self.columns(fact).into_iter().filter(|_| fact.operation().is_test()) {
+            for (operation, own) in fact.operations(column).filter(|(operation, own)| operation.is_test() && odds * own > FAINT) {
+                for (further, tested) in self.tests(fact, column, operation, is_limit)? {
+                    let odds = odds * own * further;
+                    total += odds;
+                    let Ok(Tested { condition, is_guess }) = tested else { continue };
+                    let odds = if is_guess { odds * 0.6 } else { odds };
+                    match found.iter_mut().find(|(_, known)| *known == condition) {
+                        Some((known, _)) => *known += odds,
+                        None => found.push((odds, condition)),
+                    }
+                }
+            }
+        }
+        let best = found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(Given { condition: best.map(|(odds, condition)| (odds / total, condition)) })
+    }
+}
+
+/// The words after an opening "not", "no" or "isn't".
+fn without_denial(words: &str) -> &str {
+    let ends = ["not ", "n't ", "n’t ", "no ", "No ", "Not ", "without ", "lacks "].iter().filter_map(|denial| {
+        let at = words.find(denial).filter(|&at| at == 0 || denial.starts_with("n'") || denial.starts_with("n’") || words[..at].ends_with(' '))?;
+        Some(at + denial.len())
+    });
+    &words[ends.max().unwrap_or(0)..]
+}

@@ -1,0 +1,121 @@
+//! What the planner knows of a graph's tables before it reads any text.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use pgr_english::reader::{Columns, Reader};
+use pgr_english::{Encoder, Parser};
+use pgr_graph::{Catalogue, ColumnKind, Direction, Graph, GraphError, NodeId, Value};
+
+use super::link::cells::Cell;
+use crate::PlanError;
+
+/// Cells of a column that are looked at for its range and its values. Others are found by name.
+const SAMPLED_CELLS: usize = 2_000;
+
+pub(crate) struct Sheet {
+    pub(super) graph: Arc<dyn Graph>,
+    pub(super) models: Arc<(Encoder, Parser)>,
+    pub(super) reader: Reader,
+    pub(super) encoded: Columns,
+    /// Those of every table.
+    pub(super) columns: Vec<Column>,
+    /// The user's other names for rows and cells, by key.
+    pub(super) aliases: HashMap<String, Vec<NodeId>>,
+}
+
+pub(super) struct Column {
+    pub(super) about: pgr_graph::Column,
+    /// The relation's spelling.
+    pub(super) spelling: String,
+    /// The column that names its table's rows.
+    pub(super) naming: usize,
+    pub(super) rows: u64,
+    /// The keys of the user's phrases for it.
+    pub(super) phrases: Vec<String>,
+    contents: OnceLock<Contents>,
+}
+
+pub(super) struct Contents {
+    /// Distinct, and none for a column of values.
+    pub(super) cells: Vec<Cell>,
+    /// From the least number or year to the greatest.
+    pub(super) range: Option<RangeInclusive<f64>>,
+    /// The encoder's vector of each cell, once a paraphrase has needed them.
+    pub(super) vectors: OnceLock<Vec<Vec<f32>>>,
+}
+
+impl Column {
+    pub(super) fn is_ordered(&self) -> bool {
+        matches!(self.about.kind, ColumnKind::Quantity | ColumnKind::Date)
+    }
+}
+
+impl Sheet {
+    /// `phrases` are the user's keys, each with the spelling that it stands for.
+    pub(crate) fn new(
+        graph: Arc<dyn Graph>,
+        catalogue: &Catalogue,
+        models: Arc<(Encoder, Parser)>,
+        aliases: HashMap<String, Vec<NodeId>>,
+        phrases: &[(String, String)],
+    ) -> Result<Self, PlanError> {
+        let mut columns = Vec::new();
+        for table in &catalogue.tables {
+            let naming = columns.len() + table.naming;
+            for about in &table.columns {
+                let spelling = graph.relations()[about.relation.0 as usize].spelling.clone();
+                let own = phrases.iter().filter(|(_, target)| *target == spelling);
+                let phrases = own.map(|(key, _)| key.clone()).collect();
+                let (about, rows) = (about.clone(), table.rows);
+                columns.push(Column { about, spelling, naming, rows, phrases, contents: OnceLock::new() });
+            }
+        }
+        let reader = Reader::load()?;
+        let titled = columns.iter().map(|column| (&*column.about.title, &*column.about.samples));
+        let encoded = reader.columns(&models.0, titled)?;
+        Ok(Self { graph, models, reader, encoded, columns, aliases })
+    }
+
+    pub(super) fn contents(&self, column: usize) -> Result<&Contents, GraphError> {
+        let column = &self.columns[column];
+        if let Some(contents) = column.contents.get() {
+            return Ok(contents);
+        }
+        let edges = self.graph.sample(column.about.relation, SAMPLED_CELLS)?;
+        let mut tails = Vec::from_iter(edges.iter().map(|edge| edge.tail));
+        tails.sort_unstable();
+        tails.dedup();
+        let nodes = self.graph.nodes(&tails)?;
+        let numbers = nodes.iter().filter_map(|node| match node.value? {
+            Value::Date(date) => Some(f64::from(date.year)),
+            Value::Number(number) => Some(number),
+            _ => None,
+        });
+        let range = numbers.clone().reduce(f64::min).zip(numbers.reduce(f64::max)).map(|(low, high)| low..=high);
+        let cells = nodes.iter().filter(|node| !column.is_ordered() || node.value.is_none()).map(Cell::of).collect();
+        Ok(column.contents.get_or_init(|| Contents { cells, range, vectors: OnceLock::new() }))
+    }
+
+    /// The columns that name rows, one for each table.
+    pub(super) fn naming_columns(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.columns.len()).filter(|&at| self.columns[at].naming == at)
+    }
+
+    /// Those of `nodes` that are rows, each with the column that names it.
+    pub(super) fn rows_among(&self, nodes: &[NodeId]) -> Result<Vec<(NodeId, usize)>, GraphError> {
+        let mut rows = Vec::new();
+        for (&node, degrees) in nodes.iter().zip(self.graph.degrees(nodes)?) {
+            let has = |column: &Column| {
+                let mut leaving = degrees.iter().filter(|degree| degree.direction == Direction::Forward);
+                leaving.any(|degree| degree.relation == column.about.relation)
+            };
+            // Tables may share a title, so a row is of the table whose columns it fills best.
+            let filled = |naming: &usize| self.columns.iter().filter(|own| own.naming == *naming && has(own)).count();
+            let naming = self.naming_columns().filter(|&naming| has(&self.columns[naming])).max_by_key(filled);
+            rows.extend(naming.map(|naming| (node, naming)));
+        }
+        Ok(rows)
+    }
+}
