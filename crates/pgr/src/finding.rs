@@ -120,7 +120,9 @@ impl Record {
 
     /// Gives a claim that was read as a whole its one finding. A question or a failure has none.
     pub(crate) fn with_one_finding(self) -> Self {
-        let (Input::Claim(Some(claim)), None) = (&self.input, &self.error) else { return self };
+        let (Input::Claim(Some(claim)), None, []) = (&self.input, &self.error, &self.findings[..]) else {
+            return self;
+        };
         let marks = Marks::of(&self);
         let finding = Finding::new(claim, [0, claim.len()], self.clone(), actual(&marks.faults));
         Self { findings: vec![Finding { marks, ..finding }], ..self }

@@ -3,6 +3,7 @@
 mod check;
 mod earlier;
 mod fragments;
+mod tables;
 mod triples;
 
 use std::collections::HashSet;
@@ -17,7 +18,7 @@ use crate::chat::{Chat, Dialogue};
 use crate::execute::{Executor, Relations};
 use crate::llm::{self, Draft, Drafter};
 use crate::paper::{self, Paper};
-use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
+use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, Verdict, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.
 ///
@@ -122,12 +123,23 @@ impl Verifier {
                 (Method::Llm, _) => {}
                 (Method::Builtin | Method::Auto, _) => {
                     let may_ask = std::mem::replace(&mut method, Method::Builtin) == Method::Auto;
+                    let on_table = match task {
+                        Task::Verify => self.on_table(world, text, entities)?,
+                        Task::Ask => None,
+                    };
+                    let is_open = |record: &Record| record.verdict == Some(Verdict::Unknown);
+                    match on_table {
+                        Some(record) if !is_open(&record) => return Ok(record),
+                        Some(record) if !may_ask && !tables::has_paths(&*self.graph) => return Ok(record),
+                        _ => {}
+                    }
                     let plan = match task {
                         Task::Verify => self.planner.claim(text, entities, world)?,
                         Task::Ask => self.planner.question(text, entities)?,
                     };
                     if !(may_ask && llm::is_needed(&plan)) {
-                        return Ok(self.follow(plan, world));
+                        let record = self.follow(plan, world);
+                        return Ok(on_table.filter(|_| is_open(&record)).unwrap_or(record));
                     }
                     method = Method::Llm;
                 }
@@ -137,6 +149,12 @@ impl Verifier {
         Record { method: Some(method).filter(|&method| method != Method::Auto), ..record }
             .about(task.input(text))
             .with_one_finding()
+    }
+
+    /// A claim as the planner for tables reads it, if the graph has any. Given entities are its context.
+    fn on_table(&self, world: World, claim: &str, entities: &[String]) -> Result<Option<Record>, Error> {
+        let about = Some(entities.join(", ")).filter(|about| !about.is_empty());
+        tables::Reader::new(self, world, about.as_deref())?.map(|mut reader| reader.claim(claim)).transpose()
     }
 
     fn read_with_model(

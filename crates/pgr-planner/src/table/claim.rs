@@ -79,8 +79,10 @@ pub enum Sought {
     Cell,
     /// In the cells of several rows.
     Cells,
-    /// In its first worked-out numbers.
+    /// In the first number that it works out.
     Number,
+    /// In the first two: a part and a whole.
+    Share,
     /// In a place and the rows that come before it.
     Rank,
 }
@@ -93,8 +95,10 @@ impl Claim {
     pub(super) fn sought(&self) -> Sought {
         match self {
             Self::Cell { .. } => Sought::Cell,
+            Self::All(claims) if claims.first().is_some_and(|first| first.sought() != Sought::Cell) => claims[0].sought(),
             Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Whichever(_) => Sought::Cells,
             Self::Rank { .. } => Sought::Rank,
+            Self::Share { .. } => Sought::Share,
             _ => Sought::Number,
         }
     }

@@ -1,9 +1,8 @@
 //! A document, unit by unit.
 
-use super::triples::Reader;
-use super::{Verifier, check_input};
+use super::{Verifier, check_input, tables, triples};
 use crate::document::{self, UnitKind};
-use crate::{Error, Record};
+use crate::{Error, Method, Record};
 
 impl Verifier {
     /// Checks plain text or Markdown: [`check_answer`](Self::check_answer) without a question.
@@ -23,10 +22,22 @@ impl Verifier {
         let question = question.filter(|question| !question.trim().is_empty());
         question.map_or(Ok(()), |question| check_input("question", question, &[]))?;
         let units = document::parts(document, self.graph())?;
-        let mut reader = Reader::new(self, question);
+        let mut on_table = match self.options.method {
+            Method::Builtin | Method::Auto => tables::Reader::new(self, self.options.world, question)?,
+            _ => None,
+        };
+        // The planner for graphs, and through it a chat model, gets what is left where it may do better.
+        let reads_on = on_table.is_none() || self.options.method == Method::Auto || tables::has_paths(self.graph());
+        let mut on_graph = reads_on.then(|| triples::Reader::new(self, question));
         let records = (0..units.len()).filter_map(move |index| {
             // The reader sees headings too, since they say what the next units are about.
-            let (record, unit) = (reader.read(&units, index), &units[index]);
+            let unit = &units[index];
+            let first = on_table.as_mut().map(|reader| reader.read(unit));
+            let record = match (first, &mut on_graph) {
+                (Some(first), Some(reader)) => reader.read_if_open(&units, index, first),
+                (None, Some(reader)) => reader.read(&units, index),
+                (first, None) => first?,
+            };
             (unit.kind != UnitKind::Heading).then(|| record.placed(&unit.place))
         });
         Ok(records.zip(1u64..).map(|(record, id)| Record { id: id.into(), ..record }))

@@ -6,7 +6,7 @@ use super::earlier::{Earlier, is_value};
 use super::fragments::{Fragments, LABEL_WORDS};
 use super::{Verifier, check_input, guarded};
 use crate::document::{Unit, UnitKind};
-use crate::{Method, Record, Task, llm};
+use crate::{Method, Record, Task, Verdict, llm};
 
 /// The one thing that a fragment such as "Price: 19" is about.
 #[derive(Clone)]
@@ -51,6 +51,18 @@ impl<'a> Reader<'a> {
         let subject = self.take_in(unit, &record, above, is_parent || unit.kind != UnitKind::Sentence);
         self.subjects.push(subject);
         record
+    }
+
+    /// The same for a unit that has a record already, which stands unless it is unknown and this one is not.
+    pub(super) fn read_if_open(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
+        let is_open = |record: &Record| record.verdict == Some(Verdict::Unknown);
+        if first.factual && is_open(&first) {
+            let second = self.read(units, index);
+            return if is_open(&second) && second.usage.is_none() { first } else { second };
+        }
+        let subject = self.take_in(&units[index], &first, None, true);
+        self.subjects.push(subject);
+        first
     }
 
     /// The one place that tells filler from facts. It goes by form alone, so a greeting is still read as a claim.

@@ -1,0 +1,143 @@
+//! Reads a claim, or a document's units, with the planner for tables.
+
+use pgr_english::reader::UnitKind as Kind;
+use pgr_graph::{ColumnKind, Graph};
+use pgr_planner::World;
+use pgr_planner::table::{Answer, Passage, Run, Sought, Statement};
+use pgr_program::Program;
+
+use super::{Verifier, guarded};
+use crate::document::{Unit, UnitKind};
+use crate::{Error, Finding, MentionRecord, Method, Record, Task, Verdict};
+
+/// Cells that are quoted for what the data has instead.
+const CELLS_QUOTED: usize = 6;
+
+pub(super) struct Reader<'a> {
+    verifier: &'a Verifier,
+    answer: Answer<'a>,
+    world: World,
+    has_question: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// There is none unless the graph has a table.
+    pub(super) fn new(verifier: &'a Verifier, world: World, question: Option<&str>) -> Result<Option<Self>, Error> {
+        let Some(answer) = verifier.planner.answer()? else { return Ok(None) };
+        let mut reader = Self { verifier, answer, world, has_question: question.is_some() };
+        if let Some(text) = question {
+            // A question that cannot be read only leaves the answer without its context.
+            _ = reader.passage(&Passage { text, kind: Kind::Question, context: None, fields: Vec::new() }, 0, text);
+        }
+        Ok(Some(reader))
+    }
+
+    /// The record of a unit, with spans in its text. It is called for each unit in order.
+    pub(super) fn read(&mut self, unit: &Unit) -> Record {
+        let text = &unit.text;
+        let kind = match unit.kind {
+            UnitKind::Heading => Kind::Heading,
+            UnitKind::Sentence => Kind::Sentence,
+            UnitKind::Item => Kind::Item,
+            UnitKind::Row => Kind::Row,
+        };
+        let fields = unit.fields.iter().map(|field| [field.label.clone(), field.value.clone()]).collect();
+        let context = unit.lead_in.map(|index| index + usize::from(self.has_question));
+        let passage = Passage { text, kind, context: context.or(self.has_question.then_some(0)), fields };
+        let record = guarded(|| {
+            let (mut findings, mentions) = self.passage(&passage, 0, text)?;
+            if unit.is_question() {
+                findings.clear();
+            } else if unit.is_crossed() {
+                let doubted = |finding: &Finding| Finding::unchecked(text, finding.span, "a cross may or may not deny it");
+                findings = findings.iter().map(doubted).collect();
+            }
+            Ok(self.record(text, findings, mentions))
+        });
+        record.about(Task::Verify.input(text))
+    }
+
+    /// The record of a claim of one or more sentences.
+    pub(super) fn claim(&mut self, claim: &str) -> Result<Record, Error> {
+        let (mut findings, mut mentions) = (Vec::new(), Vec::new());
+        for range in pgr_english::sentences(claim, |_| false) {
+            let (text, context) = (&claim[range.clone()], self.has_question.then_some(0));
+            let found = self.passage(&Passage { text, kind: Kind::Sentence, context, fields: Vec::new() }, range.start, claim)?;
+            findings.extend(found.0);
+            mentions.extend(found.1);
+        }
+        if findings.is_empty() {
+            findings.push(Finding::unchecked(claim, [0, claim.len()], "no fact about the table was found in it"));
+        }
+        Ok(self.record(claim, findings, mentions))
+    }
+
+    /// The passage starts at `offset` in `claim`.
+    fn passage(&mut self, passage: &Passage<'_>, offset: usize, claim: &str) -> Result<(Vec<Finding>, Vec<MentionRecord>), Error> {
+        let (verifier, world) = (self.verifier, self.world);
+        let run = |program: &Program| match verifier.execute(program, World::Open).verdict {
+            Some(Verdict::Supported) => Run::True,
+            Some(Verdict::Refuted) => Run::False,
+            Some(Verdict::Error) => Run::Failed,
+            _ => Run::Unknown,
+        };
+        let statements = self.answer.read(passage, &run)?;
+        let findings = statements.facts.into_iter().map(|Statement { span, plan }| {
+            let span = [offset + span.start, offset + span.end];
+            let (program, sought) = match plan {
+                Ok(plan) => plan,
+                Err(reason) => return Finding::unchecked(claim, span, reason),
+            };
+            let run = verifier.execute(&program, world);
+            let actual = actual(&run, sought);
+            Finding::new(claim, span, run, actual)
+        });
+        let mentions = statements.names.into_iter().map(|(span, nodes)| MentionRecord {
+            text: passage.text[span.clone()].to_owned(),
+            span: [offset + span.start, offset + span.end],
+            nodes,
+        });
+        Ok((findings.collect(), mentions.collect()))
+    }
+
+    fn record(&self, claim: &str, findings: Vec<Finding>, mentions: Vec<MentionRecord>) -> Record {
+        let mut record = Record::of_findings(claim, findings);
+        if self.world == World::Closed && record.factual && record.verdict == Some(Verdict::Unknown) {
+            // Unchecked words are left out, as they are when the record's program is run.
+            let run = pgr_program::parse(&record.program).map(|program| self.verifier.execute(&program, self.world));
+            (record.verdict, record.reason) = (run.ok().and_then(|run| run.verdict).or(Some(Verdict::Refuted)), None);
+        }
+        Record { mentions, method: Some(Method::Builtin), ..record }
+    }
+}
+
+/// Whether facts lead from one thing to another, where the planner for graphs can follow them further.
+pub(super) fn has_paths(graph: &dyn Graph) -> bool {
+    let Some(catalogue) = graph.catalogue() else { return true };
+    let columns = || catalogue.tables.iter().flat_map(|table| &table.columns);
+    catalogue.tables.len() > 1
+        || columns().count() < graph.relations().len()
+        || columns().any(|column| column.kind == ColumnKind::Reference)
+}
+
+/// What the data has, from the run of a fact's program.
+fn actual(run: &Record, sought: Sought) -> Option<String> {
+    let listed = |items: Vec<String>| {
+        let more = if items.len() > CELLS_QUOTED { ", …" } else { "" };
+        Some(items[..items.len().min(CELLS_QUOTED)].join(", ") + more).filter(|_| !items.is_empty())
+    };
+    let mut numbers = run.steps.iter().filter_map(|step| step.value.clone().or(step.count.map(|count| count.to_string())));
+    match sought {
+        Sought::Cell => listed(run.evidence.iter().map(|[_, _, cell]| cell.clone()).collect()),
+        Sought::Cells => listed(run.evidence.iter().map(|[row, _, cell]| format!("{cell} ({row})")).collect()),
+        Sought::Number => numbers.next(),
+        Sought::Share => Some(format!("{} of {}", numbers.next()?, numbers.next()?)),
+        Sought::Rank => {
+            let step = run.steps.iter().find(|step| step.value.is_some())?;
+            let column = &run.steps.first()?.triples.first()?[1];
+            let leader = step.triples.iter().find(|[_, own, _]| own == column);
+            let leader = leader.map(|[row, _, cell]| format!("; {row} has {cell}")).unwrap_or_default();
+            Some(format!("place {}{leader}", step.value.as_ref()?))
+        }
+    }
+}
