@@ -36,6 +36,12 @@ class Task:
     weight: float = 1.0
 
 
+def load_encoder() -> tuple[dict[str, Tensor], Pieces]:
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+    tokenizer.no_padding()
+    return load_file(hf_hub_download(REPOSITORY, "model.safetensors")), Pieces(tokenizer)
+
+
 def read_examples(folder: Path, pieces: Pieces) -> tuple[list[Example], list[Example]]:
     domains = [domain for path in sorted(folder.rglob("*.txt")) for domain in read_domains(path, [])]
     splits: tuple[list[Example], list[Example]] = ([], [])
@@ -153,9 +159,7 @@ def main() -> None:
     torch.manual_seed(0)
     chance = random.Random(0)
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
-    tokenizer.no_padding()
-    encoder, pieces = load_file(hf_hub_download(REPOSITORY, "model.safetensors")), Pieces(tokenizer)
+    encoder, pieces = load_encoder()
     lower, reader = Lower(encoder), Reader()
     reader.load_state_dict(torch.load(arguments.start_from) if arguments.start_from else encoder, strict=False)
     head = [weight for name, weight in reader.named_parameters() if not name.startswith("encoder")]
