@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from random import Random
 
 from tokenizers import Tokenizer
 
@@ -17,9 +18,13 @@ TAGS = 5
 ONE, SEVERAL, SET = range(3)
 UNLINKED, WITHIN, HAVING = range(3)
 IGNORED = -100
+# What may stand between two spans.
+STOPS = ", ; : ( ) – —".split()  # noqa: RUF001, SIM905
+CONTRASTS = "while whereas but versus vs compared against than unlike though although".split()  # noqa: SIM905
+PRONOUNS = "it its he his she her they their".split()  # noqa: SIM905
 # Each feature of a pair is a choice among so many.
-PLACE_SIZES = [15, 9, 5, 2, 3, 2]
-SUBJECT_SIZES = [*PLACE_SIZES, 2, 2, 2, 2, 3, 4, 4]
+PLACE_SIZES = [15, 9, 5, 2, 3, 2, 3, 2, 2]
+SUBJECT_SIZES = [*PLACE_SIZES, 2, 2, 2, 2, 3, 4, 4, 3, 2]
 SCOPE_SIZES = [*PLACE_SIZES, 3, 3, 2, 2, 2, len(OPERATIONS) + 1]
 
 
@@ -33,6 +38,8 @@ class Text:
     tags: list[int]
     context: int | None
     previous: int | None
+    # Each word in lower case, with its pieces.
+    words: list[tuple[str, range]] = field(default_factory=list)
 
 
 @dataclass
@@ -120,6 +127,7 @@ def add_text(example: Example, unit: Unit, pieces: Pieces, names: set[str], cont
     for word in words:
         starts.append(len(text.pieces))
         own = pieces.of_word(word[0])
+        text.words.append((word[0].lower(), range(len(text.pieces), len(text.pieces) + len(own))))
         text.pieces += own
         text.shapes += [2 if word[0][0].isnumeric() else int(word[0][0].isupper())] * len(own)
         text.tags += [0, *[IGNORED] * (len(own) - 1)]
@@ -150,8 +158,15 @@ def place(example: Example, source: Span, target: Span, peers: list[Span]) -> li
         between = min(sum(low < peer.start < high for peer in beside), 3)
         order = between if target.start < source.start else 4 + between
         gap = bisect_right([1, 2, 3, 5, 8, 12, 20], max(target.start - source.end, source.start - target.end))
-    is_context = example.texts[source.text].context == target.text
-    return [order, gap, example.texts[target.text].kind, is_context, beside.index(target), target is beside[-1]]
+    own = example.texts[source.text]
+    stretch = range(min(source.end, target.end), max(source.start, target.start))
+    stretch = stretch if source.text == target.text else range(source.start)
+    words = [word for word, pieces in own.words if pieces.start in stretch]
+    return [
+        *(order, gap, example.texts[target.text].kind, own.context == target.text),
+        *(beside.index(target), target is beside[-1]),
+        *(sum(word in kind for word in words) for kind in (STOPS, CONTRASTS, PRONOUNS)),
+    ]
 
 
 def add_subjects(example: Example, at: int, seen: list[int]) -> None:
@@ -167,6 +182,8 @@ def add_subjects(example: Example, at: int, seen: list[int]) -> None:
         for other in facts
         if other.text == fact.text and other.mark.column == fact.mark.column and fact.mark.column
     ]
+    before = [other for other in facts if other.text == fact.text and other.start < fact.start and other.mark.subject]
+    is_new_named = bool(before) and any(p.text == fact.text and before[-1].start < p.start < fact.start for p in peers)
     pairs: list[list[int]] = [[] for _ in rows]
     for name in names:
         row = spans[name].mark.subject[0]
@@ -180,6 +197,8 @@ def add_subjects(example: Example, at: int, seen: list[int]) -> None:
             rows.index(row),
             len(rows) - 1,
             twins.index(fact) + 1 if len(twins) > 1 else 0,
+            1 + (row in before[-1].mark.subject) if before else 0,
+            is_new_named,
         ]
         pairs[rows.index(row)].append(len(example.subjects))
         example.subjects.append(Pair(at, name, offsets(SUBJECT_SIZES, features), IGNORED))
@@ -252,3 +271,24 @@ def example_of(domain: Domain, pieces: Pieces) -> Example:
                 if domain.has_links and unit.kind != "question":
                     add_scopes(example, at, seen)
     return example
+
+
+def cells_in(example: Example, chance: Random) -> list[list[float]]:
+    """For each piece, whether the linker has found its word as a cell. The domains have no rows, so the samples
+    and most short values in the text stand in for their cells."""
+    columns = dict(list(example.domain.columns.items())[1:])
+    worded = [title for title, values in columns.items() if not any(map(str.isdigit, values[0]))]
+    said = [s.words for s in example.spans if s.mark.column in worded and s.mark.operation in ("is", "not")]
+    samples = [item.strip().lower() for title in worded for value in columns[title] for item in re.split("[,;]", value)]
+    cells = {tuple(word[0].removesuffix("s") for word in words_of(cell)) for cell in said + samples}
+    cells = {cell for cell in cells if len(cell) <= 3 and len("".join(cell)) > 2 and "".join(cell).isalpha()}
+    cells = {cell for cell in sorted(cells) if chance.random() < 0.8}
+    found = []
+    for text in example.texts:
+        words, flags = [word.removesuffix("s") for word, _ in text.words], [0.0] * len(text.pieces)
+        for start, end in ((start, start + length) for length in (1, 2, 3) for start in range(len(words) - length + 1)):
+            if tuple(words[start:end]) in cells:
+                first, last = text.words[start][1].start, text.words[end - 1][1].stop
+                flags[first:last] = [1.0] * (last - first)
+        found.append(flags)
+    return found

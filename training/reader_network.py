@@ -24,6 +24,13 @@ PAIR = 128
 VIEWS = 2
 REACH = 12
 LIKENESSES = 33
+# The last layers behind each decision that is calibrated.
+PARTS = {
+    "tag": ["tag"],
+    "column": ["own", "column.score"],
+    "subject, of several rows": ["subject.score"],
+    "link": ["scope.score"],
+}
 
 
 def module(**parts: nn.Module) -> nn.ModuleDict:
@@ -122,6 +129,14 @@ class Pairing(nn.Module):
 
 
 @dataclass
+class Found:
+    """What the linker has found: for each span whether it is a name, and for each text's pieces whether a cell."""
+
+    names: list[float]
+    cells: list[list[float]]
+
+
+@dataclass
 class Scores:
     """Logits. `columns` and `operations` have a last column that stands for none."""
 
@@ -140,7 +155,8 @@ class Reader(nn.Module):
         self.encoder = module(layer=nn.ModuleDict({str(number): Layer() for number in range(FROZEN, LAYERS)}))
         self.kinds = nn.Parameter(torch.zeros(len(KINDS), WIDTH))
         self.shapes = nn.Parameter(torch.zeros(3, WIDTH))
-        self.name = nn.Parameter(torch.zeros(WIDTH))
+        # Added where the linker has found a row's name, and a cell.
+        self.linked = nn.Parameter(torch.randn(2, WIDTH) * 0.15)
         self.order = nn.LSTM(WIDTH, HIDDEN, batch_first=True)
         self.reverse = nn.LSTM(WIDTH, HIDDEN, batch_first=True)
         self.skip = nn.Linear(WIDTH, STATE)
@@ -157,6 +173,13 @@ class Reader(nn.Module):
     def drop(self, values: Tensor, rate: float) -> Tensor:
         return values * (torch.rand_like(values) > rate) / (1 - rate) if self.training else values
 
+    @torch.no_grad()
+    def soften(self, part: str, temperature: float) -> None:
+        """Divides the logits of one of the `PARTS`."""
+        for layer in PARTS[part]:
+            for weight in self.get_submodule(layer).parameters():
+                weight /= temperature
+
     def tuned(self, state: Tensor, layout: Layout) -> Tensor:
         for layer in self.encoder["layer"].children():
             state = layer(state, layout)
@@ -168,8 +191,7 @@ class Reader(nn.Module):
         states: Tensor = torch.cat([self.order(top)[0], reverse], -1) + self.skip(top)
         return states
 
-    def forward(self, lower: Lower, example: Example, columns: list[tuple[list[int], int]], is_linked: Tensor) -> Scores:
-        """`is_linked` tells, for each span, whether the linker has found it as a name."""
+    def forward(self, lower: Lower, example: Example, columns: list[tuple[list[int], int]], found: Found) -> Scores:
         texts, spans = example.texts, example.spans
         layout, column_layout = Layout([len(t.pieces) for t in texts]), Layout([len(c[0]) for c in columns])
         low, column_low = lower([t.pieces for t in texts]), lower([c[0] for c in columns])
@@ -177,8 +199,9 @@ class Reader(nn.Module):
         starts, ends = torch.tensor([[span.start, span.end] for span in spans]).T[..., None]
         positions = torch.arange(layout.mask.shape[1])
         inside = ((starts <= positions) & (positions < ends)).float()
-        names = torch.zeros(layout.mask.shape).index_add(0, of_span, inside * is_linked[:, None])
-        marked = self.shapes[[shape for text in texts for shape in text.shapes]] + layout.packed(names)[:, None] * self.name
+        names = torch.zeros(layout.mask.shape).index_add(0, of_span, inside * torch.tensor(found.names)[:, None])
+        cells = torch.tensor([flag for flags in found.cells for flag in flags]) * (1 - layout.packed(names))
+        marked = self.shapes[[shape for text in texts for shape in text.shapes]] + torch.stack([layout.packed(names), cells], 1) @ self.linked
         marked = marked + self.kinds[[text.kind for text in texts for _ in text.pieces]]
         top = self.tuned(self.drop(low, 0.05) + marked, layout)
         column_top = self.tuned(column_low, column_layout)
@@ -198,7 +221,7 @@ class Reader(nn.Module):
         meanings = functional.normalize(views @ top.index_select(0, of_span), dim=-1)
         likeness = torch.cat([likeness, (meanings @ functional.normalize(column_means, dim=-1).T).transpose(1, 2)], -1)
         numbers, among_named, none, operations, weights = self.own(vectors).split([3, 1, 1, len(OPERATIONS), LIKENESSES], -1)
-        paired = self.column(self.column.source(vectors)[:, None], self.column.target(column_means)[None], 3 * likeness)
+        paired = self.column(self.column.source(vectors)[:, None], self.column.target(self.drop(column_means, 0.2))[None], 3 * likeness)
         return Scores(
             tags=layout.packed(self.tag(states)),
             numbers=numbers,

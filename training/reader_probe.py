@@ -8,7 +8,7 @@ import torch
 
 from marks import Domain, read_unit
 from reader_examples import example_of
-from reader_network import Lower, Reader
+from reader_network import Found, Lower, Reader
 from train_reader import HERE, load_encoder
 
 COLUMNS = {
@@ -34,8 +34,8 @@ def main() -> None:
     reader.load_state_dict(torch.load(sys.argv[1]))
     units = [read_unit(line, COLUMNS) for line in LINES]
     example = example_of(Domain("kettles", COLUMNS, [units], has_links=True), pieces)
-    is_linked = torch.tensor([float(span.linked > 0) for span in example.spans])
-    scores = reader(Lower(encoder), example, [pieces.of_column(*column) for column in COLUMNS.items()], is_linked)
+    found = Found([float(span.linked > 0) for span in example.spans], [[0.0] * len(t.pieces) for t in example.texts])
+    scores = reader(Lower(encoder), example, [pieces.of_column(*column) for column in COLUMNS.items()], found)
     facts = []
     for at, span in enumerate(example.spans):
         if span.mark.operation:

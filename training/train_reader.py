@@ -1,6 +1,8 @@
 """Trains the reader on marked/, scores it on domains that are held out, and writes its weights."""
 
 import argparse
+import copy
+import functools
 import random
 import time
 import zlib
@@ -16,12 +18,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from marks import OPERATIONS, read_domains
-from reader_examples import IGNORED, ONE, SEVERAL, Example, Pieces, example_of
-from reader_network import Lower, Reader, Scores, export
+from reader_examples import IGNORED, ONE, SEVERAL, Example, Pieces, cells_in, example_of
+from reader_network import PARTS, Found, Lower, Reader, Scores, export
 
 HERE = Path(__file__).parent
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
-ENCODER_RATE, HEAD_RATE = 1.5e-4, 1.2e-3
+ENCODER_RATE, HEAD_RATE = 1.2e-4, 1e-3
 # One domain in so many is held out, by its name.
 HELD_OUT = 16
 RANGING = ("above", "below", "max", "min", "count", "share", "sum", "avg")
@@ -40,6 +42,13 @@ def load_encoder() -> tuple[dict[str, Tensor], Pieces]:
     tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.no_padding()
     return load_file(hf_hub_download(REPOSITORY, "model.safetensors")), Pieces(tokenizer)
+
+
+@functools.cache
+def other_titles() -> dict[str, list[str]]:
+    """A column under another title is one that cannot have been learned by heart."""
+    lines = (HERE / "titles.tsv").read_text(encoding="utf-8").splitlines()
+    return {title: others for title, *others in (line.split("\t") for line in lines)}
 
 
 def read_examples(folder: Path, pieces: Pieces) -> tuple[list[Example], list[Example]]:
@@ -76,15 +85,16 @@ def row_tasks(example: Example, scores: Scores) -> dict[str, Task]:
 
 def tasks_of(reader: Reader, lower: Lower, example: Example, pieces: Pieces, chance: random.Random) -> dict[str, Task]:
     titles = list(example.domain.columns)
-    if reader.training and len(titles) > 5 and chance.random() < 0.6:
+    if reader.training and len(titles) > 5 and chance.random() < 0.35:
         # Its facts become details that no column holds.
         titles.pop(chance.randrange(1, len(titles)))
     samples = [example.domain.columns[title] for title in titles]
     if reader.training:
-        samples = [chance.sample(values, min(len(values), chance.choice([2, 3, 3]))) for values in samples]
-    columns = [pieces.of_column(title, values) for title, values in zip(titles, samples, strict=True)]
-    is_linked = torch.tensor([float(chance.random() < span.linked) for span in example.spans])
-    scores: Scores = reader(lower, example, columns, is_linked)
+        samples = [chance.sample(values, min(len(values), chance.choice([1, 2, 3, 3]))) for values in samples]
+    shown = [chance.choice([title, *other_titles().get(title, [])]) if reader.training else title for title in titles]
+    columns = [pieces.of_column(title, values) for title, values in zip(shown, samples, strict=True)]
+    found = Found([float(chance.random() < span.linked) for span in example.spans], cells_in(example, chance))
+    scores: Scores = reader(lower, example, columns, found)
 
     facts = [at for at, span in enumerate(example.spans) if span.mark.operation]
     marks = [example.spans[at].mark for at in facts]
@@ -116,13 +126,24 @@ def runs(tags: list[int]) -> list[tuple[int, int]]:
     return found
 
 
-@torch.no_grad()
-def report(reader: Reader, lower: Lower, examples: list[Example], pieces: Pieces) -> str:
+def calibrated(reader: Reader, scored: list[dict[str, Task]]) -> Reader:
+    """A copy that is no surer of itself than the held-out domains bear out."""
+    softened = copy.deepcopy(reader)
+    for part in PARTS:
+        tasks = [own[part] for own in scored if part in own]
+        losses = {
+            temperature: sum(float(functional.cross_entropy(t.scores / temperature, t.gold, reduction="sum")) for t in tasks)
+            for temperature in (1 + step / 10 for step in range(16))
+        }
+        softened.soften(part, min(losses, key=losses.__getitem__))
+    return softened
+
+
+def report(examples: list[Example], scored: list[dict[str, Task]]) -> str:
     """Each decision is scored on the marked spans, given the right answers to the others."""
-    reader.eval()
     hits: dict[str, list[bool]] = defaultdict(list)
-    for example in examples:
-        for name, task in tasks_of(reader, lower, example, pieces, random.Random(0)).items():
+    for example, tasks in zip(examples, scored, strict=True):
+        for name, task in tasks.items():
             best, gold = task.scores.argmax(-1), task.gold
             right, counted = best == gold, gold != IGNORED
             if name == "tag":
@@ -150,8 +171,7 @@ def main() -> None:
     parser.add_argument("--marked", type=Path, default=HERE / "marked")
     parser.add_argument("--output", type=Path, default=HERE.parent / "crates/pgr-english/data/reader.onnx")
     parser.add_argument("--checkpoint", type=Path, default=Path("reader.pt"), help="written after each epoch")
-    parser.add_argument("--start-from", type=Path, help="an earlier checkpoint")
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
@@ -161,29 +181,35 @@ def main() -> None:
 
     encoder, pieces = load_encoder()
     lower, reader = Lower(encoder), Reader()
-    reader.load_state_dict(torch.load(arguments.start_from) if arguments.start_from else encoder, strict=False)
+    reader.load_state_dict(encoder, strict=False)
     head = [weight for name, weight in reader.named_parameters() if not name.startswith("encoder")]
     groups = [{"params": list(reader.encoder.parameters())}, {"params": head}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    training, held_out = read_examples(arguments.marked, pieces)
-    steps, step, began = arguments.epochs * len(training), 0, time.monotonic()
-    for epoch in range(1, arguments.epochs + 1):
+    began = time.monotonic()
+    for epoch in range(arguments.epochs):
+        # Text may be added while this runs.
+        training, held_out = read_examples(arguments.marked, pieces)
+        other_titles.cache_clear()
         reader.train()
-        for example in chance.sample(training, len(training)):
-            step += 1
+        for step, example in enumerate(chance.sample(training, len(training))):
+            progress = (epoch + step / len(training)) / arguments.epochs
             for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
-                group["lr"] = rate * min(step / 40, 1, (steps - step + 1) / (0.7 * steps))
+                group["lr"] = rate * min(progress / 0.015, 1, (1 - progress) / 0.7)
             tasks = tasks_of(reader, lower, example, pieces, chance).values()
             losses = [task.weight * functional.cross_entropy(task.scores, task.gold, reduction="sum") for task in tasks]
             optimiser.zero_grad()
             torch.autograd.backward(torch.stack(losses).sum() / 80)
             torch.nn.utils.clip_grad_norm_(reader.parameters(), 2.0, foreach=True)
             optimiser.step()
-        torch.save(reader.state_dict(), arguments.checkpoint)
-        export(reader, arguments.output)
+        reader.eval()
+        with torch.no_grad():
+            scored = [tasks_of(reader, lower, example, pieces, random.Random(0)) for example in held_out]
+        finished = calibrated(reader, scored)
+        torch.save(finished.state_dict(), arguments.checkpoint)
+        export(finished, arguments.output)
         minutes = (time.monotonic() - began) / 60
-        print(f"epoch {epoch}, {minutes:.1f} min: {report(reader, lower, held_out, pieces)}", flush=True)
-    print(f"{len(training)} domains trained on, {len(held_out)} held out: {report(reader, lower, held_out, pieces)}")
+        print(f"epoch {epoch + 1}, {minutes:.0f} min, {len(training)} domains, {len(held_out)} held out:")
+        print(report(held_out, scored), flush=True)
 
 
 if __name__ == "__main__":

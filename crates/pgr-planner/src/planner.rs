@@ -42,7 +42,8 @@ impl Planner {
         encoder: EncoderSource,
         vocabulary: &Vocabulary,
     ) -> Result<Self, PlanError> {
-        let phrases = vocabulary.entries.iter().map(|entry| (name_key(&entry.words), entry.target.clone())).collect();
+        let phrases =
+            vocabulary.entries.iter().map(|entry| (name_key(&entry.words), entry.target.clone())).collect();
         let (schema, model) = (Schema::new(graph), Model::new(encoder));
         let mut planner = Self { schema, model, aliases: HashMap::new(), phrases, sheet: OnceLock::new() };
         for entry in &vocabulary.entries {
@@ -74,7 +75,13 @@ impl Planner {
         };
         if self.sheet.get().is_none() {
             let models = Arc::clone(self.model.load()?);
-            _ = self.sheet.set(Sheet::new(Arc::clone(graph), catalogue, models, self.aliases.clone(), &self.phrases)?);
+            _ = self.sheet.set(Sheet::new(
+                Arc::clone(graph),
+                catalogue,
+                models,
+                self.aliases.clone(),
+                &self.phrases,
+            )?);
         }
         Ok(self.sheet.get().map(Answer::new))
     }

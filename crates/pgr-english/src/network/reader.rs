@@ -27,7 +27,7 @@ pub(crate) struct Network {
     layers: Vec<Layer>,
     kinds: Vec<f32>,
     shapes: Vec<f32>,
-    name: Vec<f32>,
+    linked: Vec<f32>,
     order: Lstm,
     skip: Linear,
     tag: Linear,
@@ -45,7 +45,8 @@ pub(crate) struct Network {
 pub(crate) struct Look {
     /// Lower case, a capital, or a digit.
     pub(crate) shape: usize,
-    pub(crate) is_linked: bool,
+    /// Whether the linker has found a row's name here, or a cell.
+    pub(crate) linked: Option<usize>,
 }
 
 /// What a span says without regard to anything else, as logits.
@@ -64,7 +65,7 @@ impl Network {
             layers: (FROZEN..LAYERS - 1).map(|layer| Layer::new(weights, layer)).collect::<Result<_, _>>()?,
             kinds: weights.numbers("kinds", 5 * WIDTH)?,
             shapes: weights.numbers("shapes", 3 * WIDTH)?,
-            name: weights.numbers("name", WIDTH)?,
+            linked: weights.numbers("linked", 2 * WIDTH)?,
             order: Lstm::new(weights, "order", WIDTH)?,
             skip: weights.linear("skip", WIDTH, STATE)?,
             tag: weights.linear("tag", STATE, TAGS)?,
@@ -84,7 +85,7 @@ impl Network {
         for (state, look) in states.chunks_mut(WIDTH).zip(looks) {
             add_scaled(state, 1.0, &self.kinds[kind * WIDTH..]);
             add_scaled(state, 1.0, &self.shapes[look.shape * WIDTH..]);
-            add_scaled(state, f32::from(u8::from(look.is_linked)), &self.name);
+            look.linked.into_iter().for_each(|linked| add_scaled(state, 1.0, &self.linked[linked * WIDTH..]));
         }
         states
     }
@@ -107,7 +108,8 @@ impl Network {
 
     pub(crate) fn span(&self, states: &[f32], pieces: &Range<usize>) -> Vec<f32> {
         let own = &states[pieces.start * STATE..pieces.end * STATE];
-        let mut vector = self.span.apply(&[&own[..STATE], &own[own.len() - STATE..], &mean(own, STATE)].concat());
+        let mut vector =
+            self.span.apply(&[&own[..STATE], &own[own.len() - STATE..], &mean(own, STATE)].concat());
         Gelu {}.map_mut(&mut vector);
         vector
     }
@@ -115,14 +117,18 @@ impl Network {
     /// Three ways to share attention among a unit's pieces: two that are learned, and the span's own pieces.
     pub(crate) fn views(&self, span: &[f32], states: &[f32], pieces: &Range<usize>) -> Vec<Vec<f32>> {
         let queries = self.view.apply(span);
-        let learned = queries.chunks(STATE).zip(self.nearness.chunks(2 * REACH + 1)).map(|(query, nearness)| {
-            let scores = states.chunks(STATE).enumerate().map(|(at, state)| {
-                let (before, after) = (pieces.start.saturating_sub(at), (at + 1).saturating_sub(pieces.end));
-                dot(query, state) / (STATE as f32).sqrt() + nearness[REACH + after.min(REACH) - before.min(REACH)]
+        let learned =
+            queries.chunks(STATE).zip(self.nearness.chunks(2 * REACH + 1)).map(|(query, nearness)| {
+                let scores = states.chunks(STATE).enumerate().map(|(at, state)| {
+                    let (before, after) =
+                        (pieces.start.saturating_sub(at), (at + 1).saturating_sub(pieces.end));
+                    dot(query, state) / (STATE as f32).sqrt()
+                        + nearness[REACH + after.min(REACH) - before.min(REACH)]
+                });
+                softmax(scores.collect::<Vec<_>>())
             });
-            softmax(scores.collect::<Vec<_>>())
-        });
-        let own = (0..states.len() / STATE).map(|at| f32::from(u8::from(pieces.contains(&at))) / pieces.len() as f32);
+        let own = (0..states.len() / STATE)
+            .map(|at| f32::from(u8::from(pieces.contains(&at))) / pieces.len() as f32);
         learned.chain([own.collect()]).collect()
     }
 
@@ -155,7 +161,8 @@ impl Pairing {
         features: usize,
         outputs: usize,
     ) -> Result<Self, Missing> {
-        let mut linear = |part: &str, inputs, outputs| weights.linear(&format!("{module}.{part}"), inputs, outputs);
+        let mut linear =
+            |part: &str, inputs, outputs| weights.linear(&format!("{module}.{part}"), inputs, outputs);
         Ok(Self {
             source: linear("source", STATE, 2 * PAIR)?,
             target: linear("target", target, 2 * PAIR)?,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::likeness::Topic;
 use super::reading::{Fact, Link, Operation, Reading, RowOdds, Subject};
-use super::text::{Unit, UnitKind};
+use super::text::{Unit, UnitKind, Word};
 use crate::network::reader::{Network, softmax};
 
 /// Names and facts of earlier units that a new one may point to.
@@ -43,7 +43,17 @@ pub(super) struct Said {
 impl Said {
     pub(super) fn name(row: usize, target: Vec<f32>) -> Self {
         let (operation, column, subject) = (None, None, Subject::One);
-        Self { id: 0, unit: 0, pieces: 0..0, operation, column, subject, rows: vec![row], is_used: false, target }
+        Self {
+            id: 0,
+            unit: 0,
+            pieces: 0..0,
+            operation,
+            column,
+            subject,
+            rows: vec![row],
+            is_used: false,
+            target,
+        }
     }
 
     pub(super) fn fact(fact: &Fact, target: Vec<f32>) -> Self {
@@ -92,25 +102,34 @@ impl History {
     }
 
     /// Gives the current unit's facts their rows, and its facts and names their conditions.
-    pub(super) fn relate(&mut self, network: &Network, spans: &[(usize, Vec<f32>)], reading: &mut Reading) {
-        let (facts, names): (Vec<_>, Vec<_>) = spans.iter().partition(|(at, _)| self.said[*at].operation.is_some());
+    pub(super) fn relate(
+        &mut self,
+        network: &Network,
+        words: &[Word],
+        spans: &[(usize, Vec<f32>)],
+        reading: &mut Reading,
+    ) {
+        let (facts, names): (Vec<_>, Vec<_>) =
+            spans.iter().partition(|(at, _)| self.said[*at].operation.is_some());
         for ((at, vector), fact) in facts.iter().zip(&mut reading.facts) {
-            fact.rows = self.rows(network, &self.said[*at], vector);
+            fact.rows = self.rows(network, words, &self.said[*at], vector);
             self.said[*at].rows = likeliest_rows(fact);
         }
         let mut used = Vec::new();
         let links = reading.facts.iter_mut().map(|fact| &mut fact.links);
         let links = links.chain(reading.names.iter_mut().map(|name| &mut name.links));
         for ((at, vector), links) in facts.iter().chain(&names).zip(links) {
-            *links = self.links(network, &self.said[*at], vector);
-            used.extend(links.iter().filter(|link| link.within + link.having > 0.5).map(|link| link.condition));
+            *links = self.links(network, words, &self.said[*at], vector);
+            used.extend(
+                links.iter().filter(|link| link.within + link.having > 0.5).map(|link| link.condition),
+            );
         }
         if self.units.last().is_some_and(|unit| unit.kind != UnitKind::Question) {
             self.said.iter_mut().for_each(|said| said.is_used |= used.contains(&said.id));
         }
     }
 
-    fn rows(&self, network: &Network, fact: &Said, vector: &[f32]) -> Vec<RowOdds> {
+    fn rows(&self, network: &Network, words: &[Word], fact: &Said, vector: &[f32]) -> Vec<RowOdds> {
         let names: Vec<&Said> = self.said.iter().filter(|said| said.operation.is_none()).collect();
         let mut rows = Vec::new();
         for name in &names {
@@ -120,7 +139,8 @@ impl History {
             return Vec::new();
         }
         let targets: Vec<&[f32]> = names.iter().map(|name| &*name.target).collect();
-        let scores = network.subject.scores(vector, &targets, &self.subject_features(fact, &names, &rows));
+        let scores =
+            network.subject.scores(vector, &targets, &self.subject_features(words, fact, &names, &rows));
         // A row's score gathers those of its names.
         let gathered = |output: usize| -> Vec<f32> {
             let of_row = |row: &usize| {
@@ -139,10 +159,11 @@ impl History {
         rows.iter().enumerate().map(odds).collect()
     }
 
-    fn links(&self, network: &Network, source: &Said, vector: &[f32]) -> Vec<Link> {
+    fn links(&self, network: &Network, words: &[Word], source: &Said, vector: &[f32]) -> Vec<Link> {
         let conditions: Vec<&Said> = self.said.iter().filter(|said| said.is_condition()).collect();
         let others: Vec<&Said> = conditions.iter().copied().filter(|said| said.id != source.id).collect();
-        let features = others.iter().flat_map(|condition| self.scope_features(source, condition, &conditions));
+        let features =
+            others.iter().flat_map(|condition| self.scope_features(words, source, condition, &conditions));
         let targets: Vec<&[f32]> = others.iter().map(|condition| &*condition.target).collect();
         let scores = network.scope.scores(vector, &targets, &features.collect::<Vec<_>>());
         let link = |(condition, &scores): (&&Said, &[f32; 3])| {
@@ -156,7 +177,9 @@ impl History {
 fn likeliest_rows(fact: &Fact) -> Vec<usize> {
     let rows = fact.rows.iter();
     match fact.likeliest_subject() {
-        Subject::One => Vec::from_iter(rows.max_by(|a, b| a.subject.total_cmp(&b.subject)).map(|odds| odds.row)),
+        Subject::One => {
+            Vec::from_iter(rows.max_by(|a, b| a.subject.total_cmp(&b.subject)).map(|odds| odds.row))
+        }
         Subject::Several => rows.filter(|odds| odds.among > 0.5).map(|odds| odds.row).collect(),
         Subject::Set => Vec::new(),
     }

@@ -81,7 +81,8 @@ fn spaced(title: &str) -> String {
     let letters: Vec<char> = title.chars().collect();
     let mut words = String::new();
     for (at, &letter) in letters.iter().enumerate() {
-        let opens_word = || letters[at + 1..].iter().take(2).filter(|next| next.is_ascii_lowercase()).count() == 2;
+        let opens_word =
+            || letters[at + 1..].iter().take(2).filter(|next| next.is_ascii_lowercase()).count() == 2;
         let is_hump = letter.is_ascii_uppercase()
             && letters[..at].last().is_some_and(|before| {
                 before.is_ascii_alphanumeric() && (!before.is_ascii_uppercase() || opens_word())
@@ -115,7 +116,8 @@ impl Likeness {
                     pieces[own][0] = greater(pieces[own][0], alike);
                 }
                 let samples = column.title_length + 2..column.pieces.numbers.len() - 1;
-                pieces[own][1] = samples.map(|at| text.alike(own, &column.pieces, at)).fold([0.0; 3], greater);
+                pieces[own][1] =
+                    samples.map(|at| text.alike(own, &column.pieces, at)).fold([0.0; 3], greater);
             }
             let mean = mean(title.as_flattened(), 3);
             Beside { pieces, covered: [mean[0], mean[1], mean[2]] }
@@ -124,7 +126,10 @@ impl Likeness {
     }
 
     pub(super) fn topic(&self) -> Topic {
-        self.0.iter().map(|beside| beside.pieces.iter().map(|piece| piece[0]).fold([0.0; 3], greater)).collect()
+        self.0
+            .iter()
+            .map(|beside| beside.pieces.iter().map(|piece| piece[0]).fold([0.0; 3], greater))
+            .collect()
     }
 
     /// A row of features for each column. `topics` are those of the unit, its context and the unit before.
@@ -138,7 +143,9 @@ impl Likeness {
         let meanings: Vec<Vec<f32>> = views.iter().map(|view| normalised(&seen(view, top, WIDTH))).collect();
         let mut features = Vec::new();
         for (at, (beside, column)) in self.0.iter().zip(&columns.0).enumerate() {
-            features.extend(views.iter().flat_map(|view| seen(view, beside.pieces.as_flattened().as_flattened(), 6)));
+            features.extend(
+                views.iter().flat_map(|view| seen(view, beside.pieces.as_flattened().as_flattened(), 6)),
+            );
             features.extend(beside.covered);
             features.extend(topics.iter().flat_map(|topic| topic.map_or([0.0; 3], |topic| topic[at])));
             features.extend(meanings.iter().map(|meaning| dot(meaning, &column.meaning)));

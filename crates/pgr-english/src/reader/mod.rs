@@ -27,6 +27,17 @@ use crate::{Encoder, ModelError};
 
 static WEIGHTS: &[u8] = include_bytes!("../../data/reader.onnx");
 
+/// What some words that look like a name turn out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// A row's name. One row has one number.
+    Row(usize),
+    /// A value that many rows share, and so a fact.
+    Value,
+    /// Neither.
+    Nothing,
+}
+
 /// Reads answers about a table.
 pub struct Reader {
     network: Network,
@@ -51,15 +62,14 @@ impl Reader {
 
     /// Reads the next unit, and adds it to the history.
     ///
-    /// `identify` numbers the row that some bytes of the unit name, with one number for one row, or says
-    /// that they are no name after all.
+    /// `identify` says what the bytes that look like a name are.
     pub fn read(
         &self,
         encoder: &Encoder,
         columns: &Columns,
         history: &mut History,
         unit: &Unit<'_>,
-        mut identify: impl FnMut(Range<usize>) -> Option<usize>,
+        mut identify: impl FnMut(Range<usize>) -> Identity,
     ) -> Result<Reading, ModelError> {
         let network = &self.network;
         let text = Text::new(encoder, unit);
@@ -74,8 +84,10 @@ impl Reader {
         let mut vectors = Vec::new();
         for span in spans::likeliest(&text, &tags) {
             let vector = network.span(&states, &span.pieces);
-            let said = if span.is_name {
-                let Some(row) = identify(span.bytes.clone()) else { continue };
+            let identity = if span.is_name { identify(span.bytes.clone()) } else { Identity::Value };
+            let said = if identity == Identity::Nothing {
+                continue;
+            } else if let Identity::Row(row) = identity {
                 reading.names.push(Name { span: span.bytes.clone(), row, links: Vec::new() });
                 Said::name(row, network.subject.target(&vector))
             } else {
@@ -88,7 +100,7 @@ impl Reader {
             };
             vectors.push((history.add(said, span.pieces), vector));
         }
-        history.relate(network, &vectors, &mut reading);
+        history.relate(network, &text.words, &vectors, &mut reading);
         Ok(reading)
     }
 
@@ -99,7 +111,8 @@ impl Reader {
         let paired = self.network.column.scores(vector, &columns.targets(), &stretched);
         let (mut scores, mut operations) = (Vec::new(), Vec::new());
         for (paired, likeness) in paired.chunks(1 + OPERATIONS).zip(likeness.chunks(LIKENESSES)) {
-            scores.push(paired[0] + likeness.iter().zip(own.likeness_weights).map(|(a, b)| a * b).sum::<f32>());
+            scores
+                .push(paired[0] + likeness.iter().zip(own.likeness_weights).map(|(a, b)| a * b).sum::<f32>());
             operations.push(softmax(std::array::from_fn(|at| paired[1 + at] + own.operations[at])));
         }
         scores.push(own.no_column);

@@ -1,14 +1,18 @@
 //! The features of two spans together. `training/reader_examples.py` makes the same ones.
 
 use super::history::{History, Said};
-use super::text::UnitKind;
+use super::text::{UnitKind, Word};
 use crate::network::reader::OPERATIONS;
 
-const PLACE_FEATURES: usize = 15 + 9 + 5 + 2 + 3 + 2;
-pub(super) const SUBJECT_FEATURES: usize = PLACE_FEATURES + 4 * 2 + 3 + 4 + 4;
+const PLACE_FEATURES: usize = 15 + 9 + 5 + 2 + 3 + 2 + 3 + 2 + 2;
+pub(super) const SUBJECT_FEATURES: usize = PLACE_FEATURES + 4 * 2 + 3 + 4 + 4 + 3 + 2;
 pub(super) const SCOPE_FEATURES: usize = PLACE_FEATURES + 3 + 3 + 3 * 2 + OPERATIONS + 1;
 /// Where each band of distances in pieces starts, after the first.
 const GAPS: [usize; 7] = [1, 2, 3, 5, 8, 12, 20];
+/// What may stand between two spans.
+const STOPS: &str = ", ; : ( ) – —";
+const CONTRASTS: &str = "while whereas but versus vs compared against than unlike though although";
+const PRONOUNS: &str = "it its he his she her they their";
 
 /// A value, and how many it is one of. The last stands for any greater one too.
 type Choice = (usize, usize);
@@ -24,8 +28,9 @@ fn one_hot(choices: impl IntoIterator<Item = Choice>) -> impl Iterator<Item = f3
 
 impl History {
     /// Where `target` stands from `source`, and among the `peers` of its own unit.
-    fn place(&self, source: &Said, target: &Said, peers: &[&Said]) -> [Choice; 6] {
-        let beside: Vec<usize> = peers.iter().filter(|peer| peer.unit == target.unit).map(|peer| peer.id).collect();
+    fn place(&self, words: &[Word], source: &Said, target: &Said, peers: &[&Said]) -> [Choice; 9] {
+        let beside: Vec<usize> =
+            peers.iter().filter(|peer| peer.unit == target.unit).map(|peer| peer.id).collect();
         let (order, gap) = if source.unit == target.unit {
             let inner = source.id.min(target.id) + 1..source.id.max(target.id);
             let between = beside.iter().filter(|id| inner.contains(id)).count().min(3);
@@ -35,6 +40,14 @@ impl History {
         } else {
             (7 + source.unit - target.unit, 8)
         };
+        let stretch = match source.unit == target.unit {
+            true => source.pieces.end.min(target.pieces.end)..source.pieces.start.max(target.pieces.start),
+            false => 0..source.pieces.start,
+        };
+        let between = |kind: &str| {
+            let words = words.iter().filter(|word| stretch.contains(&word.pieces.start));
+            words.filter(|word| kind.split(' ').any(|listed| listed == word.lower)).count()
+        };
         [
             (order, 15),
             (gap, 9),
@@ -42,11 +55,20 @@ impl History {
             flag(self.units[source.unit].context == Some(target.unit)),
             (beside.partition_point(|&id| id < target.id), 3),
             flag(beside.last() == Some(&target.id)),
+            (between(STOPS), 3),
+            (between(CONTRASTS), 2),
+            (between(PRONOUNS), 2),
         ]
     }
 
     /// A row of features for each name. `rows` are theirs, in the order of their first naming.
-    pub(super) fn subject_features(&self, fact: &Said, names: &[&Said], rows: &[usize]) -> Vec<f32> {
+    pub(super) fn subject_features(
+        &self,
+        words: &[Word],
+        fact: &Said,
+        names: &[&Said],
+        rows: &[usize],
+    ) -> Vec<f32> {
         let facts = || self.said.iter().filter(|said| said.operation.is_some());
         let earlier = || facts().filter(|said| said.unit < fact.unit && !said.rows.is_empty());
         let latest = earlier().next_back();
@@ -54,6 +76,10 @@ impl History {
         let twins = facts().filter(|said| said.unit == fact.unit && said.column == fact.column);
         let twins: Vec<usize> = twins.filter(|said| said.column.is_some()).map(|said| said.id).collect();
         let turn = if twins.len() > 1 { twins.partition_point(|&id| id <= fact.id) } else { 0 };
+        let before =
+            facts().rfind(|said| said.unit == fact.unit && said.id < fact.id && !said.rows.is_empty());
+        let is_new_named =
+            before.is_some_and(|before| names.iter().any(|name| (before.id..fact.id).contains(&name.id)));
         let features = |name: &&Said| {
             let row = name.rows[0];
             let units = || names.iter().filter(|other| other.rows[0] == row).map(|other| other.unit);
@@ -65,13 +91,21 @@ impl History {
                 (rows.iter().take_while(|&&other| other != row).count(), 3),
                 (rows.len() - 1, 4),
                 (turn, 4),
+                (before.map_or(0, |before| 1 + usize::from(before.rows.contains(&row))), 3),
+                flag(is_new_named),
             ];
-            one_hot(self.place(fact, name, names).into_iter().chain(of_row))
+            one_hot(self.place(words, fact, name, names).into_iter().chain(of_row))
         };
         names.iter().flat_map(features).collect()
     }
 
-    pub(super) fn scope_features(&self, source: &Said, condition: &Said, conditions: &[&Said]) -> Vec<f32> {
+    pub(super) fn scope_features(
+        &self,
+        words: &[Word],
+        source: &Said,
+        condition: &Said,
+        conditions: &[&Said],
+    ) -> Vec<f32> {
         let of_pair = [
             (source.subject as usize, 3),
             (condition.subject as usize, 3),
@@ -80,6 +114,6 @@ impl History {
             flag(condition.is_used),
             (source.operation.map_or(OPERATIONS, |operation| operation as usize), OPERATIONS + 1),
         ];
-        one_hot(self.place(source, condition, conditions).into_iter().chain(of_pair)).collect()
+        one_hot(self.place(words, source, condition, conditions).into_iter().chain(of_pair)).collect()
     }
 }

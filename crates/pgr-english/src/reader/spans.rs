@@ -11,20 +11,22 @@ const FACT: usize = 1;
 const IN_FACT: usize = 2;
 const NAME: usize = 3;
 const IN_NAME: usize = 4;
+/// How much less readily a known cell is left out of every span. It is a condition that others may need.
+const CELL_PASSED_OVER: f32 = 0.02;
 
 pub(super) struct Span {
     pub(super) bytes: Range<usize>,
     pub(super) pieces: Range<usize>,
     pub(super) is_name: bool,
-    /// The probability that its surest word is part of a fact.
+    /// The probability that its surest word is part of a span.
     pub(super) certainty: f32,
 }
 
-/// The spans of the likeliest sequence of tags that is well formed and splits no known name.
+/// The spans of the likeliest sequence of tags that is well formed and splits no known name or cell.
 pub(super) fn likeliest(text: &Text, tags: &[[f32; TAGS]]) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     for (word, tag) in text.words.iter().zip(likeliest_tags(&text.words, tags)) {
-        let certainty = in_fact(word, tags);
+        let certainty = 1.0 - tags[word.pieces.start][OUTSIDE];
         match (tag, spans.last_mut()) {
             (OUTSIDE, _) => {}
             (IN_FACT | IN_NAME, Some(span)) => {
@@ -59,7 +61,11 @@ fn likeliest_tags(words: &[Word], tags: &[[f32; TAGS]]) -> Vec<usize> {
             _ => best(&scores).unwrap_or(OUTSIDE),
         });
         scores = std::array::from_fn(|tag| match tag {
-            OUTSIDE | FACT | NAME if word.continues_name => f32::NEG_INFINITY,
+            OUTSIDE | FACT | NAME if word.continues => f32::NEG_INFINITY,
+            IN_FACT if word.parts => f32::NEG_INFINITY,
+            OUTSIDE if word.is_cell => {
+                scores[from[tag]] + (tags[word.pieces.start][tag] * CELL_PASSED_OVER).ln()
+            }
             _ => scores[from[tag]] + tags[word.pieces.start][tag].max(f32::MIN_POSITIVE).ln(),
         });
         sources.push(from);

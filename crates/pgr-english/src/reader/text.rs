@@ -17,6 +17,8 @@ pub struct Unit<'a> {
     pub context: Option<usize>,
     /// The bytes that are known to spell a row's whole name.
     pub names: &'a [Range<usize>],
+    /// The bytes that are known to spell some other cell.
+    pub cells: &'a [Range<usize>],
 }
 
 /// The kinds of unit.
@@ -37,8 +39,12 @@ pub enum UnitKind {
 pub(super) struct Word {
     pub(super) bytes: Range<usize>,
     pub(super) pieces: Range<usize>,
-    /// Whether it goes on with the known name that the word before is in.
-    pub(super) continues_name: bool,
+    pub(super) lower: String,
+    /// Whether it goes on with the known name or cell that the word before is in.
+    pub(super) continues: bool,
+    /// Whether it opens a known name or cell right after another.
+    pub(super) parts: bool,
+    pub(super) is_cell: bool,
 }
 
 pub(super) struct Text {
@@ -52,13 +58,20 @@ impl Text {
         let mut text = Self { words: Vec::new(), pieces: vec![START], looks: vec![Look::default()] };
         for bytes in words(unit.text) {
             let (word, first) = (&unit.text[bytes.clone()], text.pieces.len());
-            let name = unit.names.iter().find(|name| name.contains(&bytes.start));
-            let shape =
-                if word.starts_with(char::is_numeric) { 2 } else { word.starts_with(char::is_uppercase).into() };
+            let [name, cell] =
+                [unit.names, unit.cells].map(|known| known.iter().find(|known| known.contains(&bytes.start)));
+            let linked = [name, cell].iter().position(Option::is_some);
+            let shape = if word.starts_with(char::is_numeric) {
+                2
+            } else {
+                word.starts_with(char::is_uppercase).into()
+            };
             text.pieces.extend(encoder.word_pieces(word));
-            text.looks.resize(text.pieces.len(), Look { shape, is_linked: name.is_some() });
-            let continues_name = name.is_some_and(|name| name.start < bytes.start);
-            text.words.push(Word { bytes, pieces: first..text.pieces.len(), continues_name });
+            text.looks.resize(text.pieces.len(), Look { shape, linked });
+            let continues = name.or(cell).is_some_and(|known| known.start < bytes.start);
+            let parts = cell.is_some() && !continues && text.words.last().is_some_and(|last| last.is_cell);
+            let (pieces, lower, is_cell) = (first..text.pieces.len(), word.to_lowercase(), linked == Some(1));
+            text.words.push(Word { bytes, pieces, lower, continues, parts, is_cell });
         }
         text.pieces.push(END);
         text.looks.push(Look::default());

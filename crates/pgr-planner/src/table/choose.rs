@@ -73,7 +73,9 @@ pub(super) fn choose(readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) 
         match says {
             Says::Nothing => {}
             Says::Unreadable(reason) => open.add(odds, Choice::Unknown(reason)),
-            _ if runs == MOST_RUNS || odds < FAINT => open.add(odds, doubt("it can be read in too many ways")),
+            _ if runs == MOST_RUNS || odds < FAINT => {
+                open.add(odds, doubt("it can be read in too many ways"))
+            }
             Says::Claim(claim) | Says::Guess(claim) => {
                 runs += 1;
                 match run(&claim, false) {
@@ -81,7 +83,9 @@ pub(super) fn choose(readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) 
                     Run::True if is_guess => holds.add(odds, claim),
                     Run::True => holds.add(odds * claim.surprise(), claim),
                     Run::Unknown => open.add(odds, Choice::Claim(claim)),
-                    Run::False if is_guess => open.add(odds, doubt("the table has no value that clearly matches")),
+                    Run::False if is_guess => {
+                        open.add(odds, doubt("the table has no value that clearly matches"))
+                    }
                     Run::False if run(&claim, true) == Run::False => fails.add(odds, claim),
                     Run::False if matches!(claim, Claim::Whichever(_)) => {
                         open.add(odds, doubt("it is true of only some of the rows that have this name"));

@@ -12,19 +12,51 @@ pub(super) type Row = String;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Claim {
     /// A row's cell passes a test.
-    Cell { row: Row, condition: Condition },
+    Cell {
+        row: Row,
+        condition: Condition,
+    },
     /// A row's cell is greater than, less than or equal to another value.
-    Beside { row: Row, column: usize, order: Ordering, other: Other, margin: Option<Margin> },
+    Beside {
+        row: Row,
+        column: usize,
+        order: Ordering,
+        other: Other,
+        margin: Option<Margin>,
+    },
     /// A row stands at a place, or at that place or better.
-    Rank { row: Row, column: usize, order: Order, place: (Comparison, u32), scope: Scope },
+    Rank {
+        row: Row,
+        column: usize,
+        order: Order,
+        place: (Comparison, u32),
+        scope: Scope,
+    },
     /// A total, a mean or an extreme passes a test.
-    Summary { function: Aggregate, column: usize, scope: Scope, test: Test },
+    Summary {
+        function: Aggregate,
+        column: usize,
+        scope: Scope,
+        test: Test,
+    },
     /// So many rows, or so many different values of a column in those rows.
-    Count { values_of: Option<usize>, scope: Scope, amount: Amount },
+    Count {
+        values_of: Option<usize>,
+        scope: Scope,
+        amount: Amount,
+    },
     /// So many items in a row's list.
-    Items { row: Row, column: usize, amount: Amount },
+    Items {
+        row: Row,
+        column: usize,
+        amount: Amount,
+    },
     /// So large a part of the `whole` is in `part`.
-    Share { part: Scope, whole: Scope, amount: Amount },
+    Share {
+        part: Scope,
+        whole: Scope,
+        amount: Amount,
+    },
     All(Vec<Claim>),
     /// One of these is meant. All must hold to support it, and none may hold to refute it.
     Whichever(Vec<Claim>),
@@ -95,7 +127,9 @@ impl Claim {
     pub(super) fn sought(&self) -> Sought {
         match self {
             Self::Cell { .. } => Sought::Cell,
-            Self::All(claims) if claims.first().is_some_and(|first| first.sought() != Sought::Cell) => claims[0].sought(),
+            Self::All(claims) if claims.first().is_some_and(|first| first.sought() != Sought::Cell) => {
+                claims[0].sought()
+            }
             Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Whichever(_) => Sought::Cells,
             Self::Rank { .. } => Sought::Rank,
             Self::Share { .. } => Sought::Share,
@@ -116,7 +150,9 @@ impl Claim {
             Self::Beside { margin: Some(_), .. } => 8.0,
             Self::Summary { test, .. } => 2.0 * of_test(test),
             Self::Rank { .. } | Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => 3.0,
-            Self::All(claims) | Self::Whichever(claims) => claims.iter().map(Self::surprise).fold(1.0, f32::max),
+            Self::All(claims) | Self::Whichever(claims) => {
+                claims.iter().map(Self::surprise).fold(1.0, f32::max)
+            }
             _ => 1.0,
         }
     }

@@ -38,7 +38,9 @@ impl Emitter<'_> {
     fn claim(&mut self, claim: &Claim) -> Expression {
         match claim {
             Claim::Cell { row, condition } => self.condition(named(row), condition),
-            Claim::Beside { row, column, order, other, margin } => self.beside(row, *column, *order, other, margin),
+            Claim::Beside { row, column, order, other, margin } => {
+                self.beside(row, *column, *order, other, margin)
+            }
             Claim::Rank { row, column, order, place: (comparison, place), scope } => {
                 let of = Term::Variable(self.cell(named(row), *column));
                 let (variable, condition) = self.cells(*column, scope);
@@ -71,7 +73,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn beside(&mut self, row: &Row, column: usize, order: Ordering, other: &Other, margin: &Option<Margin>) -> Expression {
+    fn beside(
+        &mut self,
+        row: &Row,
+        column: usize,
+        order: Ordering,
+        other: &Other,
+        margin: &Option<Margin>,
+    ) -> Expression {
         let own = Term::Variable(self.cell(named(row), column));
         let other = match other {
             Other::Row(row) => Term::Variable(self.cell(named(row), column)),
@@ -99,7 +108,10 @@ impl Emitter<'_> {
 
     fn summary(&mut self, function: Aggregate, column: usize, scope: &Scope) -> Term {
         let (variable, condition) = self.cells(column, scope);
-        self.number(&format!("{function:?}").to_lowercase(), Operation::Aggregate { function, variable, condition })
+        self.number(
+            &format!("{function:?}").to_lowercase(),
+            Operation::Aggregate { function, variable, condition },
+        )
     }
 
     fn count(&mut self, values_of: Option<usize>, scope: &Scope) -> Term {
@@ -141,7 +153,9 @@ impl Emitter<'_> {
             Test::Period(_) => None,
         };
         let holds = match end {
-            Some(end) => Expression::Name(self.step("result", Operation::Match(self.pattern(row, column, end)))),
+            Some(end) => {
+                Expression::Name(self.step("result", Operation::Match(self.pattern(row, column, end))))
+            }
             None => {
                 let cell = Term::Variable(self.cell(row, column));
                 self.test(cell, &condition.test)
@@ -155,10 +169,13 @@ impl Emitter<'_> {
         let bounds = match test {
             Test::Amount(amount) => amount.bounds(self.is_loose),
             Test::OneOf(cells) => vec![(Equal, Term::Constant(cells.clone()))],
-            Test::Period(bounds) => bounds.iter().map(|(comparison, date)| (*comparison, constant(date))).collect(),
+            Test::Period(bounds) => {
+                bounds.iter().map(|(comparison, date)| (*comparison, constant(date))).collect()
+            }
             Test::Filled => vec![(Equal, value.clone())],
         };
-        let parts = bounds.into_iter().map(|(comparison, bound)| self.compare(value.clone(), comparison, bound));
+        let parts =
+            bounds.into_iter().map(|(comparison, bound)| self.compare(value.clone(), comparison, bound));
         joined(parts.collect(), Expression::And)
     }
 
@@ -184,7 +201,8 @@ impl Emitter<'_> {
     }
 
     fn step(&mut self, noun: &str, operation: Operation) -> String {
-        let name = format!("{noun}_{}", 1 + self.steps.iter().filter(|step| step.name.starts_with(noun)).count());
+        let name =
+            format!("{noun}_{}", 1 + self.steps.iter().filter(|step| step.name.starts_with(noun)).count());
         self.steps.push(Step::new(&name, operation));
         name
     }

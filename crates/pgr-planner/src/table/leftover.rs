@@ -18,7 +18,12 @@ const SUSPECT: f32 = 0.35;
 /// The same for a number in a passage that states nothing else.
 const SUSPECT_NUMBER: f32 = 0.03;
 
-pub(super) fn account(passage: &Passage<'_>, reading: &Reading, amounts: &[Amount], statements: &mut Vec<Statement>) {
+pub(super) fn account(
+    passage: &Passage<'_>,
+    reading: &Reading,
+    amounts: &[Amount],
+    statements: &mut Vec<Statement>,
+) {
     doubt_negated(passage.text, reading, statements);
     let is_factual = !statements.is_empty();
     let labels = passage.fields.iter().map(|[label, _]| label).filter(|_| passage.kind == UnitKind::Row);
@@ -26,12 +31,18 @@ pub(super) fn account(passage: &Passage<'_>, reading: &Reading, amounts: &[Amoun
     owned.extend(reading.names.iter().map(|name| name.span.clone()));
     let is_free = |owned: &[Range<usize>], span: &Range<usize>| !owned.iter().any(|own| overlap(own, span));
     let odds = |span: &Range<usize>| {
-        reading.doubtful.iter().filter(|(word, _)| overlap(word, span)).map(|(_, odds)| *odds).fold(0.0, f32::max)
+        reading
+            .doubtful
+            .iter()
+            .filter(|(word, _)| overlap(word, span))
+            .map(|(_, odds)| *odds)
+            .fold(0.0, f32::max)
     };
 
     let mut left = Vec::new();
     for amount in amounts.iter().filter(|amount| !amount.is_incidental) {
-        let is_place = passage.kind == UnitKind::Row && amount.number.fract() == 0.0 && odds(&amount.span) < SUSPECT;
+        let is_place =
+            passage.kind == UnitKind::Row && amount.number.fract() == 0.0 && odds(&amount.span) < SUSPECT;
         if is_free(&owned, &amount.span) && !is_place && (is_factual || odds(&amount.span) > SUSPECT_NUMBER) {
             left.push((amount.span.clone(), "this number was not tied to a column"));
             owned.push(amount.span.clone());
@@ -41,11 +52,15 @@ pub(super) fn account(passage: &Passage<'_>, reading: &Reading, amounts: &[Amoun
     let words = &reading.doubtful;
     for run in words.split(|(_, odds)| *odds < SUSPECT / 2.0).filter(|run| !run.is_empty()) {
         let span = run[0].0.start..run[run.len() - 1].0.end;
-        if is_free(&owned, &span) && odds(&span) > SUSPECT && passage.text[span.clone()].contains(char::is_alphanumeric) {
+        if is_free(&owned, &span)
+            && odds(&span) > SUSPECT
+            && passage.text[span.clone()].contains(char::is_alphanumeric)
+        {
             left.push((span, "these words may state a fact, but were not understood"));
         }
     }
-    statements.extend(left.into_iter().map(|(span, reason)| Statement { span, plan: Err(reason.to_owned()) }));
+    statements
+        .extend(left.into_iter().map(|(span, reason)| Statement { span, plan: Err(reason.to_owned()) }));
 }
 
 /// A fact that closely follows a negation, and was read as if there were none, gets no verdict.

@@ -18,11 +18,12 @@ mod sheet;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pgr_english::reader::{self, History, UnitKind};
+use pgr_english::reader::{self, History, Identity, UnitKind};
 use pgr_program::Program;
 
 use self::choose::{Choice, choose};
 pub use self::claim::Sought;
+use self::link::known::Known;
 use self::link::rows::Rows;
 use self::propose::{Given, Proposer, Words};
 pub(crate) use self::sheet::Sheet;
@@ -87,7 +88,11 @@ impl<'a> Answer<'a> {
     }
 
     /// Reads the next passage. `run` runs a program on the table.
-    pub fn read(&mut self, passage: &Passage<'_>, run: &dyn Fn(&Program) -> Run) -> Result<Statements, PlanError> {
+    pub fn read(
+        &mut self,
+        passage: &Passage<'_>,
+        run: &dyn Fn(&Program) -> Run,
+    ) -> Result<Statements, PlanError> {
         let reading = self.facts_and_names(passage)?;
         let kept = self.history.oldest_fact();
         self.given.retain(|&id, _| id >= kept);
@@ -101,14 +106,18 @@ impl<'a> Answer<'a> {
             return Ok(statements);
         }
 
-        let proposer = Proposer { words: &words, reading: &reading, rows: &self.rows, given: &self.given, run };
-        let mut proposed = Vec::from_iter(reading.names.iter().map(|name| (&name.span, proposer.listed(name))));
+        let proposer =
+            Proposer { words: &words, reading: &reading, rows: &self.rows, given: &self.given, run };
+        let mut proposed =
+            Vec::from_iter(reading.names.iter().map(|name| (&name.span, proposer.listed(name))));
         for fact in &reading.facts {
             proposed.push((&fact.span, proposer.readings(fact)?));
         }
         for (span, readings) in proposed {
             let said = &passage.text[span.clone()];
-            let plan = match choose(readings, |claim, is_loose| run(&emit::program(self.sheet, claim, is_loose, said))) {
+            let plan = match choose(readings, |claim, is_loose| {
+                run(&emit::program(self.sheet, claim, is_loose, said))
+            }) {
                 Choice::Nothing => continue,
                 Choice::Claim(claim) => Ok((emit::program(self.sheet, &claim, false, said), claim.sought())),
                 Choice::Unknown(reason) => Err(reason),
@@ -122,18 +131,22 @@ impl<'a> Answer<'a> {
 
     fn facts_and_names(&mut self, passage: &Passage<'_>) -> Result<reader::Reading, PlanError> {
         let (sheet, text) = (self.sheet, passage.text);
-        let mut unit = reader::Unit { text, kind: passage.kind, context: passage.context, names: &[] };
-        let names = crate::planner::read(text).and_then(|_| Ok(link::rows::whole_names(sheet, text)?));
-        let names = names.inspect_err(|_| self.history.skip(&unit))?;
-        unit.names = &names;
+        let mut unit =
+            reader::Unit { text, kind: passage.kind, context: passage.context, names: &[], cells: &[] };
+        let known = crate::planner::read(text).and_then(|_| Ok(Known::find(sheet, passage)?));
+        let known = known.inspect_err(|_| self.history.skip(&unit))?;
+        (unit.names, unit.cells) = (&known.names, &known.cells);
         self.rows.begin(passage.kind);
         let mut failure = None;
         let identify = |span: Range<usize>| {
             let is_label = passage.kind == UnitKind::Row
                 && passage.fields.iter().any(|[label, _]| label.contains(&span.start));
-            let row = self.rows.identify(sheet, &text[span]).map_err(|error| failure = Some(error)).ok()?;
             // A header is a name only where the table has a column for each thing.
-            (!is_label || !self.rows.candidates(row).is_empty()).then_some(row)
+            let may_be_stranger = !is_label && !link::is_ordinary_opener(text, &span);
+            self.rows.identify(sheet, &text[span], may_be_stranger).unwrap_or_else(|error| {
+                failure = Some(error);
+                Identity::Nothing
+            })
         };
         let reading = sheet.reader.read(&sheet.models.0, &sheet.encoded, &mut self.history, &unit, identify);
         let reading = reading.inspect_err(|_| self.history.skip(&unit))?;

@@ -8,7 +8,7 @@ use pgr_english::reader::{Columns, Reader};
 use pgr_english::{Encoder, Parser};
 use pgr_graph::{Catalogue, ColumnKind, Direction, Graph, GraphError, NodeId, Value};
 
-use super::link::cells::Cell;
+use super::link::cells::{Cell, uninflected};
 use crate::PlanError;
 
 /// Cells of a column that are looked at for its range and its values. Others are found by name.
@@ -23,6 +23,7 @@ pub(crate) struct Sheet {
     pub(super) columns: Vec<Column>,
     /// The user's other names for rows and cells, by key.
     pub(super) aliases: HashMap<String, Vec<NodeId>>,
+    worded: HashMap<String, Vec<usize>>,
 }
 
 pub(super) struct Column {
@@ -40,6 +41,8 @@ pub(super) struct Column {
 pub(super) struct Contents {
     /// Distinct, and none for a column of values.
     pub(super) cells: Vec<Cell>,
+    /// Whether no cell was left out of the sample.
+    pub(super) is_whole: bool,
     /// From the least number or year to the greatest.
     pub(super) range: Option<RangeInclusive<f64>>,
     /// The encoder's vector of each cell, once a paraphrase has needed them.
@@ -75,7 +78,19 @@ impl Sheet {
         let reader = Reader::load()?;
         let titled = columns.iter().map(|column| (&*column.about.title, &*column.about.samples));
         let encoded = reader.columns(&models.0, titled)?;
-        Ok(Self { graph, models, reader, encoded, columns, aliases })
+        let mut sheet = Self { graph, models, reader, encoded, columns, aliases, worded: HashMap::new() };
+        let mut worded: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, column) in sheet.columns.iter().enumerate() {
+            if at != column.naming && !column.is_ordered() && column.about.kind != ColumnKind::Flag {
+                sheet
+                    .contents(at)?
+                    .cells
+                    .iter()
+                    .for_each(|cell| worded.entry(cell.uninflected.clone()).or_default().push(at));
+            }
+        }
+        sheet.worded = worded;
+        Ok(sheet)
     }
 
     pub(super) fn contents(&self, column: usize) -> Result<&Contents, GraphError> {
@@ -93,9 +108,21 @@ impl Sheet {
             Value::Number(number) => Some(number),
             _ => None,
         });
-        let range = numbers.clone().reduce(f64::min).zip(numbers.reduce(f64::max)).map(|(low, high)| low..=high);
-        let cells = nodes.iter().filter(|node| !column.is_ordered() || node.value.is_none()).map(Cell::of).collect();
-        Ok(column.contents.get_or_init(|| Contents { cells, range, vectors: OnceLock::new() }))
+        let range =
+            numbers.clone().reduce(f64::min).zip(numbers.reduce(f64::max)).map(|(low, high)| low..=high);
+        let cells =
+            nodes.iter().filter(|node| !column.is_ordered() || node.value.is_none()).map(Cell::of).collect();
+        Ok(column.contents.get_or_init(|| Contents {
+            cells,
+            is_whole: edges.len() < SAMPLED_CELLS,
+            range,
+            vectors: OnceLock::new(),
+        }))
+    }
+
+    /// The columns that have a cell of words with this key, whatever its inflection.
+    pub(super) fn columns_with(&self, key: &str) -> &[usize] {
+        self.worded.get(&uninflected(key)).map_or(&[], Vec::as_slice)
     }
 
     /// The columns that name rows, one for each table.
@@ -112,8 +139,10 @@ impl Sheet {
                 leaving.any(|degree| degree.relation == column.about.relation)
             };
             // Tables may share a title, so a row is of the table whose columns it fills best.
-            let filled = |naming: &usize| self.columns.iter().filter(|own| own.naming == *naming && has(own)).count();
-            let naming = self.naming_columns().filter(|&naming| has(&self.columns[naming])).max_by_key(filled);
+            let filled =
+                |naming: &usize| self.columns.iter().filter(|own| own.naming == *naming && has(own)).count();
+            let naming =
+                self.naming_columns().filter(|&naming| has(&self.columns[naming])).max_by_key(filled);
             rows.extend(naming.map(|naming| (node, naming)));
         }
         Ok(rows)

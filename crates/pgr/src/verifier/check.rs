@@ -27,7 +27,8 @@ impl Verifier {
             _ => None,
         };
         // The planner for graphs, and through it a chat model, gets what is left where it may do better.
-        let reads_on = on_table.is_none() || self.options.method == Method::Auto || tables::has_paths(self.graph());
+        let reads_on =
+            on_table.is_none() || self.options.method == Method::Auto || tables::has_paths(self.graph());
         let mut on_graph = reads_on.then(|| triples::Reader::new(self, question));
         let records = (0..units.len()).filter_map(move |index| {
             // The reader sees headings too, since they say what the next units are about.

@@ -22,12 +22,20 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// There is none unless the graph has a table.
-    pub(super) fn new(verifier: &'a Verifier, world: World, question: Option<&str>) -> Result<Option<Self>, Error> {
+    pub(super) fn new(
+        verifier: &'a Verifier,
+        world: World,
+        question: Option<&str>,
+    ) -> Result<Option<Self>, Error> {
         let Some(answer) = verifier.planner.answer()? else { return Ok(None) };
         let mut reader = Self { verifier, answer, world, has_question: question.is_some() };
         if let Some(text) = question {
             // A question that cannot be read only leaves the answer without its context.
-            _ = reader.passage(&Passage { text, kind: Kind::Question, context: None, fields: Vec::new() }, 0, text);
+            _ = reader.passage(
+                &Passage { text, kind: Kind::Question, context: None, fields: Vec::new() },
+                0,
+                text,
+            );
         }
         Ok(Some(reader))
     }
@@ -49,7 +57,9 @@ impl<'a> Reader<'a> {
             if unit.is_question() {
                 findings.clear();
             } else if unit.is_crossed() {
-                let doubted = |finding: &Finding| Finding::unchecked(text, finding.span, "a cross may or may not deny it");
+                let doubted = |finding: &Finding| {
+                    Finding::unchecked(text, finding.span, "a cross may or may not deny it")
+                };
                 findings = findings.iter().map(doubted).collect();
             }
             Ok(self.record(text, findings, mentions))
@@ -62,18 +72,31 @@ impl<'a> Reader<'a> {
         let (mut findings, mut mentions) = (Vec::new(), Vec::new());
         for range in pgr_english::sentences(claim, |_| false) {
             let (text, context) = (&claim[range.clone()], self.has_question.then_some(0));
-            let found = self.passage(&Passage { text, kind: Kind::Sentence, context, fields: Vec::new() }, range.start, claim)?;
+            let found = self.passage(
+                &Passage { text, kind: Kind::Sentence, context, fields: Vec::new() },
+                range.start,
+                claim,
+            )?;
             findings.extend(found.0);
             mentions.extend(found.1);
         }
         if findings.is_empty() {
-            findings.push(Finding::unchecked(claim, [0, claim.len()], "no fact about the table was found in it"));
+            findings.push(Finding::unchecked(
+                claim,
+                [0, claim.len()],
+                "no fact about the table was found in it",
+            ));
         }
         Ok(self.record(claim, findings, mentions))
     }
 
     /// The passage starts at `offset` in `claim`.
-    fn passage(&mut self, passage: &Passage<'_>, offset: usize, claim: &str) -> Result<(Vec<Finding>, Vec<MentionRecord>), Error> {
+    fn passage(
+        &mut self,
+        passage: &Passage<'_>,
+        offset: usize,
+        claim: &str,
+    ) -> Result<(Vec<Finding>, Vec<MentionRecord>), Error> {
         let (verifier, world) = (self.verifier, self.world);
         let run = |program: &Program| match verifier.execute(program, World::Open).verdict {
             Some(Verdict::Supported) => Run::True,
@@ -104,8 +127,10 @@ impl<'a> Reader<'a> {
         let mut record = Record::of_findings(claim, findings);
         if self.world == World::Closed && record.factual && record.verdict == Some(Verdict::Unknown) {
             // Unchecked words are left out, as they are when the record's program is run.
-            let run = pgr_program::parse(&record.program).map(|program| self.verifier.execute(&program, self.world));
-            (record.verdict, record.reason) = (run.ok().and_then(|run| run.verdict).or(Some(Verdict::Refuted)), None);
+            let run = pgr_program::parse(&record.program)
+                .map(|program| self.verifier.execute(&program, self.world));
+            (record.verdict, record.reason) =
+                (run.ok().and_then(|run| run.verdict).or(Some(Verdict::Refuted)), None);
         }
         Record { mentions, method: Some(Method::Builtin), ..record }
     }
@@ -126,10 +151,13 @@ fn actual(run: &Record, sought: Sought) -> Option<String> {
         let more = if items.len() > CELLS_QUOTED { ", …" } else { "" };
         Some(items[..items.len().min(CELLS_QUOTED)].join(", ") + more).filter(|_| !items.is_empty())
     };
-    let mut numbers = run.steps.iter().filter_map(|step| step.value.clone().or(step.count.map(|count| count.to_string())));
+    let mut numbers =
+        run.steps.iter().filter_map(|step| step.value.clone().or(step.count.map(|count| count.to_string())));
     match sought {
         Sought::Cell => listed(run.evidence.iter().map(|[_, _, cell]| cell.clone()).collect()),
-        Sought::Cells => listed(run.evidence.iter().map(|[row, _, cell]| format!("{cell} ({row})")).collect()),
+        Sought::Cells => {
+            listed(run.evidence.iter().map(|[row, _, cell]| format!("{cell} ({row})")).collect())
+        }
         Sought::Number => numbers.next(),
         Sought::Share => Some(format!("{} of {}", numbers.next()?, numbers.next()?)),
         Sought::Rank => {

@@ -62,7 +62,8 @@ const FACTORS: [(f64, &[&str]); 4] = [
     (2.0, &["twice", "double", "doubles", "doubled", "doubling"]), (3.0, &["triple", "triples", "tripled", "treble"]),
     (4.0, &["quadruple", "quadruples"]), (0.5, &["half", "halves", "halved"]),
 ];
-const PARTS: [(&str, f64); 6] = [("third", 3.0), ("quarter", 4.0), ("fifth", 5.0), ("sixth", 6.0), ("eighth", 8.0), ("tenth", 10.0)];
+const PARTS: [(&str, f64); 6] =
+    [("third", 3.0), ("quarter", 4.0), ("fifth", 5.0), ("sixth", 6.0), ("eighth", 8.0), ("tenth", 10.0)];
 /// What joins two numbers that share a unit.
 const JOINS: [&str; 10] = ["and", "to", "or", "vs", "vs.", "versus", "against", "-", "–", "/"];
 /// How far "about" reaches, and how far it may be stretched before a value is plainly wrong.
@@ -91,13 +92,21 @@ impl Amount {
 
     /// Whether few values would match it.
     pub(crate) fn is_pointed(&self) -> bool {
-        self.step > 0.0 && matches!(self.bound, Bound::Exactly | Bound::About | Bound::Nearly | Bound::JustOver)
+        self.step > 0.0
+            && matches!(self.bound, Bound::Exactly | Bound::About | Bound::Nearly | Bound::JustOver)
     }
 
     /// The same amount of `factor` times the size, in no unit.
     pub(crate) fn scaled(&self, factor: f64) -> Self {
-        let bound = if let Bound::Until(end) = self.bound { Bound::Until(tidy(end * factor)) } else { self.bound };
-        Self { number: tidy(self.number * factor), step: self.step * factor, unit: None, bound, ..self.clone() }
+        let bound =
+            if let Bound::Until(end) = self.bound { Bound::Until(tidy(end * factor)) } else { self.bound };
+        Self {
+            number: tidy(self.number * factor),
+            step: self.step * factor,
+            unit: None,
+            bound,
+            ..self.clone()
+        }
     }
 
     /// Half the worth of the last digit that is not a closing zero: 50 for 1,300.
@@ -121,8 +130,12 @@ impl Amount {
         match self.bound {
             Bound::Exactly | Bound::UpTo => vec![(Equal, value(number, written))],
             Bound::About => vec![(Equal, value(number, (size * ABOUT[at]).max(digit).max(round)))],
-            Bound::Nearly => vec![(AtLeast, value(number - reach, 0.0)), (AtMost, value(number + slack, 0.0))],
-            Bound::JustOver => vec![(AtLeast, value(number - slack, 0.0)), (AtMost, value(number + reach, 0.0))],
+            Bound::Nearly => {
+                vec![(AtLeast, value(number - reach, 0.0)), (AtMost, value(number + slack, 0.0))]
+            }
+            Bound::JustOver => {
+                vec![(AtLeast, value(number - slack, 0.0)), (AtMost, value(number + reach, 0.0))]
+            }
             Bound::Over => vec![(if is_loose { AtLeast } else { Greater }, value(number, 0.0))],
             Bound::Under => vec![(if is_loose { AtMost } else { Less }, value(number, 0.0))],
             Bound::AtLeast => vec![(AtLeast, value(number, 0.0))],
@@ -135,7 +148,8 @@ impl Amount {
 /// Every amount of a text, in order.
 pub(crate) fn read(text: &str) -> Vec<Amount> {
     let tokens = tokenize(text);
-    let scanner = Scanner { text, words: tokens.iter().map(|token| &*token.lower).collect(), tokens: &tokens };
+    let scanner =
+        Scanner { text, words: tokens.iter().map(|token| &*token.lower).collect(), tokens: &tokens };
     let (mut found, mut at) = (Vec::<(Range<usize>, Amount)>::new(), 0);
     while at < tokens.len() {
         let Some((amount, end)) = scanner.amount(at) else {
@@ -186,7 +200,8 @@ impl Scanner<'_> {
 
     /// The amount that starts at a token, and the token after it.
     fn amount(&self, at: usize) -> Option<(Amount, usize)> {
-        let (mut amount, mut end) = self.figures(at).or_else(|| self.part(at)).or_else(|| self.in_words(at))?;
+        let (mut amount, mut end) =
+            self.figures(at).or_else(|| self.part(at)).or_else(|| self.in_words(at))?;
         if ["times", "x", "×", "fold"].contains(&self.word(end)) {
             (amount.is_factor, amount.is_incidental, end) = (true, false, end + 1);
         }
@@ -195,8 +210,11 @@ impl Scanner<'_> {
 
     fn figures(&self, at: usize) -> Option<(Amount, usize)> {
         let is_sign = ["-", "–", "+"].contains(&self.word(at)) && self.touches(at + 1) && !self.touches(at);
-        let is_currency = |word: &str| !word.contains(char::is_alphabetic) && Unit::parse(word).is_some_and(|u| u.is_currency());
-        let first = at + usize::from(is_sign) + usize::from(is_currency(self.word(at + usize::from(is_sign))));
+        let is_currency = |word: &str| {
+            !word.contains(char::is_alphabetic) && Unit::parse(word).is_some_and(|u| u.is_currency())
+        };
+        let first =
+            at + usize::from(is_sign) + usize::from(is_currency(self.word(at + usize::from(is_sign))));
         let word = self.word(first);
         if !word.starts_with(|c: char| c.is_ascii_digit()) {
             return None;
@@ -217,8 +235,12 @@ impl Scanner<'_> {
         (next..=self.tokens.len().min(next + 5)).rev().find_map(|end| {
             let rest = &self.text[self.tokens[next - 1].span.end..self.tokens[end - 1].span.end];
             let is_word = end > next && ["in", "a", "at", "-", ".", ",", "to"].contains(&self.word(end - 1));
-            let is_inches = self.word(end - 1) == "in" && (self.touches(end - 1) || !self.word(end).contains(char::is_alphanumeric) && self.word(end) != "$");
-            let rest = rest.strip_prefix('-').map_or_else(|| rest.to_owned(), |unit| format!(" {}", unit.replace('-', " ")));
+            let is_inches = self.word(end - 1) == "in"
+                && (self.touches(end - 1)
+                    || !self.word(end).contains(char::is_alphanumeric) && self.word(end) != "$");
+            let rest = rest
+                .strip_prefix('-')
+                .map_or_else(|| rest.to_owned(), |unit| format!(" {}", unit.replace('-', " ")));
             let quantity = Quantity::parse(&format!("{number}{rest}")).filter(|_| !is_word || is_inches)?;
             let Quantity { amount, unit, step, .. } = quantity;
             Some((Amount { unit, step, ..Amount::new(Bound::Exactly, amount) }, end))
@@ -228,7 +250,15 @@ impl Scanner<'_> {
     /// "Twice", "a third", "three-quarters".
     fn part(&self, at: usize) -> Option<(Amount, usize)> {
         let factor = |number: f64, end: usize| {
-            Some((Amount { step: 0.02, is_factor: true, is_incidental: true, ..Amount::new(Bound::Exactly, number) }, end))
+            Some((
+                Amount {
+                    step: 0.02,
+                    is_factor: true,
+                    is_incidental: true,
+                    ..Amount::new(Bound::Exactly, number)
+                },
+                end,
+            ))
         };
         if self.word(at) == "half" && ["a", "an"].contains(&self.word(at + 1)) {
             let (one, end) = self.in_words(at + 1).or_else(|| factor(1.0, at + 1))?;
@@ -257,11 +287,14 @@ impl Scanner<'_> {
         if self.words[next..].starts_with(&["and", "a", "half"]) {
             (number, next) = (number + 0.5, next + 3);
         }
-        if let Some((_, times)) = [("dozen", 12.0), ("hundred", 100.0)].iter().find(|(word, _)| *word == self.word(next)) {
+        if let Some((_, times)) =
+            [("dozen", 12.0), ("hundred", 100.0)].iter().find(|(word, _)| *word == self.word(next))
+        {
             (number, next) = (number * times, next + 1);
         }
         // "The two", "all three" and "one of them" only point back.
-        let points_back = at > 0 && ["the", "these", "those", "all", "top", "other"].contains(&self.word(at - 1));
+        let points_back =
+            at > 0 && ["the", "these", "those", "all", "top", "other"].contains(&self.word(at - 1));
         let found = self.with_unit(&number.to_string(), next)?;
         Some(if found.0.unit.is_none() && (points_back || number <= 2.0) { incidental(found) } else { found })
     }
@@ -291,7 +324,12 @@ mod tests {
     fn said(text: &str) -> Vec<String> {
         let shown = |amount: Amount| {
             let unit = amount.unit.map(|unit| format!(" {unit}")).unwrap_or_default();
-            format!("{:?} {}{unit}{}", amount.bound, amount.number, if amount.is_factor { " times" } else { "" })
+            format!(
+                "{:?} {}{unit}{}",
+                amount.bound,
+                amount.number,
+                if amount.is_factor { " times" } else { "" }
+            )
         };
         read(text).into_iter().map(shown).collect()
     }

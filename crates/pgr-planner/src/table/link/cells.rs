@@ -20,6 +20,14 @@ pub(crate) struct Cell {
     /// What finds it in a program.
     spelling: String,
     wording: Wording,
+    pub(crate) uninflected: String,
+}
+
+/// A name's key without its spaces and plurals.
+pub(crate) fn uninflected(key: &str) -> String {
+    key.split(' ')
+        .map(|word| if word.ends_with('s') { stem(word) } else { stem(&format!("{word}s")) })
+        .collect()
 }
 
 /// A text in the forms by which it is matched.
@@ -38,14 +46,24 @@ impl Wording {
         let (text, key) = (text.trim(), name_key(text));
         let signs = &text[text.trim_end_matches(['+', '-', '−', '#']).len()..];
         let squashed = text.chars().filter(|c| *c == '.' && text.contains(char::is_numeric)).map(|_| ".");
-        let squashed = key.replace(' ', if squashed.count() > 0 { "." } else { "" }) + &signs.replace('−', "-");
-        let is_content = |word: &&str| !is_function_word(word) || !key.contains(' ') || ["no", "not", "non"].contains(word);
+        let squashed =
+            key.replace(' ', if squashed.count() > 0 { "." } else { "" }) + &signs.replace('−', "-");
+        let is_content = |word: &&str| {
+            !is_function_word(word) || !key.contains(' ') || ["no", "not", "non"].contains(word)
+        };
         let words = Vec::from_iter(key.split(' ').filter(is_content));
         let mut stems = Vec::from_iter(words.iter().map(|word| stem(word)));
         stems.last_mut().into_iter().for_each(|last| last.push_str(signs));
-        let roots = if signs.is_empty() { words.iter().map(|word| root(word)).collect() } else { stems.clone() };
+        let roots =
+            if signs.is_empty() { words.iter().map(|word| root(word)).collect() } else { stems.clone() };
         let initials = words.iter().filter_map(|word| word.chars().next()).collect();
-        Self { squashed, stems, roots, initials, clock: clock(&key).filter(|_| text.contains([':', 'm', 'M'])) }
+        Self {
+            squashed,
+            stems,
+            roots,
+            initials,
+            clock: clock(&key).filter(|_| text.contains([':', 'm', 'M'])),
+        }
     }
 }
 
@@ -64,7 +82,11 @@ fn clock(key: &str) -> Option<u32> {
 impl Cell {
     pub(crate) fn of(node: &Node) -> Self {
         let name = node.names.first().unwrap_or(&node.spelling);
-        Self { spelling: node.iri.clone().unwrap_or_else(|| node.spelling.clone()), wording: Wording::new(name) }
+        Self {
+            spelling: node.iri.clone().unwrap_or_else(|| node.spelling.clone()),
+            wording: Wording::new(name),
+            uninflected: uninflected(&name_key(name)),
+        }
     }
 }
 
@@ -83,14 +105,20 @@ pub(crate) enum Fit {
 }
 
 /// The cells of `column` that fit `words` best.
-pub(crate) fn find(sheet: &Sheet, column: usize, words: &str) -> Result<Option<(Fit, Vec<String>)>, GraphError> {
-    let (contents, key) = (sheet.contents(column)?, name_key(words.trim_end_matches("'s").trim_end_matches("’s")));
+pub(crate) fn find(
+    sheet: &Sheet,
+    column: usize,
+    words: &str,
+) -> Result<Option<(Fit, Vec<String>)>, GraphError> {
+    let (contents, key) =
+        (sheet.contents(column)?, name_key(words.trim_end_matches("'s").trim_end_matches("’s")));
     let said = Wording::new(words.trim_end_matches("'s").trim_end_matches("’s"));
     if key.is_empty() {
         return Ok(None);
     }
     let named = beyond_the_sample(sheet, column, &key)?;
-    let places = Vec::from_iter(places::names(words, &key).into_iter().map(|name| Wording::new(name).squashed));
+    let places =
+        Vec::from_iter(places::names(words, &key).into_iter().map(|name| Wording::new(name).squashed));
     let aliased = sheet.graph.nodes(sheet.aliases.get(&key).map_or(&[], Vec::as_slice))?;
     let is_code = sheet.columns[column].about.kind == ColumnKind::Code;
     let fit = |cell: &Cell| {
@@ -98,11 +126,14 @@ pub(crate) fn find(sheet: &Sheet, column: usize, words: &str) -> Result<Option<(
         let is_known_as = || {
             aliased.iter().any(|node| Cell::of(node).spelling == cell.spelling)
                 || places.contains(&own.squashed)
-                || places::names(&cell.spelling, &name_key(&cell.spelling)).iter().any(|name| name_key(name) == key)
+                || places::names(&cell.spelling, &name_key(&cell.spelling))
+                    .iter()
+                    .any(|name| name_key(name) == key)
         };
         fit(words, &said, own, is_code).into_iter().chain(is_known_as().then_some(Fit::Variant)).min()
     };
-    let fits = Vec::from_iter(contents.cells.iter().chain(&named).filter_map(|cell| Some((fit(cell)?, cell))));
+    let fits =
+        Vec::from_iter(contents.cells.iter().chain(&named).filter_map(|cell| Some((fit(cell)?, cell))));
     let Some(best) = fits.iter().map(|(fit, _)| *fit).min() else { return paraphrase(sheet, column, words) };
     let mut cells = Vec::from_iter(fits.iter().filter(|(fit, _)| *fit == best).map(|(_, cell)| *cell));
     // "Dark blue paint" is the dark blue, and not the blue.
@@ -120,7 +151,8 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
         let denials = |words: &[String]| words.iter().filter(is_denial).count();
         !some.is_empty() && some.iter().all(|word| all.contains(word)) && denials(some) == denials(all)
     };
-    let is_short_for = |short: &Wording, long: &Wording| long.initials.len() > 1 && short.squashed == long.initials;
+    let is_short_for =
+        |short: &Wording, long: &Wording| long.initials.len() > 1 && short.squashed == long.initials;
     // "Phones" for smartphone.
     let is_compound = || match (&said.stems[..], &cell.stems[..]) {
         ([said], [cell]) => said.len() >= 5 && cell.len() >= said.len() + 4 && cell.ends_with(said),
@@ -128,8 +160,12 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
     };
     // A capital or a figure more makes another name: a Senior Engineer is no Engineer.
     let adds_a_name = || {
-        let mut marked = words.split([' ', '-']).filter(|word| word.starts_with(|c: char| c.is_uppercase() || c.is_numeric()));
-        marked.any(|word| !within(&Wording::new(word).roots, &cell.roots) && !is_function_word(&word.to_lowercase()))
+        let mut marked = words
+            .split([' ', '-'])
+            .filter(|word| word.starts_with(|c: char| c.is_uppercase() || c.is_numeric()));
+        marked.any(|word| {
+            !within(&Wording::new(word).roots, &cell.roots) && !is_function_word(&word.to_lowercase())
+        })
     };
     if said.squashed == cell.squashed || (said.clock.is_some() && said.clock == cell.clock) {
         Some(Fit::Same)
@@ -137,7 +173,10 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
         (words.contains(' ') && within(&cell.stems, &said.stems) && !adds_a_name()).then_some(Fit::Wider)
     } else if said.stems.concat() == cell.stems.concat() && !said.stems.is_empty() {
         Some(Fit::Same)
-    } else if (said.roots == cell.roots && !said.roots.is_empty()) || is_short_for(said, cell) || is_short_for(cell, said) {
+    } else if (said.roots == cell.roots && !said.roots.is_empty())
+        || is_short_for(said, cell)
+        || is_short_for(cell, said)
+    {
         Some(Fit::Variant)
     } else if within(&cell.roots, &said.roots) && !adds_a_name() {
         Some(Fit::Wider)
@@ -149,7 +188,7 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
 /// The cells with these words, in a column too varied for its sample to hold them all.
 fn beyond_the_sample(sheet: &Sheet, column: usize, key: &str) -> Result<Vec<Cell>, GraphError> {
     let (about, graph) = (&sheet.columns[column].about, &sheet.graph);
-    if sheet.contents(column)?.cells.len() as u64 >= about.distinct {
+    if sheet.columns[column].is_ordered() || sheet.contents(column)?.is_whole {
         return Ok(Vec::new());
     }
     let mut found = [graph.find_names(&[key])?.concat(), graph.find_words(key, MOST_FOUND)?].concat();
@@ -170,7 +209,9 @@ fn paraphrase(sheet: &Sheet, column: usize, words: &str) -> Result<Option<(Fit, 
         return Ok(None);
     }
     let spellings = || Vec::from_iter(contents.cells.iter().map(|cell| cell.spelling.replace('_', " ")));
-    let vectors = contents.vectors.get_or_init(|| encoder.embed(&Vec::from_iter(spellings().iter().map(String::as_str))));
+    let vectors = contents
+        .vectors
+        .get_or_init(|| encoder.embed(&Vec::from_iter(spellings().iter().map(String::as_str))));
     let said = encoder.embed(&[words]).concat();
     let mut cosines = Vec::from_iter(vectors.iter().map(|vector| dot(vector, &said)).zip(&contents.cells));
     cosines.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -2,10 +2,14 @@
 
 pub(super) mod amounts;
 pub(super) mod cells;
+pub(super) mod known;
 pub(super) mod periods;
 pub(super) mod rows;
 
 use std::ops::Range;
+
+use crate::lexicon::meanings::is_ordinary;
+use crate::lexicon::words::is_function_word;
 
 pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start < b.end && b.start < a.end
@@ -15,4 +19,10 @@ pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 pub(super) fn has_any(key: &str, phrases: &[&str]) -> bool {
     let key = format!(" {key} ");
     phrases.iter().any(|phrase| key.contains(&format!(" {phrase} ")))
+}
+
+/// Whether the bytes are one everyday word that has its capital only for opening the text.
+pub(super) fn is_ordinary_opener(text: &str, span: &Range<usize>) -> bool {
+    let word = text[span.clone()].to_lowercase();
+    span.start == 0 && (is_function_word(&word) || is_ordinary(&word))
 }

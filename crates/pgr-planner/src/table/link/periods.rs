@@ -30,19 +30,22 @@ pub(crate) fn read(words: &str, years: Option<&RangeInclusive<f64>>, is_limit: b
         _ => return None,
     };
     let says = |phrases: &[&str]| has_any(&key, phrases);
-    Some(if says(&["or later", "or newer", "or after", "onwards", "onward"]) || (is_limit && says(&["since"])) {
-        Test::Period(vec![(AtLeast, first)])
-    } else if says(&["or earlier", "or older", "or before"]) || (is_limit && says(&["by", "until"])) {
-        Test::Period(vec![(AtMost, last)])
-    } else if says(&["before", "prior", "pre", "earlier than", "older than", "predates"]) {
-        Test::Period(vec![(Less, first)])
-    } else if says(&["after", "post", "later than", "newer than"]) {
-        Test::Period(vec![(Greater, last)])
-    } else if first == last {
-        Test::OneOf(vec![first])
-    } else {
-        Test::Period(vec![(AtLeast, first), (AtMost, last)])
-    })
+    Some(
+        if says(&["or later", "or newer", "or after", "onwards", "onward"]) || (is_limit && says(&["since"]))
+        {
+            Test::Period(vec![(AtLeast, first)])
+        } else if says(&["or earlier", "or older", "or before"]) || (is_limit && says(&["by", "until"])) {
+            Test::Period(vec![(AtMost, last)])
+        } else if says(&["before", "prior", "pre", "earlier than", "older than", "predates"]) {
+            Test::Period(vec![(Less, first)])
+        } else if says(&["after", "post", "later than", "newer than"]) {
+            Test::Period(vec![(Greater, last)])
+        } else if first == last {
+            Test::OneOf(vec![first])
+        } else {
+            Test::Period(vec![(AtLeast, first), (AtMost, last)])
+        },
+    )
 }
 
 /// The start and the end of each date or period.
@@ -50,10 +53,13 @@ fn dates(words: &str, key: &str) -> Vec<(String, String)> {
     let (mut dates, mut end) = (Vec::new(), 0);
     let text = words.replace('–', " – ");
     for linked in Text::new(&text).amounts() {
-        let Some(amount) = linked.amount.filter(|amount| linked.tokens.start >= end && amount.swapped.is_none()) else {
+        let Some(amount) =
+            linked.amount.filter(|amount| linked.tokens.start >= end && amount.swapped.is_none())
+        else {
             continue;
         };
-        let is_year = |number: f64| (1000.0..3000.0).contains(&number) && linked.text.ends_with(&number.to_string());
+        let is_year =
+            |number: f64| (1000.0..3000.0).contains(&number) && linked.text.ends_with(&number.to_string());
         let (from, until) = (amount.value, amount.until.unwrap_or(amount.value));
         dates.push(match (from, PARTS.iter().find(|(phrases, ..)| has_any(key, phrases))) {
             (Value::Number(year), Some((_, first, last))) if is_year(year) => {
@@ -92,7 +98,10 @@ mod tests {
         assert_eq!(test("February 2023"), dates(&["2023-02"]));
         assert_eq!(test("March 2"), dates(&["2023-03-02", "2024-03-02"]));
         assert_eq!(test("since 2020"), Some(Test::Period(vec![(AtLeast, "2020".into())])));
-        assert_eq!(test("Q4 2024"), Some(Test::Period(vec![(AtLeast, "2024-10".into()), (AtMost, "2024-12".into())])));
+        assert_eq!(
+            test("Q4 2024"),
+            Some(Test::Period(vec![(AtLeast, "2024-10".into()), (AtMost, "2024-12".into())]))
+        );
         assert_eq!(test("eight years"), None);
     }
 }

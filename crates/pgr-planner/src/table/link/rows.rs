@@ -1,19 +1,18 @@
 //! Which rows a name stands for, given those that the answer has named already.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use pgr_english::reader::UnitKind;
-use pgr_english::tokenize;
+use pgr_english::reader::{Identity, UnitKind};
 use pgr_graph::{Direction, GraphError, NodeId, name_key};
 
 use crate::lexicon::stems::stem;
-use crate::lexicon::words::is_function_word;
 use crate::table::claim::Row;
 use crate::table::sheet::Sheet;
 
 /// Words and marks in the longest name that is looked for.
-const NAME_TOKENS: usize = 14;
+pub(super) const NAME_TOKENS: usize = 14;
+/// A cell that so many rows have is a class of them, and no name.
+const SHARED: usize = 3;
 /// Rows that one name may stand for, as a thing's periods do.
 const MOST_ROWS: usize = 2_000;
 /// Rows whose cells are compared with a name that no row has as it stands.
@@ -51,30 +50,9 @@ struct Naming {
     is_asked: bool,
 }
 
-/// The bytes of `text` that spell a row's whole name. A bare number or a small word is left to the reader.
-pub(crate) fn whole_names(sheet: &Sheet, text: &str) -> Result<Vec<Range<usize>>, GraphError> {
-    let (tokens, mut names, mut start) = (tokenize(text), Vec::new(), 0);
-    while start < tokens.len() {
-        let ends = (start..tokens.len().min(start + NAME_TOKENS)).rev();
-        let ends = Vec::from_iter(ends.filter(|&end| tokens[start].is_word() && tokens[end].is_word()));
-        let span = |end: usize| tokens[start].span.start..tokens[end].span.end;
-        let mut next = start + 1;
-        for end in ends {
-            let key = name_key(&text[span(end)]);
-            let is_plain = !key.contains(char::is_alphabetic) || is_function_word(&key);
-            if !is_plain && !by_name(sheet, &key)?.is_empty() {
-                names.push(span(end));
-                next = end + 1;
-                break;
-            }
-        }
-        start = next;
-    }
-    Ok(names)
-}
-
-fn by_name(sheet: &Sheet, key: &str) -> Result<Vec<(NodeId, usize)>, GraphError> {
-    let mut nodes = sheet.aliases.get(key).cloned().map_or_else(|| Ok(sheet.graph.find_names(&[key])?.concat()), Ok)?;
+pub(super) fn by_name(sheet: &Sheet, key: &str) -> Result<Vec<(NodeId, usize)>, GraphError> {
+    let mut nodes =
+        sheet.aliases.get(key).cloned().map_or_else(|| Ok(sheet.graph.find_names(&[key])?.concat()), Ok)?;
     nodes.truncate(MOST_ROWS + 1);
     sheet.rows_among(&nodes)
 }
@@ -91,25 +69,35 @@ impl Rows {
         self.namings.drain(..self.namings.len().saturating_sub(REMEMBERED));
     }
 
-    /// The number of the thing that `name` stands for.
-    pub(crate) fn identify(&mut self, sheet: &Sheet, name: &str) -> Result<usize, GraphError> {
+    /// The thing that `name` stands for. A name that the table lacks is a thing too, if it `may_be_stranger`.
+    pub(crate) fn identify(
+        &mut self,
+        sheet: &Sheet,
+        name: &str,
+        may_be_stranger: bool,
+    ) -> Result<Identity, GraphError> {
         let name = name.trim_end_matches("'s").trim_end_matches("’s");
         let (key, words) = (name_key(name), words_of(name));
         let mut rows = by_name(sheet, &key)?;
-        let earlier = if rows.is_empty() { self.shortened(&words) } else { None };
+        let mut earlier = None;
+        if rows.is_empty() {
+            let is_whole;
+            (rows, is_whole) = described(sheet, &key, &words)?;
+            if rows.len() >= SHARED && !sheet.columns_with(&key).is_empty() {
+                return Ok(Identity::Value);
+            }
+            earlier = self.shortened(&words).filter(|_| !is_whole);
+        }
         let number = match earlier {
             Some(number) => number,
-            None => {
-                if rows.is_empty() {
-                    rows = described(sheet, &key, &words)?;
-                }
-                self.number_of(sheet, name, words, rows)?
-            }
+            None if rows.is_empty() && !may_be_stranger => return Ok(Identity::Nothing),
+            None => self.number_of(sheet, name, words, rows)?,
         };
         let is_listed = matches!(self.kind, Some(UnitKind::Item | UnitKind::Row));
         let is_asked = self.kind == Some(UnitKind::Question);
-        self.namings.push((number, Naming { passage: self.passage, list: is_listed.then_some(self.list), is_asked }));
-        Ok(number)
+        self.namings
+            .push((number, Naming { passage: self.passage, list: is_listed.then_some(self.list), is_asked }));
+        Ok(Identity::Row(number))
     }
 
     /// The one earlier thing whose name has all these words.
@@ -121,7 +109,9 @@ impl Rows {
             fitting.retain(|&number| self.things[number].rows.len() == 1);
         }
         // Beside "the Nova S Ultra", "the Nova" is the Nova S.
-        let is_core = |own: &usize| fitting.iter().all(|other| self.things[*own].words.is_subset(&self.things[*other].words));
+        let is_core = |own: &usize| {
+            fitting.iter().all(|other| self.things[*own].words.is_subset(&self.things[*other].words))
+        };
         fitting.iter().copied().find(is_core)
     }
 
@@ -137,7 +127,9 @@ impl Rows {
             rows.clear();
         }
         let nodes = sheet.graph.nodes(&Vec::from_iter(rows.iter().map(|&(node, _)| node)))?;
-        let rows = Vec::from_iter(nodes.iter().map(|node| node.iri.clone().unwrap_or_else(|| node.spelling.clone())));
+        let rows = Vec::from_iter(
+            nodes.iter().map(|node| node.iri.clone().unwrap_or_else(|| node.spelling.clone())),
+        );
         let is_same = |&number: &usize| !rows.is_empty() && self.things[number].rows == rows;
         if let Some(number) = self.named(|_| true).into_iter().find(is_same) {
             self.things[number].words.extend(words);
@@ -153,7 +145,8 @@ impl Rows {
     }
 
     fn named(&self, is_wanted: impl Fn(Naming) -> bool) -> Vec<usize> {
-        let mut numbers = Vec::from_iter(self.namings.iter().filter(|(_, how)| is_wanted(*how)).map(|(number, _)| *number));
+        let mut numbers =
+            Vec::from_iter(self.namings.iter().filter(|(_, how)| is_wanted(*how)).map(|(number, _)| *number));
         numbers.sort_unstable();
         numbers.dedup();
         numbers
@@ -188,11 +181,17 @@ impl Rows {
 }
 
 /// The rows whose cells, with the table's titles, have every word of a name: "Korvex Titan G17", "order 1030".
-fn described(sheet: &Sheet, key: &str, words: &HashSet<String>) -> Result<Vec<(NodeId, usize)>, GraphError> {
+/// It also tells whether the name holds the whole of theirs.
+fn described(
+    sheet: &Sheet,
+    key: &str,
+    words: &HashSet<String>,
+) -> Result<(Vec<(NodeId, usize)>, bool), GraphError> {
     let graph = &sheet.graph;
     let parts = Vec::from_iter(key.split(' ').filter(|word| *word != "the").take(NAME_TOKENS));
     let titles = sheet.columns.iter().map(|column| &column.about.title);
-    let tables = graph.catalogue().into_iter().flat_map(|catalogue| &catalogue.tables).map(|table| &table.name);
+    let tables =
+        graph.catalogue().into_iter().flat_map(|catalogue| &catalogue.tables).map(|table| &table.name);
     let general: HashSet<String> = titles.chain(tables).flat_map(|title| words_of(title)).collect();
     // The longest run of words that leads to a row is tried first.
     for length in (1..=parts.len()).rev() {
@@ -202,7 +201,8 @@ fn described(sheet: &Sheet, key: &str, words: &HashSet<String>) -> Result<Vec<(N
             let mut rows = sheet.rows_among(&found)?;
             for column in sheet.columns.iter().filter(|column| !column.is_ordered()) {
                 if rows.is_empty() {
-                    let edges = graph.edges(&found, column.about.relation, Direction::Backward, MOST_TRIED)?;
+                    let edges =
+                        graph.edges(&found, column.about.relation, Direction::Backward, MOST_TRIED)?;
                     rows.extend(edges.iter().map(|edge| (edge.head, column.naming)));
                 }
             }
@@ -218,14 +218,21 @@ fn described(sheet: &Sheet, key: &str, words: &HashSet<String>) -> Result<Vec<(N
             }
         }
         if let Some(best) = fitting.iter().map(|(fit, _)| *fit).max() {
-            return Ok(fitting.into_iter().filter(|(fit, _)| *fit == best).map(|(_, row)| row).collect());
+            return Ok((
+                fitting.into_iter().filter(|(fit, _)| *fit == best).map(|(_, row)| row).collect(),
+                best.1,
+            ));
         }
     }
-    Ok(Vec::new())
+    Ok((Vec::new(), false))
 }
 
 /// The words of a row's name, and those of its cells that could be part of a name: no measure is.
-fn row_words(sheet: &Sheet, row: NodeId, naming: usize) -> Result<(HashSet<String>, HashSet<String>), GraphError> {
+fn row_words(
+    sheet: &Sheet,
+    row: NodeId,
+    naming: usize,
+) -> Result<(HashSet<String>, HashSet<String>), GraphError> {
     let mut nodes = vec![row];
     for column in sheet.columns.iter().filter(|column| column.naming == naming) {
         if column.about.kind != pgr_graph::ColumnKind::Quantity {
@@ -235,5 +242,8 @@ fn row_words(sheet: &Sheet, row: NodeId, naming: usize) -> Result<(HashSet<Strin
     }
     let nodes = sheet.graph.nodes(&nodes)?;
     let is_year = |node: &&pgr_graph::Node| node.value.is_none() || node.spelling.len() == 4;
-    Ok((words_of(&nodes[0].spelling), nodes.iter().filter(is_year).flat_map(|node| words_of(&node.spelling)).collect()))
+    Ok((
+        words_of(&nodes[0].spelling),
+        nodes.iter().filter(is_year).flat_map(|node| words_of(&node.spelling)).collect(),
+    ))
 }

@@ -11,8 +11,12 @@ use super::{Proposer, Ways, sure, then, unread};
 use crate::table::claim::{Claim, Condition, Margin, Other, Row, Test};
 use crate::table::link::amounts::{Amount, Bound};
 
-const PLACES: [(u32, &[&str]); 4] =
-    [(2, &["second", "2nd", "next", "runner up"]), (3, &["third", "3rd"]), (4, &["fourth", "4th"]), (5, &["fifth", "5th"])];
+const PLACES: [(u32, &[&str]); 4] = [
+    (2, &["second", "2nd", "next", "runner up"]),
+    (3, &["third", "3rd"]),
+    (4, &["fourth", "4th"]),
+    (5, &["fifth", "5th"]),
+];
 
 impl Proposer<'_> {
     fn unordered<T>(&self, column: usize) -> Option<Ways<T>> {
@@ -20,7 +24,12 @@ impl Proposer<'_> {
         (!own.is_ordered()).then(|| unread(format!("{:?} holds no numbers or dates", own.about.title)))
     }
 
-    pub(super) fn beside_a_row(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Claim>, GraphError> {
+    pub(super) fn beside_a_row(
+        &self,
+        fact: &Fact,
+        column: usize,
+        operation: Operation,
+    ) -> Result<Ways<Claim>, GraphError> {
         if operation == Operation::Same {
             return self.same(fact, column);
         }
@@ -28,7 +37,9 @@ impl Proposer<'_> {
         let margins = self.margins(fact, column, order)?;
         let mut ways = then(self.single_subjects(fact, column), |rows| {
             then(self.others(fact, column, &rows), |other| {
-                then(margins.clone(), |margin| sure(beside(&rows, column, order, &Other::Row(other.clone()), &margin)))
+                then(margins.clone(), |margin| {
+                    sure(beside(&rows, column, order, &Other::Row(other.clone()), &margin))
+                })
             })
         });
         ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
@@ -38,9 +49,14 @@ impl Proposer<'_> {
     /// "The same 6.1-inch screen" gives the value too.
     fn same(&self, fact: &Fact, column: usize) -> Result<Ways<Claim>, GraphError> {
         let has_figure = self.words.amount(fact).is_some_and(|amount| !amount.is_incidental);
-        let values = if has_figure { then(self.words.value(fact, column, true, false)?, |test| sure(Some(test))) } else { sure(None) };
+        let values = if has_figure {
+            then(self.words.value(fact, column, true, false)?, |test| sure(Some(test)))
+        } else {
+            sure(None)
+        };
         let mut ways = then(self.single_subjects(fact, column), |rows| {
-            let others = if rows.len() > 1 { sure(rows[0].clone()) } else { self.others(fact, column, &rows) };
+            let others =
+                if rows.len() > 1 { sure(rows[0].clone()) } else { self.others(fact, column, &rows) };
             then(others, |other| {
                 then(values.clone(), |test| {
                     let rest = Vec::from_iter(rows.iter().filter(|row| **row != other).cloned());
@@ -53,12 +69,19 @@ impl Proposer<'_> {
         Ok(ways)
     }
 
-    pub(super) fn beside_the_mean(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Claim>, GraphError> {
+    pub(super) fn beside_the_mean(
+        &self,
+        fact: &Fact,
+        column: usize,
+        operation: Operation,
+    ) -> Result<Ways<Claim>, GraphError> {
         let order = if operation == Operation::Above { Ordering::Greater } else { Ordering::Less };
         let margins = self.margins(fact, column, order)?;
         let mut ways = then(self.single_subjects(fact, column), |rows| {
             then(self.scopes(fact, column), |scope| {
-                then(margins.clone(), |margin| sure(beside(&rows, column, order, &Other::Mean(scope.clone()), &margin)))
+                then(margins.clone(), |margin| {
+                    sure(beside(&rows, column, order, &Other::Mean(scope.clone()), &margin))
+                })
             })
         });
         ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
@@ -66,17 +89,28 @@ impl Proposer<'_> {
     }
 
     /// By how much, if the words say.
-    fn margins(&self, fact: &Fact, column: usize, order: Ordering) -> Result<Ways<Option<Margin>>, GraphError> {
+    fn margins(
+        &self,
+        fact: &Fact,
+        column: usize,
+        order: Ordering,
+    ) -> Result<Ways<Option<Margin>>, GraphError> {
         if let Some(unordered) = self.unordered(column) {
             return Ok(unordered);
         }
         let about = &self.sheet().columns[column].about;
         let Some(mut amount) = self.words.amount(fact) else {
-            return Ok(if self.words.amounts_in(fact).is_empty() { sure(None) } else { unread("its amount was not understood") });
+            return Ok(if self.words.amounts_in(fact).is_empty() {
+                sure(None)
+            } else {
+                unread("its amount was not understood")
+            });
         };
-        let is_percent = |unit: &Option<Unit>| unit.as_ref().is_some_and(|unit| unit.dimension() == Some("percent"));
+        let is_percent =
+            |unit: &Option<Unit>| unit.as_ref().is_some_and(|unit| unit.dimension() == Some("percent"));
         Ok(if amount.is_factor {
-            let is_part_of_it = amount.number < 1.0 && self.words.says(fact, &["more", "less", "higher", "lower", "cheaper"])
+            let is_part_of_it = amount.number < 1.0
+                && self.words.says(fact, &["more", "less", "higher", "lower", "cheaper"])
                 && !self.words.says(fact, &["than half", "than a"]);
             // "Three times cheaper" is a third, and then more is less.
             if is_part_of_it {
@@ -90,10 +124,16 @@ impl Proposer<'_> {
             amount.unit = amount.unit.or_else(|| Unit::parse("years"));
             let is_duration = amount.unit.as_ref().is_some_and(|unit| unit.dimension() == Some("duration"));
             amount.bound = loosened(amount.bound);
-            if is_duration { sure(Some(Margin::Difference(amount))) } else { unread("its amount is no length of time") }
+            if is_duration {
+                sure(Some(Margin::Difference(amount)))
+            } else {
+                unread("its amount is no length of time")
+            }
         } else {
             let relative = is_percent(&amount.unit).then(|| (1.0, Ok(Some(Margin::Percent(amount.clone())))));
-            let mut ways = then(self.words.measure(amount, column, false)?, |amount| sure(Some(Margin::Difference(amount))));
+            let mut ways = then(self.words.measure(amount, column, false)?, |amount| {
+                sure(Some(Margin::Difference(amount)))
+            });
             if relative.is_some() && !is_percent(&about.unit) {
                 ways.iter_mut().for_each(|(odds, _)| *odds *= UNREAD);
             }
@@ -101,15 +141,25 @@ impl Proposer<'_> {
         })
     }
 
-    pub(super) fn extreme(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Claim>, GraphError> {
+    pub(super) fn extreme(
+        &self,
+        fact: &Fact,
+        column: usize,
+        operation: Operation,
+    ) -> Result<Ways<Claim>, GraphError> {
         if let Some(unordered) = self.unordered(column) {
             return Ok(unordered);
         }
-        let (order, function) =
-            if operation == Operation::Max { (Order::Highest, Aggregate::Greatest) } else { (Order::Lowest, Aggregate::Least) };
+        let (order, function) = if operation == Operation::Max {
+            (Order::Highest, Aggregate::Greatest)
+        } else {
+            (Order::Lowest, Aggregate::Least)
+        };
         let place = PLACES.iter().find(|(_, words)| self.words.says(fact, words)).map(|(place, _)| *place);
         let amount = self.words.amount(fact).filter(|_| place.is_none());
-        let among_first = amount.as_ref().filter(|amount| amount.number >= 2.0 && self.words.says(fact, &["top", "bottom"]));
+        let among_first = amount
+            .as_ref()
+            .filter(|amount| amount.number >= 2.0 && self.words.says(fact, &["top", "bottom"]));
         let has_figure = among_first.is_none() && amount.as_ref().is_some_and(|amount| !amount.is_incidental);
         let values = self.words.value(fact, column, true, false)?;
 
@@ -125,27 +175,40 @@ impl Proposer<'_> {
             for (odds, scope) in &mut scopes {
                 let is_outside = |row: &Row| {
                     scope.as_ref().is_ok_and(|scope| {
-                        !(scope.rows.is_empty() || scope.rows.contains(row)) || scope.conditions.iter().any(|own| !self.meets(row, own))
+                        !(scope.rows.is_empty() || scope.rows.contains(row))
+                            || scope.conditions.iter().any(|own| !self.meets(row, own))
                     })
                 };
                 if rows.iter().any(is_outside) {
-                    (*odds, *scope) = (*odds * UNREAD, Err("it is unclear what it is ranked among".to_owned()));
+                    (*odds, *scope) =
+                        (*odds * UNREAD, Err("it is unclear what it is ranked among".to_owned()));
                 }
             }
             then(scopes, |scope| {
-                let rank = |row: &Row| Claim::Rank { row: row.clone(), column, order, place, scope: scope.clone() };
+                let rank =
+                    |row: &Row| Claim::Rank { row: row.clone(), column, order, place, scope: scope.clone() };
                 let ranks = Claim::all(rows.iter().map(rank).collect());
                 match has_figure {
-                    true => then(values.clone(), |test| sure(with_value(ranks.clone(), &rows[0], column, Some(test)))),
+                    true => then(values.clone(), |test| {
+                        sure(with_value(ranks.clone(), &rows[0], column, Some(test)))
+                    }),
                     false => sure(ranks),
                 }
             })
         });
-        let of_set = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| then(self.scopes(fact, column), |scope| {
-            then(values.clone(), |test| sure(Claim::Summary { function, column, scope: scope.clone(), test }))
-        }));
+        let of_set = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| {
+            then(self.scopes(fact, column), |scope| {
+                then(values.clone(), |test| {
+                    sure(Claim::Summary { function, column, scope: scope.clone(), test })
+                })
+            })
+        });
         // Without a figure, the extreme of a set says nothing that a row could bear out.
-        ways.extend(of_set.into_iter().map(|(odds, way)| (if way.is_err() && !has_figure { odds / UNREAD } else { odds }, way)));
+        ways.extend(
+            of_set
+                .into_iter()
+                .map(|(odds, way)| (if way.is_err() && !has_figure { odds / UNREAD } else { odds }, way)),
+        );
         Ok(ways)
     }
 }
@@ -155,11 +218,20 @@ fn loosened(bound: Bound) -> Bound {
 }
 
 fn beside(rows: &[Row], column: usize, order: Ordering, other: &Other, margin: &Option<Margin>) -> Claim {
-    let claim = |row: &Row| Claim::Beside { row: row.clone(), column, order, other: other.clone(), margin: margin.clone() };
+    let claim = |row: &Row| Claim::Beside {
+        row: row.clone(),
+        column,
+        order,
+        other: other.clone(),
+        margin: margin.clone(),
+    };
     Claim::all(rows.iter().map(claim).collect())
 }
 
 fn with_value(claim: Claim, row: &Row, column: usize, test: Option<Test>) -> Claim {
     let Some(test) = test else { return claim };
-    Claim::All(vec![claim, Claim::Cell { row: row.clone(), condition: Condition { column, test, is_denied: false } }])
+    Claim::All(vec![
+        claim,
+        Claim::Cell { row: row.clone(), condition: Condition { column, test, is_denied: false } },
+    ])
 }

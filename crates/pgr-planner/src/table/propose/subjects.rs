@@ -24,16 +24,22 @@ impl Proposer<'_> {
         let (one, several) = (fact.subject(Subject::One), fact.subject(Subject::Several));
         if fact.rows.is_empty() {
             let unnamed = || "it is unclear which row this is about".to_owned();
-            return vec![(one + several, self.only_row(column).map(|row| vec![vec![row]]).ok_or_else(unnamed))];
+            return vec![(
+                one + several,
+                self.only_row(column).map(|row| vec![vec![row]]).ok_or_else(unnamed),
+            )];
         }
-        let mut ways: Ways<Vec<usize>> = fact.rows.iter().map(|odds| (one * odds.subject, Ok(vec![odds.row]))).collect();
+        let mut ways: Ways<Vec<usize>> =
+            fact.rows.iter().map(|odds| (one * odds.subject, Ok(vec![odds.row]))).collect();
         let groups = groups(&fact.rows);
         if groups.is_empty() {
             ways.push((several, Err("it is unclear which rows this is about".to_owned())));
         }
         ways.extend(groups.into_iter().map(|(odds, things)| (several * odds, Ok(things))));
         ways.retain(|(odds, _)| *odds > FAINT);
-        then(ways, |things| vec![(1.0, things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect())])
+        then(ways, |things| {
+            vec![(1.0, things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect())]
+        })
     }
 
     /// The same, where each thing must be one row.
@@ -43,17 +49,25 @@ impl Proposer<'_> {
 
     /// The rows that the subject may be compared with.
     pub(super) fn others(&self, fact: &Fact, column: usize, subjects: &[Row]) -> Ways<Row> {
-        let is_other = |odds: &&RowOdds| !self.rows.candidates(odds.row).iter().any(|row| subjects.contains(row));
+        let is_other =
+            |odds: &&RowOdds| !self.rows.candidates(odds.row).iter().any(|row| subjects.contains(row));
         let total: f32 = fact.rows.iter().filter(is_other).map(|odds| odds.other).sum();
         let others = fact.rows.iter().filter(is_other).filter(|odds| odds.other > FAINT * total);
-        let ways = Vec::from_iter(others.map(|odds| (odds.other / total, self.narrowed(fact, odds.row, column).and_then(single))));
-        if ways.is_empty() { vec![(1.0, Err("it is unclear what this is compared with".to_owned()))] } else { ways }
+        let ways = Vec::from_iter(
+            others.map(|odds| (odds.other / total, self.narrowed(fact, odds.row, column).and_then(single))),
+        );
+        if ways.is_empty() {
+            vec![(1.0, Err("it is unclear what this is compared with".to_owned()))]
+        } else {
+            ways
+        }
     }
 
     /// In a table of one row, nothing else can be meant.
     fn only_row(&self, column: usize) -> Option<Row> {
         let (sheet, own) = (self.sheet(), &self.sheet().columns[column]);
-        let edges = sheet.graph.sample(sheet.columns[own.naming].about.relation, 1).ok().filter(|_| own.rows == 1)?;
+        let edges =
+            sheet.graph.sample(sheet.columns[own.naming].about.relation, 1).ok().filter(|_| own.rows == 1)?;
         let node = sheet.graph.nodes(&[edges.first()?.head]).ok()?.pop()?;
         Some(node.iri.unwrap_or(node.spelling))
     }
@@ -78,7 +92,11 @@ impl Proposer<'_> {
                 }
             }
         }
-        if rows.len() > MOST_ALIKE { Err(format!("{} rows are called {name:?}", rows.len())) } else { Ok(rows) }
+        if rows.len() > MOST_ALIKE {
+            Err(format!("{} rows are called {name:?}", rows.len()))
+        } else {
+            Ok(rows)
+        }
     }
 
     /// The conditions that may tell rows of one name apart: the fact's own, then those that the passage gives
@@ -90,7 +108,9 @@ impl Proposer<'_> {
         links.sort_by(|a, b| b.within.total_cmp(&a.within));
         let own = Vec::from_iter(self.reading.facts.iter().filter_map(|other| condition(other.id)));
         let is_alone = |one: &&Condition| own.iter().all(|other| other.column != one.column || other == one);
-        let mut alone = Vec::from_iter(own.iter().copied().filter(is_alone).filter(|one| kind(one) != ColumnKind::Quantity));
+        let mut alone = Vec::from_iter(
+            own.iter().copied().filter(is_alone).filter(|one| kind(one) != ColumnKind::Quantity),
+        );
         alone.sort_by_key(|one| kind(one) != ColumnKind::Date);
         links.into_iter().filter_map(|link| condition(link.condition)).chain(alone).collect()
     }
@@ -103,7 +123,9 @@ impl Proposer<'_> {
     /// Whether some cell of the column is this row, as a manager's is.
     pub(super) fn is_referred_to(&self, row: &Row, column: usize) -> bool {
         let (graph, about) = (&self.sheet().graph, &self.sheet().columns[column].about);
-        let edges = graph.find_spellings(&[row]).and_then(|nodes| graph.edges(&nodes.concat(), about.relation, Direction::Backward, 1));
+        let edges = graph
+            .find_spellings(&[row])
+            .and_then(|nodes| graph.edges(&nodes.concat(), about.relation, Direction::Backward, 1));
         edges.is_ok_and(|edges| !edges.is_empty())
     }
 }
@@ -118,7 +140,9 @@ fn groups(rows: &[RowOdds]) -> Vec<(f32, Vec<usize>)> {
     let mut groups = vec![(1.0, Vec::new())];
     for odds in rows {
         let among = odds.among.clamp(0.001, 0.999);
-        let with = groups.iter().map(|(own, things): &(f32, Vec<usize>)| (own * among, [things, &[odds.row][..]].concat()));
+        let with = groups
+            .iter()
+            .map(|(own, things): &(f32, Vec<usize>)| (own * among, [things, &[odds.row][..]].concat()));
         let without = groups.iter().map(|(own, things)| (own * (1.0 - among), things.clone()));
         groups = with.chain(without).collect();
         groups.sort_by(|a, b| b.0.total_cmp(&a.0));

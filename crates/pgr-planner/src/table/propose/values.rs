@@ -32,6 +32,8 @@ pub(super) struct Tested {
 /// A fact as a condition on rows, if it can be one, with the odds that it was read right.
 pub(crate) struct Given {
     pub(super) condition: Option<(f32, Condition)>,
+    /// Whether the question gives it.
+    pub(super) is_asked: bool,
 }
 
 impl<'a> Words<'a> {
@@ -57,19 +59,35 @@ impl<'a> Words<'a> {
     pub(super) fn columns(&self, fact: &Fact) -> Vec<(usize, f32)> {
         let squashed = |text: &str| name_key(text).replace(' ', "");
         let text = self.passage.text;
-        let is_whole = self.passage.fields.iter().any(|[_, value]| value.len() <= fact.span.len() + 12 && overlap(value, &fact.span));
+        let is_whole = self
+            .passage
+            .fields
+            .iter()
+            .any(|[_, value]| value.len() <= fact.span.len() + 12 && overlap(value, &fact.span));
         let label = self.label(fact).filter(|_| is_whole).map(squashed);
-        let nearby = text.floor_char_boundary(fact.span.start.saturating_sub(NEARBY))..text.ceil_char_boundary(fact.span.end + NEARBY);
+        let nearby = text.floor_char_boundary(fact.span.start.saturating_sub(NEARBY))
+            ..text.ceil_char_boundary(fact.span.end + NEARBY);
         let nearby = name_key(&text[nearby]);
-        let weighed = self.sheet.columns.iter().zip(&fact.columns).map(|(column, &odds)| {
-            let is_taught = column.phrases.iter().any(|phrase| has_any(&nearby, &[phrase]));
-            if is_taught || label.as_ref() == Some(&squashed(&column.about.title)) { (odds + FAINT * 5.0) * NAMED } else { odds }
-        });
+        let has_it = self.sheet.columns_with(&name_key(self.text(fact)));
+        let weighed =
+            self.sheet.columns.iter().zip(&fact.columns).enumerate().map(|(at, (column, &odds))| {
+                let is_taught = column.phrases.iter().any(|phrase| has_any(&nearby, &[phrase]));
+                let odds = if has_it.contains(&at) { odds.max(FAINT * 25.0) } else { odds };
+                if is_taught || label.as_ref() == Some(&squashed(&column.about.title)) {
+                    (odds + FAINT * 5.0) * NAMED
+                } else {
+                    odds
+                }
+            });
         weighed.enumerate().filter(|(_, odds)| *odds > FAINT).collect()
     }
 
     /// A bare "yes" or "no" needs no reading, and a table's cell that is only a value is one.
-    pub(super) fn operations(&self, fact: &Fact, column: usize) -> impl Iterator<Item = (Operation, f32)> + use<> {
+    pub(super) fn operations(
+        &self,
+        fact: &Fact,
+        column: usize,
+    ) -> impl Iterator<Item = (Operation, f32)> + use<> {
         let is_cell = self.label(fact).is_some();
         let plain = match &*name_key(self.text(fact)) {
             "yes" | "true" | "y" if is_cell => Some(Operation::Yes),
@@ -78,7 +96,9 @@ impl<'a> Words<'a> {
         };
         // The header may say the opposite of the title: "Sold out" for in_stock.
         let is_titled = self.label(fact).is_some_and(|label| {
-            name_key(&self.sheet.columns[column].about.title).replace(' ', "").contains(&name_key(label).replace(' ', ""))
+            name_key(&self.sheet.columns[column].about.title)
+                .replace(' ', "")
+                .contains(&name_key(label).replace(' ', ""))
         });
         fact.operations(column).map(move |(operation, odds)| match plain.filter(|_| is_titled) {
             Some(plain) => (operation, f32::from(u8::from(operation == plain))),
@@ -100,21 +120,33 @@ impl<'a> Words<'a> {
         }
         let mut amount = match found[..] {
             [only] => only.clone(),
-            [low, high] if low.number < high.number && low.unit.as_ref().map(Unit::scale) == high.unit.as_ref().map(Unit::scale).or(low.unit.as_ref().map(Unit::scale)) => {
+            [low, high]
+                if low.number < high.number
+                    && low.unit.as_ref().map(Unit::scale)
+                        == high.unit.as_ref().map(Unit::scale).or(low.unit.as_ref().map(Unit::scale)) =>
+            {
                 let join = self.passage.text[low.span.end..high.span.start].trim();
-                let is_range = ["to", "-", "–"].contains(&join) || (join == "and" && self.passage.text[..low.span.start].ends_with("etween "));
+                let is_range = ["to", "-", "–"].contains(&join)
+                    || (join == "and" && self.passage.text[..low.span.start].ends_with("etween "));
                 is_range.then(|| Amount { bound: Bound::Until(high.number), ..low.clone() })?
             }
             _ => return None,
         };
         if self.passage.kind == UnitKind::Row && amount.unit.is_none() {
-            amount.unit = self.label(fact).and_then(|label| Unit::parse(label.rsplit_once('(')?.1.trim_end_matches(')')));
+            amount.unit = self
+                .label(fact)
+                .and_then(|label| Unit::parse(label.rsplit_once('(')?.1.trim_end_matches(')')));
         }
         Some(amount)
     }
 
     /// The amount as a value of a column, or as a gap between two. Its odds say how well the unit and the size fit.
-    pub(super) fn measure(&self, mut amount: Amount, column: usize, is_cell: bool) -> Result<Ways<Amount>, GraphError> {
+    pub(super) fn measure(
+        &self,
+        mut amount: Amount,
+        column: usize,
+        is_cell: bool,
+    ) -> Result<Ways<Amount>, GraphError> {
         let (about, range) = (&self.sheet.columns[column].about, &self.sheet.contents(column)?.range);
         let (low, high) = range.as_ref().map_or((0.0, f64::MAX), |range| (*range.start(), *range.end()));
         let is_percent = |unit: &Unit| unit.dimension() == Some("percent");
@@ -124,51 +156,96 @@ impl<'a> Words<'a> {
                 amount = amount.scaled(0.01);
                 number = amount.number;
             }
-            (Some(unit), None) => (odds, number) = (if unit.dimension().is_some() { 0.6 } else { 1.0 }, number * unit.scale()),
+            (Some(unit), None) => {
+                (odds, number) = (if unit.dimension().is_some() { 0.6 } else { 1.0 }, number * unit.scale())
+            }
             (Some(unit), Some(own)) => {
                 // "40 hours a week" is 40 of a column's hours.
                 let plain = unit.to_string().split_once('/').and_then(|(plain, _)| Unit::parse(plain));
-                let fitting = [Some(unit.clone()), plain].into_iter().flatten().find_map(|unit| Some((unit.convert(number, own)?, unit)));
+                let fitting = [Some(unit.clone()), plain]
+                    .into_iter()
+                    .flatten()
+                    .find_map(|unit| Some((unit.convert(number, own)?, unit)));
                 let Some((converted, unit)) = fitting else {
-                    return Ok(vec![(UNREAD / 4.0, Err(format!("{:?} is in {own}, not in {unit}", about.title)))]);
+                    return Ok(vec![(
+                        UNREAD / 4.0,
+                        Err(format!("{:?} is in {own}, not in {unit}", about.title)),
+                    )]);
                 };
                 (odds, number, amount.unit) = (2.0, converted, Some(unit));
             }
             (None, Some(own)) if own.is_currency() || is_percent(own) => odds = 0.4,
             (None, _) => {}
         }
-        let within = |times: f64| number.abs() <= high.abs().max(low.abs()) * times && (number == 0.0 || number.abs() >= low / times);
+        let within = |times: f64| {
+            number.abs() <= high.abs().max(low.abs()) * times
+                && (number == 0.0 || number.abs() >= low / times)
+        };
         Ok(match is_cell {
-            true if !within(50.0) && odds < 2.0 && about.distinct > 1 => unread(format!("{:?} may be in another unit", about.title)),
+            true if !within(50.0) && odds < 2.0 && about.distinct > 1 => {
+                unread(format!("{:?} may be in another unit", about.title))
+            }
             true if !within(1.5) => vec![(odds * 0.3, Ok(amount))],
             _ => vec![(odds, Ok(amount))],
         })
     }
 
     /// The tests that the words may put to a number or a date.
-    pub(super) fn value(&self, fact: &Fact, column: usize, is_cell: bool, is_limit: bool) -> Result<Ways<Test>, GraphError> {
+    pub(super) fn value(
+        &self,
+        fact: &Fact,
+        column: usize,
+        is_cell: bool,
+        is_limit: bool,
+    ) -> Result<Ways<Test>, GraphError> {
         let about = &self.sheet.columns[column].about;
         let unfit = || unread(format!("it was not understood as a value of {:?}", about.title));
         if about.kind == ColumnKind::Date {
             let test = periods::read(self.text(fact), self.sheet.contents(column)?.range.as_ref(), is_limit);
             return Ok(test.map_or_else(unfit, |test| vec![(2.0, Ok(test))]));
         }
-        let Some(mut amount) = self.amount(fact).filter(|amount| about.kind == ColumnKind::Quantity && !amount.is_factor) else {
+        let Some(mut amount) =
+            self.amount(fact).filter(|amount| about.kind == ColumnKind::Quantity && !amount.is_factor)
+        else {
             return Ok(unfit());
         };
         if amount.bound == Bound::UpTo {
             amount.bound = if is_limit { Bound::AtMost } else { Bound::Exactly };
         }
-        Ok(then(self.measure(amount, column, is_cell)?, |amount| sure(Test::Amount(amount))))
+        let mut ways = self.measure(amount.clone(), column, is_cell)?;
+        // "Two years, against just one."
+        let earlier = self.amounts.iter().take_while(|earlier| earlier.span.end <= amount.span.start).last();
+        let lent = earlier.and_then(|earlier| earlier.unit.clone()).filter(|_| amount.unit.is_none());
+        if let Some((lent, own)) = lent
+            .zip(about.unit.as_ref())
+            .filter(|(lent, own)| lent != *own && lent.convert(1.0, own).is_some())
+        {
+            let is_scale = lent.unscaled() == own.unscaled();
+            let borrowed = self.measure(Amount { unit: Some(lent), ..amount }, column, is_cell)?;
+            ways.extend(
+                borrowed.into_iter().map(|(odds, way)| (if is_scale { odds / 4.0 } else { odds }, way)),
+            );
+        }
+        Ok(then(ways, |amount| sure(Test::Amount(amount))))
     }
 
-    pub(super) fn tests(&self, fact: &Fact, column: usize, operation: Operation, is_limit: bool) -> Result<Ways<Tested>, GraphError> {
+    pub(super) fn tests(
+        &self,
+        fact: &Fact,
+        column: usize,
+        operation: Operation,
+        is_limit: bool,
+    ) -> Result<Ways<Tested>, GraphError> {
         let own = &self.sheet.columns[column];
-        let (is_denied, is_flagged) =
-            (matches!(operation, Operation::Not | Operation::No), matches!(operation, Operation::Yes | Operation::No));
-        let tested = |test, is_denied, is_guess| Tested { condition: Condition { column, test, is_denied }, is_guess };
+        let (is_denied, is_flagged) = (
+            matches!(operation, Operation::Not | Operation::No),
+            matches!(operation, Operation::Yes | Operation::No),
+        );
+        let tested =
+            |test, is_denied, is_guess| Tested { condition: Condition { column, test, is_denied }, is_guess };
         let number = |bound, number| Test::Amount(Amount::new(bound, number));
-        let has_figure = self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
+        let has_figure =
+            self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
         Ok(match own.about.kind {
             ColumnKind::Flag if has_figure && !name_key(&own.about.title).contains(char::is_numeric) => {
                 unread(format!("{:?} holds only yes or no", own.about.title))
@@ -179,45 +256,66 @@ impl<'a> Words<'a> {
             }
             ColumnKind::Quantity if is_flagged && !has_figure => {
                 // "None left" is a zero. Where no row has one, the words meant something else.
-                let has_zero = self.sheet.contents(column)?.range.as_ref().is_some_and(|range| *range.start() <= 0.0);
+                let has_zero =
+                    self.sheet.contents(column)?.range.as_ref().is_some_and(|range| *range.start() <= 0.0);
                 let test = number(if is_denied { Bound::Exactly } else { Bound::Over }, 0.0);
                 vec![(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))]
             }
             ColumnKind::Date if is_flagged && !has_figure => sure(tested(Test::Filled, is_denied, true)),
             ColumnKind::Quantity | ColumnKind::Date => {
-                let mut ways = then(self.value(fact, column, true, is_limit)?, |test| sure(tested(test, is_denied, false)));
+                let mut ways = then(self.value(fact, column, true, is_limit)?, |test| {
+                    sure(tested(test, is_denied, false))
+                });
                 // A cell such as "Studio" among numbers.
                 if let Some((Fit::Same, cells)) = cells::find(self.sheet, column, self.text(fact))? {
                     ways = vec![(3.0, Ok(tested(Test::OneOf(cells), is_denied, true)))];
                 }
                 ways
             }
-            _ => then(self.text_tests(fact, column, operation)?, |(test, is_denied, is_guess)| sure(tested(test, is_denied, is_guess))),
+            _ => then(self.text_tests(fact, column, operation)?, |(test, is_denied, is_guess)| {
+                sure(tested(test, is_denied, is_guess))
+            }),
         })
     }
 
     /// Each test, whether it is denied, and whether it is a guess.
-    fn text_tests(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<(Test, bool, bool)>, GraphError> {
+    fn text_tests(
+        &self,
+        fact: &Fact,
+        column: usize,
+        operation: Operation,
+    ) -> Result<Ways<(Test, bool, bool)>, GraphError> {
         let (about, words) = (&self.sheet.columns[column].about, self.text(fact));
         let is_denied = matches!(operation, Operation::Not | Operation::No);
         let plain = without_denial(words);
         let whole = cells::find(self.sheet, column, words)?;
         // "Not available" may be a cell as it stands.
-        let is_literal = matches!(whole, Some((Fit::Same, _))) && (plain != words || operation == Operation::No);
-        let found = if is_literal || plain == words { whole } else { cells::find(self.sheet, column, plain)? };
+        let is_literal =
+            matches!(whole, Some((Fit::Same, _))) && (plain != words || operation == Operation::No);
+        let found =
+            if is_literal || plain == words { whole } else { cells::find(self.sheet, column, plain)? };
         let is_denied = (is_denied || plain != words) && !is_literal;
-        let is_prose = about.kind == ColumnKind::Text && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
-        let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric()) && fact.span.start > 0 && words.split(' ').count() <= 4;
+        let is_prose = about.kind == ColumnKind::Text
+            && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
+        let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric())
+            && fact.span.start > 0
+            && words.split(' ').count() <= 4;
         Ok(match (found, operation) {
             (Some((fit, cells)), _) => {
                 let odds = [8.0, 5.0, 3.0, 2.0, 0.6][fit as usize];
-                let is_guess = fit == Fit::Paraphrase || (is_prose && fit != Fit::Same) || (is_denied && fit == Fit::Wider);
+                let is_guess = fit == Fit::Paraphrase
+                    || (is_prose && fit != Fit::Same)
+                    || (is_denied && fit == Fit::Wider);
                 vec![(odds, Ok((Test::OneOf(cells), is_denied, is_guess)))]
             }
-            (None, Operation::No) if let Some((Fit::Same, none)) = cells::find(self.sheet, column, "none")? => {
+            (None, Operation::No)
+                if let Some((Fit::Same, none)) = cells::find(self.sheet, column, "none")? =>
+            {
                 sure((Test::OneOf(none), false, false))
             }
-            (None, Operation::Yes | Operation::No) if about.missing > 0 => sure((Test::Filled, is_denied, true)),
+            (None, Operation::Yes | Operation::No) if about.missing > 0 => {
+                sure((Test::Filled, is_denied, true))
+            }
             (None, Operation::Is) if is_name && !is_prose => {
                 vec![(0.3, Ok((Test::OneOf(vec![words.to_owned()]), false, about.kind == ColumnKind::List)))]
             }
@@ -229,8 +327,12 @@ impl<'a> Words<'a> {
     pub(crate) fn condition(&self, fact: &Fact) -> Result<Given, GraphError> {
         let (mut total, mut found) = (fact.no_column, Vec::<(f32, Condition)>::new());
         let is_limit = fact.likeliest_subject() == pgr_english::reader::Subject::Set;
-        for (column, odds) in self.columns(fact).into_iter().filter(|_| fact.operation().is_test()) {
-            for (operation, own) in fact.operations(column).filter(|(operation, own)| operation.is_test() && odds * own > FAINT) {
+        for (column, odds) in self.columns(fact).into_iter() {
+            for (operation, own) in fact.operations(column).filter(|(_, own)| odds * own > FAINT) {
+                if !operation.is_test() {
+                    total += odds * own;
+                    continue;
+                }
                 for (further, tested) in self.tests(fact, column, operation, is_limit)? {
                     let odds = odds * own * further;
                     total += odds;
@@ -243,16 +345,23 @@ impl<'a> Words<'a> {
                 }
             }
         }
-        let best = found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(Given { condition: best.map(|(odds, condition)| (odds / total, condition)) })
+        let best =
+            found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(odds, _)| *odds > 0.25 * total);
+        Ok(Given {
+            condition: best.map(|(odds, condition)| (odds / total, condition)),
+            is_asked: self.passage.kind == UnitKind::Question,
+        })
     }
 }
 
 /// The words after an opening "not", "no" or "isn't".
 fn without_denial(words: &str) -> &str {
-    let ends = ["not ", "n't ", "n’t ", "no ", "No ", "Not ", "without ", "lacks "].iter().filter_map(|denial| {
-        let at = words.find(denial).filter(|&at| at == 0 || denial.starts_with("n'") || denial.starts_with("n’") || words[..at].ends_with(' '))?;
-        Some(at + denial.len())
-    });
+    let ends =
+        ["not ", "n't ", "n’t ", "no ", "No ", "Not ", "without ", "lacks "].iter().filter_map(|denial| {
+            let at = words.find(denial).filter(|&at| {
+                at == 0 || denial.starts_with("n'") || denial.starts_with("n’") || words[..at].ends_with(' ')
+            })?;
+            Some(at + denial.len())
+        });
     &words[ends.max().unwrap_or(0)..]
 }
