@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-OPERATIONS = "is not yes no more less same above below max min count share sum avg vague other".split()  # noqa: SIM905
+OPERATIONS = "is not yes no more less same above below max min count share sum avg vague other".split()
 CONDITIONS = OPERATIONS[:4]
 COMPARISONS = OPERATIONS[4:7]
 MARK = re.compile(r"\{([^{}\[\]|]+)\|([^{}\[\]|]+)\}|\[([^{}\[\]|]+)\|([^{}\[\]|]+)\]")

@@ -19,9 +19,9 @@ ONE, SEVERAL, SET = range(3)
 UNLINKED, WITHIN, HAVING = range(3)
 IGNORED = -100
 # What may stand between two spans.
-STOPS = ", ; : ( ) – —".split()  # noqa: RUF001, SIM905
-CONTRASTS = "while whereas but versus vs compared against than unlike though although".split()  # noqa: SIM905
-PRONOUNS = "it its he his she her they their".split()  # noqa: SIM905
+STOPS = ", ; : ( ) – —".split()
+CONTRASTS = "while whereas but versus vs compared against than unlike though although".split()
+PRONOUNS = "it its he his she her they their".split()
 # Each feature of a pair is a choice among so many.
 PLACE_SIZES = [15, 9, 5, 2, 3, 2, 3, 2, 2]
 SUBJECT_SIZES = [*PLACE_SIZES, 2, 2, 2, 2, 3, 4, 4, 3, 2]
@@ -261,7 +261,9 @@ def example_of(domain: Domain, pieces: Pieces) -> Example:
         heading = lead_in = first
         for number, unit in enumerate(answer, first):
             is_listed, own = unit.kind in ("item", "row"), len(example.spans)
-            add_text(example, unit, pieces, names, None if number == first else lead_in if is_listed else heading, first)
+            add_text(
+                example, unit, pieces, names, None if number == first else lead_in if is_listed else heading, first
+            )
             heading = number if unit.kind == "heading" else heading
             lead_in = lead_in if is_listed else number
             seen = list(range(first_span, len(example.spans)))

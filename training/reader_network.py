@@ -201,7 +201,10 @@ class Reader(nn.Module):
         inside = ((starts <= positions) & (positions < ends)).float()
         names = torch.zeros(layout.mask.shape).index_add(0, of_span, inside * torch.tensor(found.names)[:, None])
         cells = torch.tensor([flag for flags in found.cells for flag in flags]) * (1 - layout.packed(names))
-        marked = self.shapes[[shape for text in texts for shape in text.shapes]] + torch.stack([layout.packed(names), cells], 1) @ self.linked
+        marked = (
+            self.shapes[[shape for text in texts for shape in text.shapes]]
+            + torch.stack([layout.packed(names), cells], 1) @ self.linked
+        )
         marked = marked + self.kinds[[text.kind for text in texts for _ in text.pieces]]
         top = self.tuned(self.drop(low, 0.05) + marked, layout)
         column_top = self.tuned(column_low, column_layout)
@@ -217,11 +220,17 @@ class Reader(nn.Module):
         views = torch.cat([views, mean[:, None]], 1)
 
         column_means = column_top.sum(1) / column_layout.lengths[:, None]
-        likeness = likenesses(example, columns, views, (layout.padded(low), top), (column_layout.padded(column_low), column_top))
+        likeness = likenesses(
+            example, columns, views, (layout.padded(low), top), (column_layout.padded(column_low), column_top)
+        )
         meanings = functional.normalize(views @ top.index_select(0, of_span), dim=-1)
         likeness = torch.cat([likeness, (meanings @ functional.normalize(column_means, dim=-1).T).transpose(1, 2)], -1)
-        numbers, among_named, none, operations, weights = self.own(vectors).split([3, 1, 1, len(OPERATIONS), LIKENESSES], -1)
-        paired = self.column(self.column.source(vectors)[:, None], self.column.target(self.drop(column_means, 0.2))[None], 3 * likeness)
+        numbers, among_named, none, operations, weights = self.own(vectors).split(
+            [3, 1, 1, len(OPERATIONS), LIKENESSES], -1
+        )
+        paired = self.column(
+            self.column.source(vectors)[:, None], self.column.target(self.drop(column_means, 0.2))[None], 3 * likeness
+        )
         return Scores(
             tags=layout.packed(self.tag(states)),
             numbers=numbers,
@@ -272,10 +281,14 @@ def export(reader: Reader, path: Path) -> None:
 
     def gates(*names: str) -> Tensor:
         """From PyTorch's order of gates to ONNX's."""
-        parts = [lstm.get_parameter(name).unflatten(0, (4, -1)) for lstm in (reader.order, reader.reverse) for name in names]
+        parts = [
+            lstm.get_parameter(name).unflatten(0, (4, -1)) for lstm in (reader.order, reader.reverse) for name in names
+        ]
         return torch.stack([part[[0, 3, 1, 2]] for part in parts])
 
     tensors["order.from_input"], tensors["order.from_hidden"] = gates("weight_ih_l0"), gates("weight_hh_l0")
     tensors["order.biases"] = gates("bias_ih_l0", "bias_hh_l0")
-    halves = [numpy_helper.from_array(value.detach().numpy().astype(np.float16), name) for name, value in tensors.items()]
+    halves = [
+        numpy_helper.from_array(value.detach().numpy().astype(np.float16), name) for name, value in tensors.items()
+    ]
     onnx.save(onnx.helper.make_model(onnx.helper.make_graph([], "reader", [], [], halves)), path)

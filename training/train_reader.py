@@ -79,7 +79,9 @@ def row_tasks(example: Example, scores: Scores) -> dict[str, Task]:
     return {
         "subject, of several rows": Task(gathered[..., 0], torch.tensor(one)),
         "row compared with": Task(gathered[..., 1], torch.tensor(other)),
-        "one of the subjects": Task(functional.pad(gathered[..., 2:], (1, 0)).flatten(0, 1), torch.tensor(several).flatten()),
+        "one of the subjects": Task(
+            functional.pad(gathered[..., 2:], (1, 0)).flatten(0, 1), torch.tensor(several).flatten()
+        ),
     }
 
 
@@ -111,7 +113,10 @@ def tasks_of(reader: Reader, lower: Lower, example: Example, pieces: Pieces, cha
         "among named rows": (functional.pad(scores.among_named[facts, None], (1, 0)), among, 0.7),
         "link": (scores.scopes, [pair.label for pair in example.scopes], 0.7),
     }
-    made = {name: Task(logits, torch.tensor(gold, dtype=torch.long), weight) for name, (logits, gold, weight) in tasks.items()}
+    made = {
+        name: Task(logits, torch.tensor(gold, dtype=torch.long), weight)
+        for name, (logits, gold, weight) in tasks.items()
+    }
     return made | row_tasks(example, scores)
 
 
@@ -132,7 +137,9 @@ def calibrated(reader: Reader, scored: list[dict[str, Task]]) -> Reader:
     for part in PARTS:
         tasks = [own[part] for own in scored if part in own]
         losses = {
-            temperature: sum(float(functional.cross_entropy(t.scores / temperature, t.gold, reduction="sum")) for t in tasks)
+            temperature: sum(
+                float(functional.cross_entropy(t.scores / temperature, t.gold, reduction="sum")) for t in tasks
+            )
             for temperature in (1 + step / 10 for step in range(16))
         }
         softened.soften(part, min(losses, key=losses.__getitem__))

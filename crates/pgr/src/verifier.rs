@@ -3,6 +3,7 @@
 mod check;
 mod earlier;
 mod fragments;
+mod planners;
 mod tables;
 mod triples;
 
@@ -19,7 +20,7 @@ use crate::execute::{Executor, Relations};
 use crate::llm::{self, Draft, Drafter};
 use crate::paper::{self, Paper};
 use crate::{
-    Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, Verdict, limits,
+    Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits,
 };
 
 /// Verifies claims, answers questions and runs programs on one graph.
@@ -129,19 +130,19 @@ impl Verifier {
                         Task::Verify => self.on_table(world, text, entities)?,
                         Task::Ask => None,
                     };
-                    let is_open = |record: &Record| record.verdict == Some(Verdict::Unknown);
-                    match on_table {
-                        Some(record) if !is_open(&record) => return Ok(record),
-                        Some(record) if !may_ask && !tables::has_paths(&*self.graph) => return Ok(record),
-                        _ => {}
+                    let is_settled = |record: &&Record| !planners::is_open(record);
+                    let settled = on_table.as_ref().filter(is_settled);
+                    if let Some(record) = settled.filter(|_| !planners::has_paths(&*self.graph)) {
+                        return Ok(record.clone());
                     }
                     let plan = match task {
                         Task::Verify => self.planner.claim(text, entities, world)?,
                         Task::Ask => self.planner.question(text, entities)?,
                     };
-                    if !(may_ask && llm::is_needed(&plan)) {
-                        let record = self.follow(plan, world);
-                        return Ok(on_table.filter(|_| is_open(&record)).unwrap_or(record));
+                    if settled.is_some() || !(may_ask && llm::is_needed(&plan)) {
+                        let on_graph = self.follow(plan, world);
+                        let Some(on_table) = on_table else { return Ok(on_graph) };
+                        return Ok(planners::better(&*self.graph, on_table, on_graph, true));
                     }
                     method = Method::Llm;
                 }

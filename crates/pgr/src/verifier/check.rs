@@ -1,6 +1,6 @@
 //! A document, unit by unit.
 
-use super::{Verifier, check_input, tables, triples};
+use super::{Verifier, check_input, planners, tables, triples};
 use crate::document::{self, UnitKind};
 use crate::{Error, Method, Record};
 
@@ -26,16 +26,16 @@ impl Verifier {
             Method::Builtin | Method::Auto => tables::Reader::new(self, self.options.world, question)?,
             _ => None,
         };
-        // The planner for graphs, and through it a chat model, gets what is left where it may do better.
+        // The planner for graphs, and through it a chat model, reads along where it may do better.
         let reads_on =
-            on_table.is_none() || self.options.method == Method::Auto || tables::has_paths(self.graph());
+            on_table.is_none() || self.options.method == Method::Auto || planners::has_paths(self.graph());
         let mut on_graph = reads_on.then(|| triples::Reader::new(self, question));
         let records = (0..units.len()).filter_map(move |index| {
             // The reader sees headings too, since they say what the next units are about.
             let unit = &units[index];
             let first = on_table.as_mut().map(|reader| reader.read(unit));
             let record = match (first, &mut on_graph) {
-                (Some(first), Some(reader)) => reader.read_if_open(&units, index, first),
+                (Some(first), Some(reader)) => reader.read_again(&units, index, first),
                 (None, Some(reader)) => reader.read(&units, index),
                 (first, None) => first?,
             };

@@ -1,7 +1,6 @@
 //! Reads a claim, or a document's units, with the planner for tables.
 
 use pgr_english::reader::UnitKind as Kind;
-use pgr_graph::{ColumnKind, Graph};
 use pgr_planner::World;
 use pgr_planner::table::{Answer, Passage, Run, Sought, Statement};
 use pgr_program::Program;
@@ -134,15 +133,6 @@ impl<'a> Reader<'a> {
         }
         Record { mentions, method: Some(Method::Builtin), ..record }
     }
-}
-
-/// Whether facts lead from one thing to another, where the planner for graphs can follow them further.
-pub(super) fn has_paths(graph: &dyn Graph) -> bool {
-    let Some(catalogue) = graph.catalogue() else { return true };
-    let columns = || catalogue.tables.iter().flat_map(|table| &table.columns);
-    catalogue.tables.len() > 1
-        || columns().count() < graph.relations().len()
-        || columns().any(|column| column.kind == ColumnKind::Reference)
 }
 
 /// What the data has, from the run of a fact's program.

@@ -4,9 +4,9 @@ use pgr_planner::{Mention, Plan};
 
 use super::earlier::{Earlier, is_value};
 use super::fragments::{Fragments, LABEL_WORDS};
-use super::{Verifier, check_input, guarded};
+use super::{Verifier, check_input, guarded, planners};
 use crate::document::{Unit, UnitKind};
-use crate::{Method, Record, Task, Verdict, llm};
+use crate::{Method, Record, Task, Usage, llm};
 
 /// The one thing that a fragment such as "Price: 19" is about.
 #[derive(Clone)]
@@ -53,12 +53,14 @@ impl<'a> Reader<'a> {
         record
     }
 
-    /// The same for a unit that has a record already, which stands unless it is unknown and this one is not.
-    pub(super) fn read_if_open(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
-        let is_open = |record: &Record| record.verdict == Some(Verdict::Unknown);
-        if first.factual && is_open(&first) {
+    /// The same for a unit that the planner for tables has read. A chat model is asked only about what that left open.
+    pub(super) fn read_again(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
+        if first.factual && (planners::is_open(&first) || self.verifier.options.method == Method::Builtin) {
             let second = self.read(units, index);
-            return if is_open(&second) && second.usage.is_none() { first } else { second };
+            if second.usage.as_ref().is_some_and(|usage| *usage != Usage::default()) || second.error.is_some() {
+                return second;
+            }
+            return planners::better(self.verifier.graph(), first, second, false);
         }
         let subject = self.take_in(&units[index], &first, None, true);
         self.subjects.push(subject);

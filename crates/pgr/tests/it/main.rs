@@ -1,5 +1,6 @@
 //! The library, through its public interface.
 
+mod answers;
 mod batches;
 mod drawings;
 mod english;

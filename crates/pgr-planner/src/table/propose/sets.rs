@@ -253,6 +253,16 @@ impl Proposer<'_> {
         })
     }
 
+    /// How many rows are excepted, in "all but two" or "every one except A and B".
+    fn exceptions(&self, fact: &Fact) -> Option<f64> {
+        let text = self.words.passage.text;
+        let phrases = [" except", " apart from", " other than", " aside from", " with the exception", " bar ", "ll but "];
+        let start = phrases.iter().filter_map(|phrase| text.find(phrase)).min()?;
+        let names = self.reading.names.iter().filter(|name| name.span.start > start).count();
+        let stated = self.words.amounts_in(fact).into_iter().find(|amount| amount.span.start > start);
+        Some(stated.map_or(names as f64, |amount| amount.number))
+    }
+
     pub(super) fn share(&self, fact: &Fact, column: usize) -> Ways<Says> {
         if let Some(claims) = self.fraction(fact, column) {
             return then(claims, |claim| sure(Says::Claim(claim)));
@@ -270,6 +280,16 @@ impl Proposer<'_> {
             "always",
             "only",
         ]);
+        if let Some(exceptions) = self.exceptions(fact).filter(|_| is_all) {
+            return then(self.wholes_and_parts(fact, column), |[mut whole, mut part]| {
+                let Some(having) = part.conditions.pop().filter(|_| part.conditions == whole.conditions) else {
+                    return vec![(0.3, Err("it is unclear what they have".to_owned()))];
+                };
+                whole.conditions.push(Condition { is_denied: !having.is_denied, ..having });
+                let amount = Amount::new(Bound::Exactly, exceptions);
+                sure(Says::Guess(Claim::Count { values_of: None, scope: whole, amount }))
+            });
+        }
         let stated = self.words.amount(fact);
         let percent = |bound, number| Amount { unit: Unit::parse("%"), ..Amount::new(bound, number) };
         let amount = match &stated {

@@ -1,0 +1,51 @@
+//! Which planner's record stands, where a graph has tables.
+//!
+//! The planner for tables reads one row or one table at a time. The planner for graphs follows a cell to another
+//! row, but knows nothing of flags, units or periods.
+
+use pgr_graph::{Catalogue, Column, ColumnKind, Graph};
+
+use crate::{Record, Verdict};
+
+/// Whether some fact leads from one thing to another.
+pub(super) fn has_paths(graph: &dyn Graph) -> bool {
+    graph.catalogue().is_none_or(|catalogue| {
+        let is_followed = |spelling: &str| column(catalogue, spelling).is_none_or(is_reference);
+        graph.relations().iter().any(|relation| is_followed(&relation.spelling))
+    })
+}
+
+pub(super) fn is_open(record: &Record) -> bool {
+    record.verdict == Some(Verdict::Unknown)
+}
+
+/// The record from the planner for graphs if it went beyond a row. For a lone claim, also if it bears out with plain
+/// words what the other left open.
+pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_lone_claim: bool) -> Record {
+    let (Some(catalogue), false) = (graph.catalogue(), is_open(&on_graph)) else { return on_table };
+    let evidence = &on_graph.evidence;
+    let goes_beyond = evidence.iter().any(|[_, relation, tail]| {
+        let goes_on = || evidence.iter().any(|[head, other, _]| head == tail && other != relation);
+        column(catalogue, relation).is_none_or(|column| is_reference(column) && goes_on())
+    });
+    let is_plain = |relation: &str| {
+        column(catalogue, relation).is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
+    };
+    let supports = on_graph.verdict == Some(Verdict::Supported)
+        && !on_graph.program.contains("'row:")
+        && evidence.iter().all(|[_, relation, _]| is_plain(relation));
+    let settles = match on_graph.verdict {
+        // In fluent prose its refutations are too often of a half-read sentence.
+        Some(Verdict::Refuted) => goes_beyond && is_lone_claim,
+        _ => goes_beyond || (is_lone_claim && supports && is_open(&on_table)),
+    };
+    if settles && on_graph.verdict != on_table.verdict { on_graph } else { on_table }
+}
+
+fn column<'a>(catalogue: &'a Catalogue, title: &str) -> Option<&'a Column> {
+    catalogue.tables.iter().flat_map(|table| &table.columns).find(|column| column.title == title)
+}
+
+fn is_reference(column: &Column) -> bool {
+    column.kind == ColumnKind::Reference
+}
