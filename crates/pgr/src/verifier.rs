@@ -19,9 +19,7 @@ use crate::chat::{Chat, Dialogue};
 use crate::execute::{Executor, Relations};
 use crate::llm::{self, Draft, Drafter};
 use crate::paper::{self, Paper};
-use crate::{
-    Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits,
-};
+use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.
 ///

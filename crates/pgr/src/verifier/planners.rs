@@ -29,7 +29,8 @@ pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_l
         column(catalogue, relation).is_none_or(|column| is_reference(column) && goes_on())
     });
     let is_plain = |relation: &str| {
-        column(catalogue, relation).is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
+        column(catalogue, relation)
+            .is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
     };
     let supports = on_graph.verdict == Some(Verdict::Supported)
         && !on_graph.program.contains("'row:")

@@ -57,7 +57,8 @@ impl<'a> Reader<'a> {
     pub(super) fn read_again(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
         if first.factual && (planners::is_open(&first) || self.verifier.options.method == Method::Builtin) {
             let second = self.read(units, index);
-            if second.usage.as_ref().is_some_and(|usage| *usage != Usage::default()) || second.error.is_some() {
+            if second.usage.as_ref().is_some_and(|usage| *usage != Usage::default()) || second.error.is_some()
+            {
                 return second;
             }
             return planners::better(self.verifier.graph(), first, second, false);

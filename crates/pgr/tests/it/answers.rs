@@ -27,7 +27,8 @@ fn check(verifier: &Verifier, question: Option<&str>, answer: &str) -> Vec<Recor
 
 /// Each record's verdict, or "none" if it states no fact.
 fn verdicts(records: &[Record]) -> Vec<String> {
-    let word = |record: &Record| if record.factual { record.verdict.unwrap().to_string() } else { "none".into() };
+    let word =
+        |record: &Record| if record.factual { record.verdict.unwrap().to_string() } else { "none".into() };
     records.iter().map(word).collect()
 }
 
@@ -54,7 +55,11 @@ fn a_unit_is_read_in_its_context() {
         (Some("How heavy is the Fjell Duo?"), "It weighs 1.1 kg.", &["refuted"]),
         (None, "It weighs 1.1 kg.", &["unknown"]),
         (None, "The Solo Dome costs $199. The Zephyr Max costs $199.", &["supported", "unknown"]),
-        (None, "| Tent | Price |\n|-|-|\n| Solo Dome | $199 |\n| Fjell Duo | $199 |", &["supported", "refuted"]),
+        (
+            None,
+            "| Tent | Price |\n|-|-|\n| Solo Dome | $199 |\n| Fjell Duo | $199 |",
+            &["supported", "refuted"],
+        ),
     ] {
         assert_eq!(verdicts(&check(&shop, question, answer)), expected, "{answer}");
     }
@@ -96,7 +101,8 @@ fn tally(sets: &[PathBuf]) -> HashMap<(String, String), f64> {
     let mut tally = HashMap::new();
     for set in sets {
         let mut files = fs::read_dir(set).unwrap().map(|entry| entry.unwrap().path());
-        let verifier = verifier(&files.find(|path| path.extension().is_some_and(|end| end == "csv")).unwrap());
+        let verifier =
+            verifier(&files.find(|path| path.extension().is_some_and(|end| end == "csv")).unwrap());
         for line in fs::read_to_string(set.join("answers.jsonl")).unwrap().lines() {
             let row: Value = serde_json::from_str(line).unwrap();
             let text = row["text"].as_str().unwrap();
@@ -109,10 +115,16 @@ fn tally(sets: &[PathBuf]) -> HashMap<(String, String), f64> {
                 let quote = unit["quote"].as_str().unwrap();
                 let start = end + text[end..].find(quote).unwrap();
                 end = start + quote.len();
-                let is_within = |record: &&Record| record.place.as_ref().is_some_and(|at| at.span[0] < end && start < at.span[1]);
+                let is_within = |record: &&Record| {
+                    record.place.as_ref().is_some_and(|at| at.span[0] < end && start < at.span[1])
+                };
                 let found = verdicts(&Vec::from_iter(records.iter().filter(is_within).cloned()));
-                let worst = ["refuted", "error", "unknown", "supported"].into_iter().find(|worst| found.iter().any(|own| own == worst));
-                *tally.entry((unit["label"].as_str().unwrap().into(), worst.unwrap_or("none").into())).or_default() += 1.0;
+                let worst = ["refuted", "error", "unknown", "supported"]
+                    .into_iter()
+                    .find(|worst| found.iter().any(|own| own == worst));
+                *tally
+                    .entry((unit["label"].as_str().unwrap().into(), worst.unwrap_or("none").into()))
+                    .or_default() += 1.0;
             }
         }
     }
@@ -121,7 +133,8 @@ fn tally(sets: &[PathBuf]) -> HashMap<(String, String), f64> {
 
 #[test]
 fn the_answer_sets_score_no_worse() {
-    let sets = fs::read_dir(Path::new(ROOT).join("benches/answers")).unwrap().map(|entry| entry.unwrap().path());
+    let sets =
+        fs::read_dir(Path::new(ROOT).join("benches/answers")).unwrap().map(|entry| entry.unwrap().path());
     let tally = tally(&Vec::from_iter(sets.filter(|path| path.is_dir())));
     let percent = |labels: &[&str], verdicts: &[&str]| {
         let labelled = || tally.iter().filter(|((label, _), _)| labels.contains(&&**label));

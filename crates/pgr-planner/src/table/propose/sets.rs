@@ -256,7 +256,15 @@ impl Proposer<'_> {
     /// How many rows are excepted, in "all but two" or "every one except A and B".
     fn exceptions(&self, fact: &Fact) -> Option<f64> {
         let text = self.words.passage.text;
-        let phrases = [" except", " apart from", " other than", " aside from", " with the exception", " bar ", "ll but "];
+        let phrases = [
+            " except",
+            " apart from",
+            " other than",
+            " aside from",
+            " with the exception",
+            " bar ",
+            "ll but ",
+        ];
         let start = phrases.iter().filter_map(|phrase| text.find(phrase)).min()?;
         let names = self.reading.names.iter().filter(|name| name.span.start > start).count();
         let stated = self.words.amounts_in(fact).into_iter().find(|amount| amount.span.start > start);
@@ -282,7 +290,8 @@ impl Proposer<'_> {
         ]);
         if let Some(exceptions) = self.exceptions(fact).filter(|_| is_all) {
             return then(self.wholes_and_parts(fact, column), |[mut whole, mut part]| {
-                let Some(having) = part.conditions.pop().filter(|_| part.conditions == whole.conditions) else {
+                let Some(having) = part.conditions.pop().filter(|_| part.conditions == whole.conditions)
+                else {
                     return vec![(0.3, Err("it is unclear what they have".to_owned()))];
                 };
                 whole.conditions.push(Condition { is_denied: !having.is_denied, ..having });
