@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-OPERATIONS = "is not yes no more less same above below max min count share sum avg vague other".split()
-CONDITIONS = OPERATIONS[:4]
-COMPARISONS = OPERATIONS[4:7]
+OPERATIONS = "is not yes no more less same above below max min count share sum avg vague other link what".split()
+CONDITIONS = [*OPERATIONS[:4], "link"]
+COMPARISONS = [*OPERATIONS[4:7], "link"]
 MARK = re.compile(r"\{([^{}\[\]|]+)\|([^{}\[\]|]+)\}|\[([^{}\[\]|]+)\|([^{}\[\]|]+)\]")
 LINK = re.compile(r" ([#@+])(named|\d+(?:,\d+)*)\b")
 ROWS = re.compile(r"\*|[A-Z](\+[A-Z])*")
-KINDS = {"Q: ": "question", "## ": "heading", "- ": "item", "| ": "row"}
+KINDS = {"Q: ": "question", "## ": "heading", "- ": "item", "| ": "row", "Ask: ": "ask"}
 
 
 class MarkError(ValueError):
@@ -102,6 +102,10 @@ def check_links(units: list[Unit]) -> None:
             raise MarkError(f"{unnamed} is not named by this line")
         if missing := {*mark.within, *mark.having} - {*numbers, "named"}:
             raise MarkError(f"{missing} is not numbered by this line")
+        if mark.operation == "link" and (not mark.other or {*mark.other} & {*mark.subject}):
+            raise MarkError("a link leads to another row")
+        if mark.operation == "what" and units[-1].kind != "ask":
+            raise MarkError("only a line that starts with Ask: has a what")
         if mark.number and (mark.operation not in CONDITIONS or numbers.count(mark.number) > 1):
             raise MarkError(f"#{mark.number} must be on one condition")
 
@@ -114,7 +118,7 @@ def read_domains(path: Path, errors: list[str]) -> Iterator[Domain]:
         name, *lines = head.strip().split("\n")
         columns = {title: values.split(" | ") for title, _, values in (line.partition(": ") for line in lines)}
         answers = []
-        for answer in re.split(r"^(?=Q: )", body, flags=re.MULTILINE)[1:]:
+        for answer in re.split(r"^(?=Q: |Ask: )", body, flags=re.MULTILINE)[1:]:
             units: list[Unit] = []
             for line in filter(None, map(str.strip, answer.split("\n"))):
                 try:

@@ -12,7 +12,7 @@ from marks import CONDITIONS, OPERATIONS, Domain, Mark, Unit
 UNKNOWN, START, END = 100, 101, 102
 PIECES_PER_WORD = 8
 TITLE_PIECES, SAMPLE_PIECES = 12, 6
-KINDS = ["sentence", "item", "row", "heading", "question"]
+KINDS = ["sentence", "item", "row", "heading", "question", "ask"]
 # Outside any span; the first and a later word of a fact; the same of a name.
 TAGS = 5
 ONE, SEVERAL, SET = range(3)
@@ -23,7 +23,7 @@ STOPS = ", ; : ( ) – —".split()
 CONTRASTS = "while whereas but versus vs compared against than unlike though although".split()
 PRONOUNS = "it its he his she her they their".split()
 # Each feature of a pair is a choice among so many.
-PLACE_SIZES = [15, 9, 5, 2, 3, 2, 3, 2, 2]
+PLACE_SIZES = [15, 9, len(KINDS), 2, 3, 2, 3, 2, 2]
 SUBJECT_SIZES = [*PLACE_SIZES, 2, 2, 2, 2, 3, 4, 4, 3, 2]
 SCOPE_SIZES = [*PLACE_SIZES, 3, 3, 2, 2, 2, len(OPERATIONS) + 1]
 
@@ -202,7 +202,7 @@ def add_subjects(example: Example, at: int, seen: list[int]) -> None:
         ]
         pairs[rows.index(row)].append(len(example.subjects))
         example.subjects.append(Pair(at, name, offsets(SUBJECT_SIZES, features), IGNORED))
-    if fact.mark.subject and {*fact.mark.subject} <= {*rows}:
+    if (fact.mark.subject or fact.mark.other) and {*fact.mark.subject} <= {*rows}:
         subject, other = ([row in gold for row in rows] for gold in (fact.mark.subject, fact.mark.other))
         example.choices.append(Choice(at, pairs, subject, other))
 
@@ -249,13 +249,19 @@ def add_scopes(example: Example, at: int, seen: list[int]) -> None:
             example.scopes.append(Pair(at, other, offsets(SCOPE_SIZES, features), link_of(source, condition, peers)))
 
 
+def naming_columns(domain: Domain) -> list[str]:
+    """The first column of each table."""
+    is_related = all("." in title for title in domain.columns)
+    return list({title.partition(".")[0] if is_related else "": title for title in reversed(domain.columns)}.values())
+
+
 def example_of(domain: Domain, pieces: Pieces) -> Example:
     example = Example(domain)
     units = [unit for answer in domain.answers for unit in answer]
     names = {unit.text[mark.start : mark.end] for unit in units for mark in unit.marks if not mark.operation}
     # The linker finds whole names. Shortened ones are left to the tagger.
     names = {name for name in names if not any(name != other and name in other for other in names)}
-    names |= {*next(iter(domain.columns.values()))}
+    names |= {name for title in naming_columns(domain) for name in domain.columns[title]}
     for answer in domain.answers:
         first, first_span = len(example.texts), len(example.spans)
         heading = lead_in = first
@@ -278,7 +284,8 @@ def example_of(domain: Domain, pieces: Pieces) -> Example:
 def cells_in(example: Example, chance: Random) -> list[list[float]]:
     """For each piece, whether the linker has found its word as a cell. The domains have no rows, so the samples
     and most short values in the text stand in for their cells."""
-    columns = dict(list(example.domain.columns.items())[1:])
+    naming = naming_columns(example.domain)
+    columns = {title: values for title, values in example.domain.columns.items() if title not in naming}
     worded = [title for title, values in columns.items() if not any(map(str.isdigit, values[0]))]
     said = [s.words for s in example.spans if s.mark.column in worded and s.mark.operation in ("is", "not")]
     samples = [item.strip().lower() for title in worded for value in columns[title] for item in re.split("[,;]", value)]

@@ -60,7 +60,7 @@ def read_examples(folder: Path, pieces: Pieces) -> tuple[list[Example], list[Exa
     return splits
 
 
-def row_tasks(example: Example, scores: Scores) -> dict[str, Task]:
+def row_tasks(example: Example, scores: Scores, chance: random.Random) -> dict[str, Task]:
     """A row's score gathers those of its names."""
     choices = [choice for choice in example.choices if len(choice.pairs) > 1]
     if not choices:
@@ -71,7 +71,9 @@ def row_tasks(example: Example, scores: Scores) -> dict[str, Task]:
     gathered = functional.pad(scores.subjects, (0, 0, 0, 1), value=-1e4)[torch.tensor(places)].logsumexp(2)
     numbers = [example.spans[choice.fact].number for choice in choices]
     one = [c.subject.index(True) if number == ONE else IGNORED for c, number in zip(choices, numbers, strict=True)]
-    other = [choice.other.index(True) if any(choice.other) else IGNORED for choice in choices]
+    # Of several others, each is as right as the next.
+    others = [[at for at, is_other in enumerate(choice.other) if is_other] for choice in choices]
+    other = [chance.choice(own) if own else IGNORED for own in others]
     several = [
         [*(map(int, choice.subject) if number == SEVERAL else []), *[IGNORED] * rows][:rows]
         for choice, number in zip(choices, numbers, strict=True)
@@ -117,7 +119,7 @@ def tasks_of(reader: Reader, lower: Lower, example: Example, pieces: Pieces, cha
         name: Task(logits, torch.tensor(gold, dtype=torch.long), weight)
         for name, (logits, gold, weight) in tasks.items()
     }
-    return made | row_tasks(example, scores)
+    return made | row_tasks(example, scores, chance)
 
 
 def runs(tags: list[int]) -> list[tuple[int, int]]:
