@@ -14,7 +14,8 @@ use super::{LAYERS, WIDTH, add_scaled, dot};
 /// The encoder's layers that the reader uses as they are. It has its own copies of the rest.
 pub(crate) const FROZEN: usize = 2;
 pub(crate) const TAGS: usize = 5;
-pub(crate) const OPERATIONS: usize = 17;
+pub(crate) const OPERATIONS: usize = 19;
+pub(crate) const KINDS: usize = 6;
 /// The measures of how like a column is to a fact's words.
 pub(crate) const LIKENESSES: usize = 33;
 const STATE: usize = 2 * HIDDEN;
@@ -63,7 +64,7 @@ impl Network {
         let weights = &mut weights;
         Ok(Self {
             layers: (FROZEN..LAYERS - 1).map(|layer| Layer::new(weights, layer)).collect::<Result<_, _>>()?,
-            kinds: weights.numbers("kinds", 5 * WIDTH)?,
+            kinds: weights.numbers("kinds", KINDS * WIDTH)?,
             shapes: weights.numbers("shapes", 3 * WIDTH)?,
             linked: weights.numbers("linked", 2 * WIDTH)?,
             order: Lstm::new(weights, "order", WIDTH)?,

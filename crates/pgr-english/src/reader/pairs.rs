@@ -2,9 +2,9 @@
 
 use super::history::{History, Said};
 use super::text::{UnitKind, Word};
-use crate::network::reader::OPERATIONS;
+use crate::network::reader::{KINDS, OPERATIONS};
 
-const PLACE_FEATURES: usize = 15 + 9 + 5 + 2 + 3 + 2 + 3 + 2 + 2;
+const PLACE_FEATURES: usize = 15 + 9 + KINDS + 2 + 3 + 2 + 3 + 2 + 2;
 pub(super) const SUBJECT_FEATURES: usize = PLACE_FEATURES + 4 * 2 + 3 + 4 + 4 + 3 + 2;
 pub(super) const SCOPE_FEATURES: usize = PLACE_FEATURES + 3 + 3 + 3 * 2 + OPERATIONS + 1;
 /// Where each band of distances in pieces starts, after the first.
@@ -51,7 +51,7 @@ impl History {
         [
             (order, 15),
             (gap, 9),
-            (self.units[target.unit].kind as usize, 5),
+            (self.units[target.unit].kind as usize, KINDS),
             flag(self.units[source.unit].context == Some(target.unit)),
             (beside.partition_point(|&id| id < target.id), 3),
             flag(beside.last() == Some(&target.id)),

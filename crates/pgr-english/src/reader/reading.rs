@@ -153,6 +153,10 @@ pub enum Operation {
     Vague,
     /// Something that takes more than these operations.
     Other,
+    /// It leads to another row.
+    Link,
+    /// It is what a question asks for.
+    What,
 }
 
 impl Operation {
@@ -160,10 +164,11 @@ impl Operation {
     const ALL: [Self; OPERATIONS] = [
         Self::Is, Self::Not, Self::Yes, Self::No, Self::More, Self::Less, Self::Same, Self::Above, Self::Below,
         Self::Max, Self::Min, Self::Count, Self::Share, Self::Sum, Self::Mean, Self::Vague, Self::Other,
+        Self::Link, Self::What,
     ];
 
     /// Whether it tests one cell, and so can be a condition on rows.
     pub fn is_test(self) -> bool {
-        matches!(self, Self::Is | Self::Not | Self::Yes | Self::No)
+        matches!(self, Self::Is | Self::Not | Self::Yes | Self::No | Self::Link)
     }
 }

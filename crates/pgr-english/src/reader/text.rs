@@ -34,6 +34,8 @@ pub enum UnitKind {
     Heading,
     /// What the user asked.
     Question,
+    /// A question that pgr itself is to answer.
+    Ask,
 }
 
 pub(super) struct Word {

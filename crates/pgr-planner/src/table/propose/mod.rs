@@ -114,7 +114,7 @@ impl Proposer<'_> {
             Operation::Vague | Operation::Is | Operation::Not | Operation::Yes | Operation::No => {
                 return self.of_test(fact, column, operation);
             }
-            Operation::Other => {
+            Operation::Other | Operation::Link | Operation::What => {
                 vec![(1.0, Err("pgr cannot work this out from one table's columns".to_owned()))]
             }
             Operation::Count if kind == ColumnKind::Quantity && fact.likeliest_subject() != Subject::Set => {
