@@ -3,6 +3,7 @@
 
 use super::Run;
 use super::claim::Claim;
+use super::sheet::Sheet;
 
 /// Readings that are run for one fact, the likeliest first.
 const MOST_RUNS: usize = 16;
@@ -59,7 +60,7 @@ impl<T> Tally<T> {
 }
 
 /// `run` runs a claim, strictly or loosely.
-pub(super) fn choose(readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) -> Choice {
+pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) -> Choice {
     let readings = merged(readings);
     let nothing: f32 = readings.iter().filter(|one| one.says == Says::Nothing).map(|one| one.odds).sum();
     if readings.is_empty() || nothing > 0.8 {
@@ -81,7 +82,7 @@ pub(super) fn choose(readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) 
                 match run(&claim, false) {
                     Run::Failed => return Choice::Claim(claim),
                     Run::True if is_guess => holds.add(odds, claim),
-                    Run::True => holds.add(odds * claim.surprise(), claim),
+                    Run::True => holds.add(odds * claim.surprise(sheet), claim),
                     Run::Unknown => open.add(odds, Choice::Claim(claim)),
                     Run::False if is_guess => {
                         open.add(odds, doubt("the table has no value that clearly matches"))
@@ -112,6 +113,14 @@ pub(super) fn choose(readings: Vec<Reading>, run: impl Fn(&Claim, bool) -> Run) 
         None
     };
     chosen.unwrap_or_else(|| doubt("it can be read in more than one way, and is false on the likeliest"))
+}
+
+/// The reading that the words alone point to, if there is one.
+pub(super) fn plain(readings: &[Reading]) -> Option<Claim> {
+    match merged(readings.to_vec()).into_iter().next()? {
+        Reading { odds, says: Says::Claim(claim) } if odds >= SUPPORTS => Some(claim),
+        _ => None,
+    }
 }
 
 /// Each distinct reading once, with its share of the odds, the likeliest first.

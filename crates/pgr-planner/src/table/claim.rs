@@ -2,12 +2,42 @@
 
 use std::cmp::Ordering;
 
+use pgr_graph::{Node, NodeId};
 use pgr_program::{Aggregate, Comparison, Order};
 
-use super::link::amounts::Amount;
+use super::link::amounts::{Amount, Bound};
+use super::sheet::Sheet;
 
-/// A row, by the text that finds it and no other.
-pub(super) type Row = String;
+/// Spellings of relations, in which `~` walks one backwards.
+pub(super) type Path = Vec<String>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub(super) node: NodeId,
+    /// The text that finds it and no other.
+    pub(super) key: String,
+    /// How the named rows lead to it, if the text does not name it.
+    pub(super) ties: Vec<Tie>,
+}
+
+/// The rows that a path reaches from a named thing.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Tie {
+    pub(super) from: Vec<String>,
+    pub(super) path: Path,
+}
+
+impl Row {
+    pub(super) fn of(id: NodeId, node: Node) -> Self {
+        Self { node: id, key: node.iri.unwrap_or(node.spelling), ties: Vec::new() }
+    }
+}
+
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Claim {
@@ -16,9 +46,9 @@ pub(super) enum Claim {
         row: Row,
         condition: Condition,
     },
-    /// A row's cell is greater than, less than or equal to another value.
+    /// One value of a column is greater than, less than or equal to another.
     Beside {
-        row: Row,
+        own: Other,
         column: usize,
         order: Ordering,
         other: Other,
@@ -58,6 +88,7 @@ pub(super) enum Claim {
         amount: Amount,
     },
     All(Vec<Claim>),
+    Any(Vec<Claim>),
     /// One of these is meant. All must hold to support it, and none may hold to refute it.
     Whichever(Vec<Claim>),
 }
@@ -65,7 +96,7 @@ pub(super) enum Claim {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Other {
     Row(Row),
-    Mean(Scope),
+    Summary(Aggregate, Scope),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +115,14 @@ pub(super) struct Scope {
     pub(super) naming: usize,
     pub(super) conditions: Vec<Condition>,
     pub(super) rows: Vec<Row>,
+    /// The thing that they belong to.
+    pub(super) of: Option<Tie>,
+}
+
+impl Scope {
+    pub(super) fn listed(naming: usize, rows: Vec<Row>) -> Self {
+        Self { naming, conditions: Vec::new(), rows, of: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +130,8 @@ pub(super) struct Condition {
     pub(super) column: usize,
     pub(super) test: Test,
     pub(super) is_denied: bool,
+    /// The way to the column's table, if that is another.
+    pub(super) via: Path,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +171,7 @@ impl Claim {
             Self::All(claims) if claims.first().is_some_and(|first| first.sought() != Sought::Cell) => {
                 claims[0].sought()
             }
-            Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Whichever(_) => Sought::Cells,
+            Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Any(_) | Self::Whichever(_) => Sought::Cells,
             Self::Rank { .. } => Sought::Rank,
             Self::Share { .. } => Sought::Share,
             _ => Sought::Number,
@@ -139,32 +180,57 @@ impl Claim {
 
     /// How much likelier a reading becomes for turning out true. An exact number is seldom right by chance,
     /// and a flag or a comparison is right half the time.
-    pub(super) fn surprise(&self) -> f32 {
-        let of_test = |test: &Test| match test {
-            Test::Amount(amount) if amount.is_pointed() => 5.0,
-            Test::OneOf(_) => 2.5,
+    pub(super) fn surprise(&self, sheet: &Sheet) -> f32 {
+        let of_test = |test: &Test, choices: f32| match test {
+            Test::Amount(amount) if amount.is_pointed() && amount.bound == Bound::Exactly => (choices / 2.0).clamp(1.0, 12.0),
+            Test::Amount(amount) if amount.is_pointed() => (choices / 4.0).clamp(1.0, 4.0),
+            Test::OneOf(_) => (choices / 2.0).clamp(1.0, 4.0),
             _ => 1.0,
         };
         match self {
-            Self::Cell { condition, .. } if !condition.is_denied => of_test(&condition.test),
+            Self::Cell { condition, .. } if !condition.is_denied => {
+                of_test(&condition.test, sheet.columns[condition.column].about.distinct as f32)
+            }
             Self::Beside { margin: Some(_), .. } => 8.0,
-            Self::Summary { test, .. } => 2.0 * of_test(test),
+            // The means of different sets lie close together.
+            Self::Summary { function: Aggregate::Mean, test, .. } => of_test(test, 10.0),
+            Self::Summary { test, .. } => 2.0 * of_test(test, 20.0),
             Self::Rank { .. } | Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => 3.0,
             Self::All(claims) | Self::Whichever(claims) => {
-                claims.iter().map(Self::surprise).fold(1.0, f32::max)
+                claims.iter().map(|claim| claim.surprise(sheet)).fold(1.0, f32::max)
             }
             _ => 1.0,
+        }
+    }
+
+    /// The column whose cells it is about.
+    pub(super) fn column(&self) -> Option<usize> {
+        match self {
+            Self::Cell { condition, .. } => Some(condition.column),
+            Self::Beside { column, .. } | Self::Rank { column, .. } | Self::Summary { column, .. } => Some(*column),
+            Self::All(claims) | Self::Any(claims) | Self::Whichever(claims) => claims.first()?.column(),
+            Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => None,
+        }
+    }
+}
+
+impl Test {
+    /// Whether two tests say the same, wherever their words stand.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Amount(own), Self::Amount(other)) => own.bounds(false) == other.bounds(false),
+            _ => self == other,
         }
     }
 }
 
 impl Condition {
+    pub(super) fn new(column: usize, test: Test, is_denied: bool) -> Self {
+        Self { column, test, is_denied, via: Vec::new() }
+    }
+
     /// Whether two conditions pick the same rows, wherever their words stand.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let is_same_test = match (&self.test, &other.test) {
-            (Test::Amount(own), Test::Amount(other)) => own.bounds(false) == other.bounds(false),
-            (own, other) => own == other,
-        };
-        is_same_test && (self.column, self.is_denied) == (other.column, other.is_denied)
+        self.test.is_same(&other.test) && (self.column, self.is_denied) == (other.column, other.is_denied)
     }
 }

@@ -6,43 +6,68 @@ use pgr_graph::ColumnKind;
 use pgr_program::Comparison::{self, Equal, Greater, Less};
 use pgr_program::{Aggregate, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term};
 
-use super::claim::{Claim, Condition, Margin, Other, Row, Scope, Test};
+use super::claim::{Claim, Condition, Margin, Other, Path, Row, Scope, Test, Tie};
 use super::link::amounts::Amount;
 use super::sheet::Sheet;
 
 /// A loose program allows for rounding that the `words` do not own up to, and for any row that a name may be.
 pub(super) fn program(sheet: &Sheet, claim: &Claim, is_loose: bool, words: &str) -> Program {
-    let mut emitter = Emitter { sheet, is_loose, steps: Vec::new() };
+    let mut emitter = Emitter::new(sheet, is_loose);
     let expression = emitter.claim(claim);
     if let Some(last) = emitter.steps.last_mut() {
         last.comment = Some(words.to_owned());
     }
-    Program::new(emitter.steps, Conclusion::Verify(expression))
+    let parts = [expression].into_iter().chain(emitter.ties()).collect();
+    Program::new(emitter.steps, Conclusion::Verify(joined(parts, Expression::And)))
 }
 
-struct Emitter<'a> {
+pub(super) struct Emitter<'a> {
     sheet: &'a Sheet,
     is_loose: bool,
-    steps: Vec<Step>,
+    pub(super) steps: Vec<Step>,
+    /// The rows that the text only leads to.
+    reached: Vec<Row>,
 }
 
-fn named(row: &Row) -> Term {
-    Term::Constant(vec![row.clone()])
+fn along(left: Term, path: Path, right: Term) -> Pattern {
+    Pattern { left, predicate: Predicate::Paths(vec![path]), right }
 }
 
-fn joined(mut parts: Vec<Expression>, join: fn(Vec<Expression>) -> Expression) -> Expression {
+pub(super) fn joined(mut parts: Vec<Expression>, join: fn(Vec<Expression>) -> Expression) -> Expression {
     if parts.len() == 1 { parts.remove(0) } else { join(parts) }
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    pub(super) fn new(sheet: &'a Sheet, is_loose: bool) -> Self {
+        Self { sheet, is_loose, steps: Vec::new(), reached: Vec::new() }
+    }
+
+    pub(super) fn named(&mut self, row: &Row) -> Term {
+        if !row.ties.is_empty() && !self.reached.contains(row) {
+            self.reached.push(row.clone());
+        }
+        Term::Constant(vec![row.key.clone()])
+    }
+
+    /// The steps that show how each unnamed row was reached.
+    pub(super) fn ties(&mut self) -> Vec<Expression> {
+        let reached = std::mem::take(&mut self.reached);
+        let ties = reached.iter().flat_map(|row| row.ties.iter().map(move |tie| (tie.clone(), row)));
+        let step = |(Tie { from, path }, row): (Tie, &Row)| {
+            let pattern = along(Term::Constant(from), path, Term::Constant(vec![row.key.clone()]));
+            Expression::Name(self.step("link", Operation::Match(pattern)))
+        };
+        ties.map(step).collect()
+    }
+
     fn claim(&mut self, claim: &Claim) -> Expression {
         match claim {
-            Claim::Cell { row, condition } => self.condition(named(row), condition),
-            Claim::Beside { row, column, order, other, margin } => {
-                self.beside(row, *column, *order, other, margin)
+            Claim::Cell { row, condition } => { let row = self.named(row); self.condition(row, condition) }
+            Claim::Beside { own, column, order, other, margin } => {
+                self.beside(own, *column, *order, other, margin)
             }
             Claim::Rank { row, column, order, place: (comparison, place), scope } => {
-                let of = Term::Variable(self.cell(named(row), *column));
+                let of = self.side(&Other::Row(row.clone()), *column);
                 let (variable, condition) = self.cells(*column, scope);
                 let rank = self.number("rank", Operation::Rank { of, variable, order: *order, condition });
                 self.compare(rank, *comparison, Term::Constant(vec![place.to_string()]))
@@ -56,7 +81,8 @@ impl Emitter<'_> {
                 self.amount(count, amount)
             }
             Claim::Items { row, column, amount } => {
-                let variable = self.cell(named(row), *column);
+                let row = self.named(row);
+let variable = self.cell(row, *column);
                 let count = self.number("count", Operation::Count { variable, condition: None });
                 self.amount(count, amount)
             }
@@ -65,27 +91,33 @@ impl Emitter<'_> {
                 let share = self.number("share", ratio);
                 self.amount(share, amount)
             }
-            Claim::All(claims) | Claim::Whichever(claims) => {
-                let is_any = self.is_loose && matches!(claim, Claim::Whichever(_));
+            Claim::All(claims) | Claim::Any(claims) | Claim::Whichever(claims) => {
+                let is_any = matches!((claim, self.is_loose), (Claim::Any(_), _) | (Claim::Whichever(_), true));
                 let parts = claims.iter().map(|claim| self.claim(claim)).collect();
                 joined(parts, if is_any { Expression::Or } else { Expression::And })
             }
         }
     }
 
+    pub(super) fn side(&mut self, side: &Other, column: usize) -> Term {
+        match side {
+            Other::Row(row) => {
+                let row = self.named(row);
+                Term::Variable(self.cell(row, column))
+            }
+            Other::Summary(function, scope) => self.summary(*function, column, scope),
+        }
+    }
+
     fn beside(
         &mut self,
-        row: &Row,
+        own: &Other,
         column: usize,
         order: Ordering,
         other: &Other,
         margin: &Option<Margin>,
     ) -> Expression {
-        let own = Term::Variable(self.cell(named(row), column));
-        let other = match other {
-            Other::Row(row) => Term::Variable(self.cell(named(row), column)),
-            Other::Mean(scope) => self.summary(Aggregate::Mean, column, scope),
-        };
+        let (own, other) = (self.side(own, column), self.side(other, column));
         let gap = match order {
             Ordering::Less => Operation::Difference(other.clone(), own.clone()),
             _ => Operation::Difference(own.clone(), other.clone()),
@@ -114,7 +146,7 @@ impl Emitter<'_> {
         )
     }
 
-    fn count(&mut self, values_of: Option<usize>, scope: &Scope) -> Term {
+    pub(super) fn count(&mut self, values_of: Option<usize>, scope: &Scope) -> Term {
         let (variable, condition) = match values_of {
             Some(column) => self.cells(column, scope),
             None => self.rows(scope),
@@ -123,17 +155,31 @@ impl Emitter<'_> {
     }
 
     /// A variable over a column's cells, and the condition that keeps it within a scope.
-    fn cells(&mut self, column: usize, scope: &Scope) -> (String, Option<Expression>) {
+    pub(super) fn cells(&mut self, column: usize, scope: &Scope) -> (String, Option<Expression>) {
         let (row, condition) = self.rows(scope);
         (self.cell(Term::Variable(row), column), condition)
     }
 
-    fn rows(&mut self, scope: &Scope) -> (String, Option<Expression>) {
-        let name = self.step("row", Operation::Search(self.pattern(Term::Hole, scope.naming, Term::Any)));
+    pub(super) fn rows(&mut self, scope: &Scope) -> (String, Option<Expression>) {
+        let all = match scope.of.clone() {
+            Some(Tie { from, path }) => along(Term::Constant(from), path, Term::Hole),
+            None => self.pattern(Term::Hole, scope.naming, Term::Any),
+        };
+        let name = self.step("row", Operation::Search(all));
         let row = Term::Variable(name.clone());
-        let mut parts = Vec::from_iter(scope.conditions.iter().map(|own| self.condition(row.clone(), own)));
+        // Conditions on one related table are met by one of its rows.
+        let (mut holders, mut parts) = (vec![(Path::new(), row.clone())], Vec::new());
+        for own in &scope.conditions {
+            let known = holders.iter().find(|(via, _)| *via == own.via).map(|(_, holder)| holder.clone());
+            let holder = known.unwrap_or_else(|| {
+                let related = self.number("row", Operation::Search(along(row.clone(), own.via.clone(), Term::Hole)));
+                holders.push((own.via.clone(), related.clone()));
+                related
+            });
+            parts.push(self.condition(holder, &Condition { via: Path::new(), ..own.clone() }));
+        }
         if !scope.rows.is_empty() {
-            let listed = scope.rows.iter().map(|listed| self.compare(row.clone(), Equal, named(listed)));
+            let listed = scope.rows.iter().map(|listed| { let listed = self.named(listed); self.compare(row.clone(), Equal, listed) });
             let listed = listed.collect();
             parts.push(joined(listed, Expression::Or));
         }
@@ -152,12 +198,11 @@ impl Emitter<'_> {
             },
             Test::Period(_) => None,
         };
+        let path = [&condition.via[..], &[self.sheet.columns[column].spelling.clone()]].concat();
         let holds = match end {
-            Some(end) => {
-                Expression::Name(self.step("result", Operation::Match(self.pattern(row, column, end))))
-            }
+            Some(end) => Expression::Name(self.step("result", Operation::Match(along(row, path, end)))),
             None => {
-                let cell = Term::Variable(self.cell(row, column));
+                let cell = self.number("cell", Operation::Search(along(row, path, Term::Hole)));
                 self.test(cell, &condition.test)
             }
         };
@@ -183,21 +228,28 @@ impl Emitter<'_> {
         self.test(value, &Test::Amount(amount.clone()))
     }
 
-    fn compare(&mut self, left: Term, comparison: Comparison, right: Term) -> Expression {
+    pub(super) fn compare(&mut self, left: Term, comparison: Comparison, right: Term) -> Expression {
         Expression::Name(self.step("result", Operation::Compare(left, comparison, right)))
     }
 
-    fn cell(&mut self, row: Term, column: usize) -> String {
+    pub(super) fn cell(&mut self, row: Term, column: usize) -> String {
         self.step("cell", Operation::Search(self.pattern(row, column, Term::Hole)))
     }
 
-    fn number(&mut self, noun: &str, operation: Operation) -> Term {
+    /// A row's cell in a column that may be another table's.
+    pub(super) fn related(&mut self, row: Term, table: usize, column: usize) -> Term {
+        let own = &self.sheet.columns[column];
+        let mut path = self.sheet.route(table, own.naming).map(|route| self.sheet.path(&route)).unwrap_or_default();
+        path.push(own.spelling.clone());
+        self.number("cell", Operation::Search(along(row, path, Term::Hole)))
+    }
+
+    pub(super) fn number(&mut self, noun: &str, operation: Operation) -> Term {
         Term::Variable(self.step(noun, operation))
     }
 
     fn pattern(&self, left: Term, column: usize, right: Term) -> Pattern {
-        let predicate = Predicate::Paths(vec![vec![self.sheet.columns[column].spelling.clone()]]);
-        Pattern { left, predicate, right }
+        along(left, vec![self.sheet.columns[column].spelling.clone()], right)
     }
 
     fn step(&mut self, noun: &str, operation: Operation) -> String {

@@ -12,19 +12,25 @@ mod claim;
 mod emit;
 mod leftover;
 mod link;
+mod memory;
 mod propose;
+mod query;
+mod routes;
 mod sheet;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pgr_english::reader::{self, History, Identity, UnitKind};
 use pgr_program::Program;
 
-use self::choose::{Choice, choose};
+use self::choose::{Choice, Reading, choose};
+use self::claim::Claim;
 pub use self::claim::Sought;
 use self::link::known::Known;
 use self::link::rows::Rows;
+use self::memory::Memory;
 use self::propose::{Given, Proposer, Words};
 pub(crate) use self::sheet::Sheet;
 use crate::PlanError;
@@ -60,8 +66,19 @@ pub struct Passage<'a> {
 pub struct Statement {
     /// The bytes that state it.
     pub span: Range<usize>,
-    /// Its program and what that looks up, or why it has none.
-    pub plan: Result<(Program, Sought), String>,
+    /// Its program, or why it has none.
+    pub plan: Result<Check, String>,
+}
+
+/// The program of a fact.
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// It ends in VERIFY.
+    pub program: Program,
+    /// Where its run shows what the data has.
+    pub sought: Sought,
+    /// The title of the column whose cells it is about.
+    pub title: Option<String>,
 }
 
 /// What a passage says, and of which rows.
@@ -71,6 +88,8 @@ pub struct Statements {
     pub facts: Vec<Statement>,
     /// The bytes of each name, with the rows that it may be.
     pub names: Vec<(Range<usize>, Vec<String>)>,
+    /// For a question to pgr that is not one of yes or no, the program that answers it, or why there is none.
+    pub query: Option<Result<Program, String>>,
 }
 
 /// An answer that is being read, passage by passage.
@@ -78,13 +97,14 @@ pub struct Answer<'a> {
     sheet: &'a Sheet,
     history: History,
     rows: Rows,
+    memory: Memory,
     /// The conditions that later facts may be limited by.
     given: BTreeMap<usize, Given>,
 }
 
 impl<'a> Answer<'a> {
     pub(crate) fn new(sheet: &'a Sheet) -> Self {
-        Self { sheet, history: History::default(), rows: Rows::default(), given: BTreeMap::new() }
+        Self { sheet, history: History::default(), rows: Rows::default(), memory: Memory::default(), given: BTreeMap::new() }
     }
 
     /// Reads the next passage. `run` runs a program on the table.
@@ -97,36 +117,74 @@ impl<'a> Answer<'a> {
         let kept = self.history.oldest_fact();
         self.given.retain(|&id, _| id >= kept);
         let words = Words::new(self.sheet, passage);
-        for fact in &reading.facts {
-            self.given.insert(fact.id, words.condition(fact)?);
-        }
+        let proposer = Proposer::new(&words, &reading, &self.rows, &self.given, run);
+        let given = reading.facts.iter().map(|fact| Ok((fact.id, proposer.condition(fact)?)));
+        let given = given.collect::<Result<Vec<_>, PlanError>>()?;
+        proposer.finish()?;
+        self.given.extend(given);
         let names = reading.names.iter().map(|name| (name.span.clone(), self.rows.spellings(name.row)));
-        let mut statements = Statements { facts: Vec::new(), names: names.collect() };
+        let mut statements = Statements { names: names.collect(), ..Statements::default() };
         if passage.kind == UnitKind::Question {
             return Ok(statements);
         }
 
-        let proposer =
-            Proposer { words: &words, reading: &reading, rows: &self.rows, given: &self.given, run };
-        let mut proposed =
-            Vec::from_iter(reading.names.iter().map(|name| (&name.span, proposer.listed(name))));
-        for fact in &reading.facts {
-            proposed.push((&fact.span, proposer.readings(fact)?));
+        let proposer = Proposer::new(&words, &reading, &self.rows, &self.given, run);
+        if passage.kind == UnitKind::Ask {
+            statements.query = proposer.query()?.map(|query| Ok(query::program(self.sheet, &query?)));
         }
-        for (span, readings) in proposed {
-            let said = &passage.text[span.clone()];
-            let plan = match choose(readings, |claim, is_loose| {
-                run(&emit::program(self.sheet, claim, is_loose, said))
-            }) {
-                Choice::Nothing => continue,
-                Choice::Claim(claim) => Ok((emit::program(self.sheet, &claim, false, said), claim.sought())),
-                Choice::Unknown(reason) => Err(reason),
-            };
-            statements.facts.push(Statement { span: span.clone(), plan });
+        let mut proposed = Vec::new();
+        if statements.query.is_none() {
+            proposed.extend(reading.names.iter().map(|name| (name.span.clone(), proposer.listed(name))));
+            for fact in &reading.facts {
+                proposed.push((fact.span.clone(), proposer.readings(fact)?));
+            }
         }
+        proposer.finish()?;
+        statements.facts = self.chosen(passage.text, &proposed, run);
         leftover::account(passage, &reading, &words.amounts, &mut statements.facts);
         statements.facts.sort_by_key(|statement| statement.span.start);
         Ok(statements)
+    }
+
+    /// Facts that plainly hold are settled first, since they bear on the rest.
+    fn chosen(
+        &mut self,
+        text: &str,
+        proposed: &[(Range<usize>, Vec<Reading>)],
+        run: &dyn Fn(&Program) -> Run,
+    ) -> Vec<Statement> {
+        let (sheet, mut statements) = (self.sheet, Vec::new());
+        self.memory.begin();
+        let runs = RefCell::new(Vec::<(Claim, bool, Run)>::new());
+        let run_once = |claim: &Claim, is_loose| {
+            let known = runs.borrow().iter().find(|own| own.1 == is_loose && own.0 == *claim).map(|own| own.2);
+            known.unwrap_or_else(|| {
+                let outcome = run(&emit::program(sheet, claim, is_loose, ""));
+                runs.borrow_mut().push((claim.clone(), is_loose, outcome));
+                outcome
+            })
+        };
+        for (span, readings) in proposed {
+            if let Some(claim) = choose::plain(readings).filter(|claim| run_once(claim, false) == Run::True) {
+                self.memory.note(sheet, span.start, &claim);
+            }
+        }
+        for (span, readings) in proposed {
+            let mut readings = readings.clone();
+            self.memory.weigh(sheet, span.start, &mut readings);
+            let said = &text[span.clone()];
+            let plan = match choose(sheet, readings, run_once) {
+                Choice::Nothing => continue,
+                Choice::Claim(claim) => Ok(Check {
+                    program: emit::program(sheet, &claim, false, said),
+                    sought: claim.sought(),
+                    title: claim.column().map(|column| sheet.columns[column].about.title.clone()),
+                }),
+                Choice::Unknown(reason) => Err(reason),
+            };
+            statements.push(Statement { span: span.clone(), plan });
+        }
+        statements
     }
 
     fn facts_and_names(&mut self, passage: &Passage<'_>) -> Result<reader::Reading, PlanError> {

@@ -23,6 +23,8 @@ pub(crate) struct Sheet {
     pub(super) columns: Vec<Column>,
     /// The user's other names for rows and cells, by key.
     pub(super) aliases: HashMap<String, Vec<NodeId>>,
+    /// The columns that lead to rows.
+    pub(super) references: Vec<usize>,
     worded: HashMap<String, Vec<usize>>,
 }
 
@@ -33,6 +35,12 @@ pub(super) struct Column {
     /// The column that names its table's rows.
     pub(super) naming: usize,
     pub(super) rows: u64,
+    /// The naming column of the table that its cells lead to.
+    pub(super) refers_to: Option<usize>,
+    /// The columns that give its table's periods.
+    pub(super) periods: Vec<usize>,
+    /// Whether its table's rows are told by what they belong to, as an order's lines and a shop's tariffs are.
+    pub(super) is_nameless: bool,
     /// The keys of the user's phrases for it.
     pub(super) phrases: Vec<String>,
     contents: OnceLock<Contents>,
@@ -65,23 +73,40 @@ impl Sheet {
         phrases: &[(String, String)],
     ) -> Result<Self, PlanError> {
         let mut columns = Vec::new();
-        for table in &catalogue.tables {
-            let naming = columns.len() + table.naming;
+        let mut namings = Vec::new();
+        catalogue.tables.iter().fold(0, |first, table| {
+            namings.push(first + table.naming);
+            first + table.columns.len()
+        });
+        let mut titles = Vec::new();
+        for (table, &naming) in catalogue.tables.iter().zip(&namings) {
+            let periods = Vec::from_iter(table.series.iter().flat_map(|series| &series.periods).map(|at| columns.len() + at));
+            let names = &table.columns[table.naming];
+            let belongs = table.columns.iter().any(|column| column.reference.is_some());
+            let is_nameless = names.reference.is_some() || (belongs && 2 * names.distinct <= table.rows);
             for about in &table.columns {
-                let spelling = graph.relations()[about.relation.0 as usize].spelling.clone();
-                let own = phrases.iter().filter(|(_, target)| *target == spelling);
+                let table_name = if catalogue.tables.len() > 1 { &*table.name } else { "" };
+                titles.push(format!("{table_name} {}", about.title));
+                let relation = &graph.relations()[about.relation.0 as usize];
+                let spelling = relation.iri.clone().unwrap_or_else(|| relation.spelling.clone());
+                let own = phrases.iter().filter(|(_, target)| [&spelling, &relation.spelling].contains(&target));
                 let phrases = own.map(|(key, _)| key.clone()).collect();
-                let (about, rows) = (about.clone(), table.rows);
-                columns.push(Column { about, spelling, naming, rows, phrases, contents: OnceLock::new() });
+                let refers_to = about.reference.as_ref().map(|reference| namings[reference.table]);
+                let (about, rows, periods, contents) = (about.clone(), table.rows, periods.clone(), OnceLock::new());
+                columns.push(Column { about, spelling, naming, rows, refers_to, periods, is_nameless, phrases, contents });
             }
         }
         let reader = Reader::load()?;
-        let titled = columns.iter().map(|column| (&*column.about.title, &*column.about.samples));
+        // A reference is shown by the names that it leads to.
+        let samples = (0..columns.len()).map(|at| &*columns[columns[at].refers_to.unwrap_or(at)].about.samples);
+        let titled = titles.iter().map(String::as_str).zip(samples);
         let encoded = reader.columns(&models.0, titled)?;
-        let mut sheet = Self { graph, models, reader, encoded, columns, aliases, worded: HashMap::new() };
+        let references = (0..columns.len()).filter(|&at| columns[at].refers_to.is_some()).collect();
+        let mut sheet = Self { graph, models, reader, encoded, columns, aliases, references, worded: HashMap::new() };
         let mut worded: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, column) in sheet.columns.iter().enumerate() {
-            if at != column.naming && !column.is_ordered() && column.about.kind != ColumnKind::Flag {
+            let is_name = column.refers_to.is_some() || (at == column.naming && !column.is_nameless);
+            if !is_name && !column.is_ordered() && column.about.kind != ColumnKind::Flag {
                 sheet
                     .contents(at)?
                     .cells
@@ -130,7 +155,7 @@ impl Sheet {
         (0..self.columns.len()).filter(|&at| self.columns[at].naming == at)
     }
 
-    /// Those of `nodes` that are rows, each with the column that names it.
+    /// Those of `nodes` that are rows with names of their own, each with the column that names it.
     pub(super) fn rows_among(&self, nodes: &[NodeId]) -> Result<Vec<(NodeId, usize)>, GraphError> {
         let mut rows = Vec::new();
         for (&node, degrees) in nodes.iter().zip(self.graph.degrees(nodes)?) {
@@ -143,7 +168,7 @@ impl Sheet {
                 |naming: &usize| self.columns.iter().filter(|own| own.naming == *naming && has(own)).count();
             let naming =
                 self.naming_columns().filter(|&naming| has(&self.columns[naming])).max_by_key(filled);
-            rows.extend(naming.map(|naming| (node, naming)));
+            rows.extend(naming.filter(|&naming| !self.columns[naming].is_nameless).map(|naming| (node, naming)));
         }
         Ok(rows)
     }

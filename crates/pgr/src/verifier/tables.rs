@@ -2,7 +2,7 @@
 
 use pgr_english::reader::UnitKind as Kind;
 use pgr_planner::World;
-use pgr_planner::table::{Answer, Passage, Run, Sought, Statement};
+use pgr_planner::table::{Answer, Check, Passage, Run, Sought, Statement};
 use pgr_program::Program;
 
 use super::{Verifier, guarded};
@@ -106,12 +106,12 @@ impl<'a> Reader<'a> {
         let statements = self.answer.read(passage, &run)?;
         let findings = statements.facts.into_iter().map(|Statement { span, plan }| {
             let span = [offset + span.start, offset + span.end];
-            let (program, sought) = match plan {
+            let Check { program, sought, title } = match plan {
                 Ok(plan) => plan,
                 Err(reason) => return Finding::unchecked(claim, span, reason),
             };
             let run = verifier.execute(&program, world);
-            let actual = actual(&run, sought);
+            let actual = actual(&run, sought, title.as_deref());
             Finding::new(claim, span, run, actual)
         });
         let mentions = statements.names.into_iter().map(|(span, nodes)| MentionRecord {
@@ -136,17 +136,18 @@ impl<'a> Reader<'a> {
 }
 
 /// What the data has, from the run of a fact's program.
-fn actual(run: &Record, sought: Sought) -> Option<String> {
+fn actual(run: &Record, sought: Sought, title: Option<&str>) -> Option<String> {
     let listed = |items: Vec<String>| {
         let more = if items.len() > CELLS_QUOTED { ", …" } else { "" };
         Some(items[..items.len().min(CELLS_QUOTED)].join(", ") + more).filter(|_| !items.is_empty())
     };
     let mut numbers =
         run.steps.iter().filter_map(|step| step.value.clone().or(step.count.map(|count| count.to_string())));
+    let cells = run.evidence.iter().filter(|[_, own, _]| title.is_none_or(|title| own == title));
     match sought {
-        Sought::Cell => listed(run.evidence.iter().map(|[_, _, cell]| cell.clone()).collect()),
+        Sought::Cell => listed(cells.map(|[_, _, cell]| cell.clone()).collect()),
         Sought::Cells => {
-            listed(run.evidence.iter().map(|[row, _, cell]| format!("{cell} ({row})")).collect())
+            listed(cells.map(|[row, _, cell]| format!("{cell} ({row})")).collect())
         }
         Sought::Number => numbers.next(),
         Sought::Share => Some(format!("{} of {}", numbers.next()?, numbers.next()?)),

@@ -83,7 +83,7 @@ impl Rows {
         if rows.is_empty() {
             let is_whole;
             (rows, is_whole) = described(sheet, &key, &words)?;
-            if rows.len() >= SHARED && !sheet.columns_with(&key).is_empty() {
+            if (rows.len() >= SHARED || rows.is_empty()) && !sheet.columns_with(&key).is_empty() {
                 return Ok(Identity::Value);
             }
             earlier = self.shortened(&words).filter(|_| !is_whole);
@@ -127,9 +127,7 @@ impl Rows {
             rows.clear();
         }
         let nodes = sheet.graph.nodes(&Vec::from_iter(rows.iter().map(|&(node, _)| node)))?;
-        let rows = Vec::from_iter(
-            nodes.iter().map(|node| node.iri.clone().unwrap_or_else(|| node.spelling.clone())),
-        );
+        let rows = Vec::from_iter(rows.iter().zip(&nodes).map(|(&(id, _), node)| Row::of(id, node.clone())));
         let is_same = |&number: &usize| !rows.is_empty() && self.things[number].rows == rows;
         if let Some(number) = self.named(|_| true).into_iter().find(is_same) {
             self.things[number].words.extend(words);
@@ -199,7 +197,7 @@ fn described(
         for run in parts.windows(length) {
             let found = graph.find_words(&run.join(" "), MOST_TRIED)?;
             let mut rows = sheet.rows_among(&found)?;
-            for column in sheet.columns.iter().filter(|column| !column.is_ordered()) {
+            for column in sheet.columns.iter().filter(|column| !column.is_ordered() && !column.is_nameless && column.refers_to.is_none()) {
                 if rows.is_empty() {
                     let edges =
                         graph.edges(&found, column.about.relation, Direction::Backward, MOST_TRIED)?;
@@ -235,7 +233,7 @@ fn row_words(
 ) -> Result<(HashSet<String>, HashSet<String>), GraphError> {
     let mut nodes = vec![row];
     for column in sheet.columns.iter().filter(|column| column.naming == naming) {
-        if column.about.kind != pgr_graph::ColumnKind::Quantity {
+        if column.about.kind != pgr_graph::ColumnKind::Quantity && column.refers_to.is_none() {
             let edges = sheet.graph.edges(&[row], column.about.relation, Direction::Forward, MOST_TRIED)?;
             nodes.extend(edges.iter().map(|edge| edge.tail));
         }

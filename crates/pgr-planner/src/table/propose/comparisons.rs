@@ -80,7 +80,7 @@ impl Proposer<'_> {
         let mut ways = then(self.single_subjects(fact, column), |rows| {
             then(self.scopes(fact, column), |scope| {
                 then(margins.clone(), |margin| {
-                    sure(beside(&rows, column, order, &Other::Mean(scope.clone()), &margin))
+                    sure(beside(&rows, column, order, &Other::Summary(Aggregate::Mean, scope.clone()), &margin))
                 })
             })
         });
@@ -89,7 +89,7 @@ impl Proposer<'_> {
     }
 
     /// By how much, if the words say.
-    fn margins(
+    pub(super) fn margins(
         &self,
         fact: &Fact,
         column: usize,
@@ -141,6 +141,11 @@ impl Proposer<'_> {
         })
     }
 
+    /// The 2 of "second-cheapest".
+    pub(super) fn place(&self, fact: &Fact) -> Option<u32> {
+        PLACES.iter().find(|(_, words)| self.words.says(fact, words)).map(|(place, _)| *place)
+    }
+
     pub(super) fn extreme(
         &self,
         fact: &Fact,
@@ -155,7 +160,7 @@ impl Proposer<'_> {
         } else {
             (Order::Lowest, Aggregate::Least)
         };
-        let place = PLACES.iter().find(|(_, words)| self.words.says(fact, words)).map(|(place, _)| *place);
+        let place = self.place(fact);
         let amount = self.words.amount(fact).filter(|_| place.is_none());
         let among_first = amount
             .as_ref()
@@ -196,12 +201,16 @@ impl Proposer<'_> {
                 }
             })
         });
-        let of_set = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| {
-            then(self.scopes(fact, column), |scope| {
-                then(values.clone(), |test| {
-                    sure(Claim::Summary { function, column, scope: scope.clone(), test })
-                })
-            })
+        let mut scopes = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column));
+        if has_figure {
+            let own = self.own_scopes(fact, column).into_iter();
+            let own = Vec::from_iter(own.filter(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.rows.len() != 1)));
+            // The figure is then the extreme of the thing's own rows, which is why it is not one row.
+            ways.retain(|(_, way)| way.is_ok() || own.is_empty());
+            scopes.extend(own);
+        }
+        let of_set = then(scopes, |scope| {
+            then(values.clone(), |test| sure(Claim::Summary { function, column, scope: scope.clone(), test }))
         });
         // Without a figure, the extreme of a set says nothing that a row could bear out.
         ways.extend(
@@ -219,7 +228,7 @@ fn loosened(bound: Bound) -> Bound {
 
 fn beside(rows: &[Row], column: usize, order: Ordering, other: &Other, margin: &Option<Margin>) -> Claim {
     let claim = |row: &Row| Claim::Beside {
-        row: row.clone(),
+        own: Other::Row(row.clone()),
         column,
         order,
         other: other.clone(),
@@ -232,6 +241,6 @@ fn with_value(claim: Claim, row: &Row, column: usize, test: Option<Test>) -> Cla
     let Some(test) = test else { return claim };
     Claim::All(vec![
         claim,
-        Claim::Cell { row: row.clone(), condition: Condition { column, test, is_denied: false } },
+        Claim::Cell { row: row.clone(), condition: Condition::new(column, test, false) },
     ])
 }

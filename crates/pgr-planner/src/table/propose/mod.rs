@@ -1,21 +1,27 @@
 //! The readings of a fact that fit the table's types, each with its odds.
 
+mod changes;
 mod comparisons;
+mod questions;
+mod related;
+mod scopes;
 mod sets;
 mod subjects;
 mod values;
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap};
 
 use pgr_english::reader::{Fact, Name, Operation, Reading as Facts, Subject, UnitKind};
-use pgr_graph::{ColumnKind, GraphError};
-use pgr_program::Program;
+use pgr_graph::{ColumnKind, GraphError, NodeId};
+use pgr_program::{Aggregate, Program};
 
 pub(super) use self::values::{Given, Words};
 use self::values::{Tested, UNREAD};
 use super::Run;
 use super::choose::{Reading, Says};
-use super::claim::{Claim, Condition};
+use super::claim::{Claim, Condition, Row, Scope, Test};
 use super::link::rows::Rows;
 use super::sheet::Sheet;
 
@@ -25,11 +31,14 @@ const FAINT: f32 = 0.002;
 const LISTED: f32 = 0.75;
 
 pub(super) struct Proposer<'a> {
-    pub(super) words: &'a Words<'a>,
-    pub(super) reading: &'a Facts,
-    pub(super) rows: &'a Rows,
-    pub(super) given: &'a BTreeMap<usize, Given>,
-    pub(super) run: &'a dyn Fn(&Program) -> Run,
+    words: &'a Words<'a>,
+    reading: &'a Facts,
+    rows: &'a Rows,
+    given: &'a BTreeMap<usize, Given>,
+    run: &'a dyn Fn(&Program) -> Run,
+    /// Which rows have been found to meet each condition.
+    met: RefCell<Vec<(Condition, HashMap<NodeId, bool>)>>,
+    failure: RefCell<Option<GraphError>>,
 }
 
 /// Some ways to fill one part of a reading, each with its odds. An error says why that way cannot be checked.
@@ -53,7 +62,37 @@ fn unread<T>(reason: impl Into<String>) -> Ways<T> {
     vec![(UNREAD, Err(reason.into()))]
 }
 
-impl Proposer<'_> {
+impl<'a> Proposer<'a> {
+    pub(super) fn new(
+        words: &'a Words<'a>,
+        reading: &'a Facts,
+        rows: &'a Rows,
+        given: &'a BTreeMap<usize, Given>,
+        run: &'a dyn Fn(&Program) -> Run,
+    ) -> Self {
+        Self { words, reading, rows, given, run, met: RefCell::default(), failure: RefCell::default() }
+    }
+
+    /// Keeps a failed look-up for [`finish`](Self::finish), so that it never passes for an absence.
+    fn noted<T>(&self, result: Result<T, GraphError>) -> Option<T> {
+        result.map_err(|error| *self.failure.borrow_mut() = Some(error)).ok()
+    }
+
+    pub(super) fn finish(self) -> Result<(), GraphError> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// The likeliest reading of a fact as a condition on rows.
+    pub(super) fn condition(&self, fact: &Fact) -> Result<Given, GraphError> {
+        let mut given = self.words.condition(fact)?;
+        if let (Operation::Link, Some(column)) = (fact.operation(), fact.column()) {
+            let others = then(self.other_things(fact, &[]), |thing| vec![(1.0, self.leading_to(column, thing))]);
+            let others = others.into_iter().filter_map(|(odds, condition)| Some((odds, condition.ok()?)));
+            given.condition = others.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(odds, own)| (odds.max(LISTED), own));
+        }
+        Ok(given)
+    }
+
     fn sheet(&self) -> &Sheet {
         self.words.sheet
     }
@@ -84,6 +123,8 @@ impl Proposer<'_> {
         let is_listed = matches!(self.words.passage.kind, UnitKind::Item | UnitKind::Row);
         let is_unsaid = |column| self.reading.facts.iter().all(|fact| fact.column() != Some(column));
         let given = given.filter(|(_, (_, condition))| is_listed && is_unsaid(condition.column));
+        let table = self.rows.naming(name.row);
+        let given = given.filter_map(|(odds, (sureness, own))| Some((odds, (sureness, self.seen_from(table, &own)?))));
         let (odds, conditions): (Vec<f32>, Vec<(f32, Condition)>) = given.unzip();
         let sureness: f32 = odds.iter().chain(conditions.iter().map(|(sureness, _)| sureness)).product();
         let conditions = self.alternatives_joined(conditions.into_iter().map(|(_, condition)| condition));
@@ -107,6 +148,7 @@ impl Proposer<'_> {
         operation: Operation,
     ) -> Result<Ways<Says>, GraphError> {
         let kind = self.sheet().columns[column].about.kind;
+        let is_naming = self.sheet().columns[column].naming == column;
         let claims = match operation {
             Operation::Vague if self.words.amount(fact).is_none_or(|amount| amount.is_incidental) => {
                 return Ok(sure(Says::Nothing));
@@ -114,11 +156,24 @@ impl Proposer<'_> {
             Operation::Vague | Operation::Is | Operation::Not | Operation::Yes | Operation::No => {
                 return self.of_test(fact, column, operation);
             }
-            Operation::Other | Operation::Link | Operation::What => {
-                vec![(1.0, Err("pgr cannot work this out from one table's columns".to_owned()))]
+            Operation::Other | Operation::What => {
+                vec![(1.0, Err("pgr cannot work this out from the columns".to_owned()))]
             }
-            Operation::Count if kind == ColumnKind::Quantity && fact.likeliest_subject() != Subject::Set => {
+            Operation::Link => return self.link(fact, column),
+            Operation::Count if kind == ColumnKind::Quantity && !is_naming && fact.likeliest_subject() != Subject::Set => {
                 return self.of_test(fact, column, Operation::Is);
+            }
+            Operation::More | Operation::Less if !self.sheet().columns[column].periods.is_empty() => {
+                let order = if operation == Operation::More { Ordering::Greater } else { Ordering::Less };
+                let named = self.reading.names.iter().map(|name| name.row);
+                let beside = if named.clone().min() == named.max() { 0.1 } else { 0.8 };
+                return Ok(then(vec![(beside, Ok(true)), (1.0 - beside, Ok(false))], |is_beside| {
+                    let ways = match is_beside {
+                        true => self.beside_a_row(fact, column, operation).map(|ways| then(ways, |claim| sure(Says::Claim(claim)))),
+                        false => self.change(fact, column, order),
+                    };
+                    self.noted(ways).unwrap_or_default()
+                }));
             }
             Operation::More | Operation::Less | Operation::Same => {
                 self.beside_a_row(fact, column, operation)?
@@ -126,7 +181,7 @@ impl Proposer<'_> {
             Operation::Above | Operation::Below => self.beside_the_mean(fact, column, operation)?,
             Operation::Max | Operation::Min => self.extreme(fact, column, operation)?,
             Operation::Sum | Operation::Mean => self.summary(fact, column, operation)?,
-            Operation::Count => self.count(fact, column),
+            Operation::Count => return Ok(self.count(fact, column)),
             Operation::Share => return Ok(self.share(fact, column)),
         };
         Ok(then(claims, |claim| sure(Says::Claim(claim))))
@@ -135,21 +190,45 @@ impl Proposer<'_> {
     fn of_test(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Says>, GraphError> {
         let tests = self.words.tests(fact, column, operation, false)?;
         Ok(then(tests, |Tested { condition, is_guess }| {
-            let cell = |row: &String| Claim::Cell { row: row.clone(), condition: condition.clone() };
-            let is_measure = self.sheet().columns[column].about.kind == ColumnKind::Quantity;
-            let mut ways = then(self.subjects(fact, column), |things| {
-                // A figure for a thing with many rows may be their total.
-                let is_guess = is_guess || (is_measure && things.iter().any(|rows| rows.len() > 1));
-                let of_thing = |rows: &Vec<String>| match &rows[..] {
-                    [row] => cell(row),
-                    _ => Claim::Whichever(rows.iter().map(cell).collect()),
-                };
-                let claim = Claim::all(things.iter().map(of_thing).collect());
-                sure(if is_guess { Says::Guess(claim) } else { Says::Claim(claim) })
-            });
+            let mut ways = then(self.subjects(fact, column), |things| self.of_rows(fact, &things, &condition, is_guess));
             ways.push((fact.subject(Subject::Set), self.as_condition(fact)));
             ways
         }))
+    }
+
+    /// What a test may say of some things, each with the rows that it may be.
+    fn of_rows(&self, fact: &Fact, things: &[Vec<Row>], condition: &Condition, is_guess: bool) -> Ways<Says> {
+        let (column, own) = (condition.column, &self.sheet().columns[condition.column]);
+        let cell = |row: &Row| Claim::Cell { row: row.clone(), condition: condition.clone() };
+        let says = |claim| Ok(if is_guess { Says::Guess(claim) } else { Says::Claim(claim) });
+        let is_measure = own.about.kind == ColumnKind::Quantity;
+        let of_thing = |rows: &Vec<Row>| match &rows[..] {
+            [row] => cell(row),
+            // One of its sub-records is enough, but a denial is of them all.
+            [first, ..] if !first.ties.is_empty() && !is_measure && own.periods.is_empty() && own.about.kind != ColumnKind::Flag => {
+                (if condition.is_denied { Claim::All } else { Claim::Any })(rows.iter().map(cell).collect())
+            }
+            _ => Claim::Whichever(rows.iter().map(cell).collect()),
+        };
+        let claim = Claim::all(things.iter().map(of_thing).collect());
+        let is_figure = is_measure && !condition.is_denied && matches!(condition.test, Test::Amount(_));
+        match things {
+            // A figure for a thing with many rows may be their total.
+            [rows] if is_figure && rows.len() > 1 => {
+                let (scope, test) = (Scope::listed(own.naming, rows.clone()), condition.test.clone());
+                let summary = |function| Claim::Summary { function, column, scope: scope.clone(), test: test.clone() };
+                let (sum, mean) = (summary(Aggregate::Sum), summary(Aggregate::Mean));
+                vec![(0.4, Ok(Says::Guess(claim))), (0.5, Ok(Says::Guess(sum))), (0.1, Ok(Says::Guess(mean)))]
+            }
+            _ if is_measure && things.iter().any(|rows| rows.len() > 1) => sure(Says::Guess(claim)),
+            [rows] if is_figure && self.words.follows(fact, &["from"]) => {
+                let thing = fact.rows.iter().find(|odds| self.rows.candidates(odds.row).contains(&rows[0]));
+                let earlier = thing.and_then(|odds| self.previous(odds.row, column, rows));
+                let earlier = earlier.map(|rows| (0.5, Ok(Says::Guess(cell(&rows[0])))));
+                [(1.0, says(claim))].into_iter().chain(earlier).collect()
+            }
+            _ => vec![(1.0, says(claim))],
+        }
     }
 
     /// A condition asserts nothing. But a figure that limits nothing, and leads in to nothing, was meant as a fact.

@@ -1,156 +1,18 @@
-//! Facts about sets of rows, and the sets that they may range over.
+//! Facts about sets of rows: totals, counts and shares.
 
-use pgr_english::reader::{Fact, Link, Operation, Subject};
-use pgr_graph::{ColumnKind, GraphError, Unit};
+use pgr_english::reader::{Fact, Operation, Subject};
+use pgr_graph::{ColumnKind, GraphError, Unit, name_key};
 use pgr_program::Aggregate;
 
-use super::subjects::BEAM;
 use super::{Proposer, Ways, sure, then, unread};
 use crate::table::choose::Says;
-use crate::table::claim::{Claim, Condition, Scope, Test};
+use crate::table::claim::{Claim, Condition, Row, Scope, Test};
 use crate::table::link::amounts::{Amount, Bound};
+use crate::table::link::has_any;
 
-/// The least odds of a link that are worth following, and the least doubt that is kept about one.
-const FAINT: f32 = 0.015;
-/// The least odds that a class which is named nearby limits a fact.
-const NEAR: f32 = 0.15;
-/// Rows that a program lists one by one.
-const MOST_LISTED: usize = 40;
-
-/// The conditions that all of a set's rows meet, and those that the counted ones do.
-#[derive(Clone, Default)]
-struct Limits {
-    within: Vec<Condition>,
-    having: Vec<Condition>,
-}
+const EXCEPTS: [&str; 7] = [" except", " apart from", " other than", " aside from", " with the exception", " bar ", "ll but "];
 
 impl Proposer<'_> {
-    /// Two values of one column are alternatives, unless a cell can list both.
-    pub(super) fn alternatives_joined(
-        &self,
-        conditions: impl IntoIterator<Item = Condition>,
-    ) -> Vec<Condition> {
-        let mut joined: Vec<Condition> = Vec::new();
-        for condition in conditions {
-            let is_single = self.sheet().columns[condition.column].about.kind != ColumnKind::List;
-            let twin = joined
-                .iter_mut()
-                .find(|known| (known.column, known.is_denied) == (condition.column, condition.is_denied));
-            match (twin.map(|known| &mut known.test), &condition.test) {
-                (Some(known), test) if known == test => {}
-                (Some(Test::OneOf(known)), Test::OneOf(cells)) if is_single => {
-                    known.extend(cells.iter().cloned())
-                }
-                _ => joined.push(condition),
-            }
-        }
-        joined
-    }
-
-    /// The reader's links, and a slight one to each class of rows that the passage or the question names. A count
-    /// or a rank that holds within such a class is no error.
-    fn links(&self, fact: &Fact) -> Vec<Link> {
-        let mut links = fact.links.clone();
-        for (id, given) in self.given.iter().filter(|(id, _)| **id != fact.id) {
-            let is_near = given.is_asked || self.reading.facts.iter().any(|other| other.id == *id);
-            let is_class = given.condition.as_ref().is_some_and(|(_, own)| {
-                matches!(
-                    self.sheet().columns[own.column].about.kind,
-                    ColumnKind::Category | ColumnKind::Flag | ColumnKind::List
-                )
-            });
-            let least = if is_near && is_class {
-                NEAR
-            } else if is_class {
-                FAINT * 2.0
-            } else {
-                continue;
-            };
-            match links.iter_mut().find(|link| link.condition == *id) {
-                Some(link) => link.within = link.within.max(least - link.having),
-                None => links.push(Link { condition: *id, within: least, having: 0.0 }),
-            }
-        }
-        links.retain(|link| link.within + link.having > FAINT);
-        links
-    }
-
-    fn limits(&self, fact: &Fact, naming: usize) -> Ways<Limits> {
-        let unclear = || "it is unclear which rows this ranges over".to_owned();
-        // A condition that is given twice counts once, with its best link.
-        let mut links: Vec<(Option<&(f32, Condition)>, f32, f32)> = Vec::new();
-        for link in &self.links(fact) {
-            let given = self.given.get(&link.condition).and_then(|given| given.condition.as_ref());
-            let given =
-                given.filter(|(_, condition)| self.sheet().columns[condition.column].naming == naming);
-            match links
-                .iter_mut()
-                .find(|(known, ..)| known.zip(given).is_some_and(|(a, b)| a.1.is_same(&b.1)))
-            {
-                Some(known) if known.1 + known.2 < link.within + link.having => {
-                    *known = (given, link.within, link.having)
-                }
-                Some(_) => {}
-                None => links.push((given, link.within, link.having)),
-            }
-        }
-        let mut ways = sure(Limits::default());
-        for (given, within, having) in links {
-            ways = then(ways, |limits| {
-                let without = ((1.0 - within - having).max(FAINT), Ok(limits.clone()));
-                let Some((sureness, condition)) = given else {
-                    return vec![without, (within + having, Err(unclear()))];
-                };
-                let (mut all, mut counted) = (limits.clone(), limits);
-                all.within.push(condition.clone());
-                counted.having.push(condition.clone());
-                let misread = ((within + having) * (1.0 - sureness), Err(unclear()));
-                vec![without, (within * sureness, Ok(all)), (having * sureness, Ok(counted)), misread]
-            });
-            ways.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let dropped = ways.drain(BEAM.min(ways.len())..).map(|(odds, _)| odds).sum();
-            ways.push((dropped, Err(unclear())));
-        }
-        ways
-    }
-
-    /// No list of rows, or one of the lists that "these" may be.
-    fn listings(&self, fact: &Fact, column: usize) -> Ways<Vec<String>> {
-        let groups = self.rows.groups();
-        let odds = if groups.is_empty() { 0.0 } else { fact.among_named.max(FAINT) };
-        let listed = groups.iter().map(|things| {
-            let rows: Result<Vec<_>, _> =
-                things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect();
-            let rows = rows.map(|rows| rows.concat()).ok().filter(|rows| rows.len() <= MOST_LISTED);
-            (
-                odds / groups.len() as f32,
-                rows.ok_or_else(|| "it is unclear which rows this ranges over".to_owned()),
-            )
-        });
-        listed.chain([((1.0 - odds).max(FAINT), Ok(Vec::new()))]).collect()
-    }
-
-    /// Each whole set, and the part of it that has what the fact counts.
-    fn wholes_and_parts(&self, fact: &Fact, column: usize) -> Ways<[Scope; 2]> {
-        let (naming, listings) = (self.sheet().columns[column].naming, self.listings(fact, column));
-        then(self.limits(fact, naming), |Limits { within, having }| {
-            let whole = self.alternatives_joined(within);
-            let mut part = whole.clone();
-            part.extend(self.alternatives_joined(having).into_iter().filter(|own| !whole.contains(own)));
-            then(listings.clone(), |rows| {
-                sure([whole.clone(), part.clone()].map(|conditions| Scope {
-                    naming,
-                    conditions,
-                    rows: rows.clone(),
-                }))
-            })
-        })
-    }
-
-    pub(super) fn scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
-        then(self.wholes_and_parts(fact, column), |[_, part]| sure(part))
-    }
-
     pub(super) fn summary(
         &self,
         fact: &Fact,
@@ -158,7 +20,6 @@ impl Proposer<'_> {
         operation: Operation,
     ) -> Result<Ways<Claim>, GraphError> {
         let function = if operation == Operation::Sum { Aggregate::Sum } else { Aggregate::Mean };
-        let naming = self.sheet().columns[column].naming;
         let tests =
             then(self.words.value(fact, column, function == Aggregate::Mean, false)?, |test| match test {
                 // Nobody gives a mean to its last digit.
@@ -170,17 +31,12 @@ impl Proposer<'_> {
                 }
                 test => sure(test),
             });
-        let mut scopes = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column));
-        scopes.extend(then(self.subjects(fact, column), |things| match things.concat() {
-            rows if rows.len() > MOST_LISTED => unread("it ranges over too many named rows"),
-            rows => sure(Scope { naming, conditions: Vec::new(), rows }),
-        }));
-        Ok(then(scopes, |scope| {
+        Ok(then(self.all_scopes(fact, column), |scope| {
             then(tests.clone(), |test| sure(Claim::Summary { function, column, scope: scope.clone(), test }))
         }))
     }
 
-    pub(super) fn count(&self, fact: &Fact, column: usize) -> Ways<Claim> {
+    pub(super) fn count(&self, fact: &Fact, column: usize) -> Ways<Says> {
         let own = &self.sheet().columns[column];
         let implied = [(1.0, &["only", "unique", "alone"][..]), (0.0, &["no", "nothing", "nobody"])];
         let implied = implied.iter().find(|(_, words)| self.words.says(fact, words));
@@ -192,7 +48,7 @@ impl Proposer<'_> {
             implied.filter(|_| amounts.is_empty()).map(|(number, _)| Amount::new(Bound::Exactly, *number))
         }) else {
             return match self.fraction(fact, column) {
-                Some(claims) => claims,
+                Some(claims) => then(claims, |claim| sure(Says::Claim(claim))),
                 None => unread("its number was not understood"),
             };
         };
@@ -211,30 +67,64 @@ impl Proposer<'_> {
             0.7
         };
         let counted = vec![(1.0 - of_values, Ok(None)), (of_values, Ok(Some(column)))];
-        let mut ways =
-            then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), |scope| {
-                then(counted.clone(), |values_of| {
-                    sure(Claim::Count { values_of, scope: scope.clone(), amount: amount.clone() })
-                })
-            });
-        ways.extend(then(self.single_subjects(fact, column), |rows| {
-            let of_row = |row: &String| match own.about.kind {
-                ColumnKind::List => Some(Claim::Items { row: row.clone(), column, amount: amount.clone() }),
-                ColumnKind::Reference if self.is_referred_to(row, column) => {
-                    let conditions =
-                        vec![Condition { column, test: Test::OneOf(vec![row.clone()]), is_denied: false }];
-                    Some(Claim::Count {
-                        values_of: None,
-                        scope: Scope { naming: own.naming, conditions, rows: Vec::new() },
-                        amount: amount.clone(),
-                    })
-                }
-                _ => None,
-            };
-            let claims = rows.iter().map(of_row).collect::<Option<Vec<_>>>();
-            claims.map_or_else(|| unread("it is unclear what is counted"), |claims| sure(Claim::all(claims)))
-        }));
-        ways
+        let of_scope = |scope: Scope| {
+            then(counted.clone(), |values_of| {
+                let mut scope = scope.clone();
+                // "Glasgow is the smallest of the four offices."
+                scope.conditions.retain(|own| Some(own.column) != values_of);
+                let count = |scope| Claim::Count { values_of, scope, amount: amount.clone() };
+                sure(Claim::all(self.apiece(scope).into_iter().map(count).collect()))
+            })
+        };
+        let mut ways = then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), of_scope);
+        let mut belonging = self.own_scopes(fact, column);
+        belonging.retain(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.of.is_some()));
+        if belonging.is_empty() {
+            ways.extend(then(self.single_subjects(fact, column), |rows| {
+                let claims = rows.iter().map(|row| self.count_of_row(row, column, &amount)).collect::<Option<Vec<_>>>();
+                claims.map_or_else(|| unread("it is unclear what is counted"), |claims| sure(Claim::all(claims)))
+            }));
+        }
+        ways.extend(then(belonging, of_scope));
+        // "All but one" counts the exceptions.
+        let says = if amount.is_incidental && self.words.follows(fact, &["but"]) { Says::Guess } else { Says::Claim };
+        then(ways, |claim| sure(says(claim)))
+    }
+
+    /// The items of a row's list, or the rows of its own table that refer to it.
+    fn count_of_row(&self, row: &Row, column: usize, amount: &Amount) -> Option<Claim> {
+        let (own, amount) = (&self.sheet().columns[column], amount.clone());
+        if own.about.kind == ColumnKind::List {
+            return Some(Claim::Items { row: row.clone(), column, amount });
+        }
+        let mut scope = Scope::listed(own.naming, Vec::new());
+        scope.conditions.push(Condition::new(column, Test::OneOf(vec![row.key.clone()]), false));
+        (own.refers_to == Some(own.naming)).then_some(Claim::Count { values_of: None, scope, amount })
+    }
+
+    /// "Sales and Finance have five each" has a set for each of them.
+    fn apiece(&self, scope: Scope) -> Vec<Scope> {
+        let is_each = has_any(&name_key(self.words.passage.text), &["each", "apiece"]);
+        let several = scope.conditions.iter().enumerate().find_map(|(at, own)| match &own.test {
+            Test::OneOf(cells) if is_each && cells.len() > 1 && !own.is_denied => Some((at, cells.clone())),
+            _ => None,
+        });
+        let Some((at, cells)) = several else { return vec![scope] };
+        let with = |cell| {
+            let mut scope = scope.clone();
+            scope.conditions[at].test = Test::OneOf(vec![cell]);
+            scope
+        };
+        cells.into_iter().map(with).collect()
+    }
+
+    /// A whole and its part, among the subject's own rows if it has them in this table.
+    pub(super) fn shares(&self, fact: &Fact, column: usize) -> Ways<[Scope; 2]> {
+        let mut own = self.own_wholes_and_parts(fact, column);
+        own.retain(|(_, scopes)| scopes.as_ref().is_ok_and(|[whole, _]| whole.of.is_some()));
+        let rest = 1.0 - own.iter().map(|(odds, _)| odds).sum::<f32>();
+        own.extend(then(vec![(rest.max(0.0), Ok(()))], |()| self.wholes_and_parts(fact, column)));
+        own
     }
 
     /// "Three of the eight" counts both the part and the whole.
@@ -242,7 +132,7 @@ impl Proposer<'_> {
         let [some, all] = self.words.amounts_in(fact)[..] else { return None };
         let is_fraction = self.words.says(fact, &["of"]) && some.number <= all.number && !some.is_factor;
         is_fraction.then(|| {
-            then(self.wholes_and_parts(fact, column), |[whole, part]| {
+            then(self.shares(fact, column), |[whole, part]| {
                 let count = |scope, amount: &Amount| Claim::Count {
                     values_of: None,
                     scope,
@@ -253,22 +143,21 @@ impl Proposer<'_> {
         })
     }
 
-    /// How many rows are excepted, in "all but two" or "every one except A and B".
+    fn exception_start(&self) -> Option<usize> {
+        EXCEPTS.iter().filter_map(|phrase| self.words.passage.text.find(phrase)).min()
+    }
+
+    /// The things in "every one except A and B".
+    pub(super) fn excepted(&self) -> Vec<usize> {
+        let start = self.exception_start().unwrap_or(usize::MAX);
+        self.reading.names.iter().filter(|name| name.span.start > start).map(|name| name.row).collect()
+    }
+
+    /// How many rows are excepted, there or in "all but two".
     fn exceptions(&self, fact: &Fact) -> Option<f64> {
-        let text = self.words.passage.text;
-        let phrases = [
-            " except",
-            " apart from",
-            " other than",
-            " aside from",
-            " with the exception",
-            " bar ",
-            "ll but ",
-        ];
-        let start = phrases.iter().filter_map(|phrase| text.find(phrase)).min()?;
-        let names = self.reading.names.iter().filter(|name| name.span.start > start).count();
-        let stated = self.words.amounts_in(fact).into_iter().find(|amount| amount.span.start > start);
-        Some(stated.map_or(names as f64, |amount| amount.number))
+        let start = self.exception_start().filter(|&start| start.abs_diff(fact.span.end) < 60)?;
+        let stated = self.words.amounts.iter().find(|amount| (start..start + 12).contains(&amount.span.start));
+        Some(stated.map_or(self.excepted().len() as f64, |amount| amount.number))
     }
 
     pub(super) fn share(&self, fact: &Fact, column: usize) -> Ways<Says> {
@@ -289,7 +178,7 @@ impl Proposer<'_> {
             "only",
         ]);
         if let Some(exceptions) = self.exceptions(fact).filter(|_| is_all) {
-            return then(self.wholes_and_parts(fact, column), |[mut whole, mut part]| {
+            return then(self.shares(fact, column), |[mut whole, mut part]| {
                 let Some(having) = part.conditions.pop().filter(|_| part.conditions == whole.conditions)
                 else {
                     return vec![(0.3, Err("it is unclear what they have".to_owned()))];
@@ -325,7 +214,7 @@ impl Proposer<'_> {
             .map(|size| Amount::new(Bound::Exactly, size.number));
         let is_said_of_rows =
             self.reading.facts.iter().any(|other| other.likeliest_subject() == Subject::Several);
-        then(self.wholes_and_parts(fact, column), |[whole, part]| {
+        then(self.shares(fact, column), |[whole, part]| {
             if whole == part {
                 // "All four are red" may have been read as a fact about each of the four.
                 return if is_all && is_said_of_rows {

@@ -1,16 +1,23 @@
 //! The rows that a fact may be about.
 
-use pgr_english::reader::{Fact, RowOdds, Subject};
-use pgr_graph::{ColumnKind, Direction};
+use std::collections::HashMap;
 
-use super::{Proposer, Ways, then};
+use pgr_english::reader::{Fact, RowOdds, Subject};
+use pgr_graph::ColumnKind;
+
+use super::values::UNREAD;
+use super::{Proposer, Ways, then, unread};
 use crate::table::claim::{Claim, Condition, Row};
 use crate::table::{Run, emit};
 
 /// The least odds of a subject that are worth following.
 const FAINT: f32 = 0.01;
-/// Rows of one name that a fact is tried on, when nothing tells them apart.
-const MOST_ALIKE: usize = 24;
+/// Rows that a program lists one by one.
+pub(super) const MOST_LISTED: usize = 40;
+/// What is left of the odds of a named subject while nothing has been named.
+const UNNAMED: f32 = 0.3;
+/// What is left of a column's odds for each reference between it and the subject.
+const HOP: f32 = 0.6;
 /// Choices that are kept while several are combined.
 pub(super) const BEAM: usize = 12;
 
@@ -19,27 +26,55 @@ impl Proposer<'_> {
         format!("the table has no row called {:?}", self.rows.name(thing))
     }
 
-    /// The named things that may be the subject, each as the rows that it may be. A set is not among them.
-    pub(super) fn subjects(&self, fact: &Fact, column: usize) -> Ways<Vec<Vec<Row>>> {
+    /// Why a thing is not one row.
+    pub(super) fn not_one(&self, thing: usize) -> String {
+        match self.rows.candidates(thing).len() {
+            0 => self.stranger(thing),
+            rows => format!("{rows} rows are called {:?}", self.rows.name(thing)),
+        }
+    }
+
+    /// The named things that may be the subject. A set is not among them.
+    pub(super) fn named_subjects(&self, fact: &Fact) -> Ways<Vec<usize>> {
         let (one, several) = (fact.subject(Subject::One), fact.subject(Subject::Several));
         if fact.rows.is_empty() {
-            let unnamed = || "it is unclear which row this is about".to_owned();
-            return vec![(
-                one + several,
-                self.only_row(column).map(|row| vec![vec![row]]).ok_or_else(unnamed),
-            )];
+            return vec![((one + several) * UNNAMED, Err("it is unclear which row this is about".to_owned()))];
         }
         let mut ways: Ways<Vec<usize>> =
             fact.rows.iter().map(|odds| (one * odds.subject, Ok(vec![odds.row]))).collect();
-        let groups = groups(&fact.rows);
+        let excepted = self.excepted();
+        let groups = groups(&Vec::from_iter(fact.rows.iter().filter(|odds| !excepted.contains(&odds.row)).copied()));
         if groups.is_empty() {
             ways.push((several, Err("it is unclear which rows this is about".to_owned())));
         }
         ways.extend(groups.into_iter().map(|(odds, things)| (several * odds, Ok(things))));
         ways.retain(|(odds, _)| *odds > FAINT);
-        then(ways, |things| {
-            vec![(1.0, things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect())]
+        ways
+    }
+
+    /// The same, each as the rows that it may be in the table of `column`.
+    pub(super) fn subjects(&self, fact: &Fact, column: usize) -> Ways<Vec<Vec<Row>>> {
+        if let Some(row) = self.only_row(column) {
+            let is_stranger = |odds: &&RowOdds| self.rows.candidates(odds.row).is_empty();
+            let strange: f32 = fact.rows.iter().filter(is_stranger).map(|odds| odds.subject).sum();
+            if strange < 0.5 {
+                return vec![(1.0 - fact.subject(Subject::Set) / 2.0, Ok(vec![vec![row]]))];
+            }
+        }
+        then(self.named_subjects(fact), |things| {
+            let rows = things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect();
+            vec![(self.nearness(things[0], column), rows)]
         })
+    }
+
+    /// A thing's own columns are likelier than those of the rows that it leads to.
+    pub(super) fn nearness(&self, thing: usize, column: usize) -> f32 {
+        let route = self.sheet().route(self.rows.naming(thing), self.sheet().columns[column].naming);
+        match route {
+            _ if self.rows.candidates(thing).is_empty() => 1.0,
+            Some(route) => HOP.powi(route.hops() as i32),
+            None => UNREAD,
+        }
     }
 
     /// The same, where each thing must be one row.
@@ -47,56 +82,55 @@ impl Proposer<'_> {
         then(self.subjects(fact, column), |things| vec![(1.0, things.into_iter().map(single).collect())])
     }
 
+    /// The things that the `subjects` may be compared with or lead to.
+    pub(super) fn other_things(&self, fact: &Fact, subjects: &[usize]) -> Ways<usize> {
+        let others = || fact.rows.iter().filter(|odds| !subjects.contains(&odds.row));
+        let total: f32 = others().map(|odds| odds.other).sum();
+        let likely = others().filter(|odds| odds.other > FAINT * total);
+        let ways = Vec::from_iter(likely.map(|odds| (odds.other / total, Ok(odds.row))));
+        if ways.is_empty() { unread("it is unclear what this is set beside") } else { ways }
+    }
+
     /// The rows that the subject may be compared with.
     pub(super) fn others(&self, fact: &Fact, column: usize, subjects: &[Row]) -> Ways<Row> {
-        let is_other =
-            |odds: &&RowOdds| !self.rows.candidates(odds.row).iter().any(|row| subjects.contains(row));
-        let total: f32 = fact.rows.iter().filter(is_other).map(|odds| odds.other).sum();
-        let others = fact.rows.iter().filter(is_other).filter(|odds| odds.other > FAINT * total);
-        let ways = Vec::from_iter(
-            others.map(|odds| (odds.other / total, self.narrowed(fact, odds.row, column).and_then(single))),
-        );
-        if ways.is_empty() {
-            vec![(1.0, Err("it is unclear what this is compared with".to_owned()))]
-        } else {
-            ways
-        }
+        let is_subject = |thing: &usize| {
+            self.rows_in(fact, *thing, column).is_ok_and(|rows| rows.iter().any(|row| subjects.contains(row)))
+        };
+        let subjects = Vec::from_iter(fact.rows.iter().map(|odds| odds.row).filter(is_subject));
+        then(self.other_things(fact, &subjects), |thing| vec![(1.0, self.narrowed(fact, thing, column).and_then(single))])
     }
 
     /// In a table of one row, nothing else can be meant.
     fn only_row(&self, column: usize) -> Option<Row> {
-        let (sheet, own) = (self.sheet(), &self.sheet().columns[column]);
-        let edges =
-            sheet.graph.sample(sheet.columns[own.naming].about.relation, 1).ok().filter(|_| own.rows == 1)?;
-        let node = sheet.graph.nodes(&[edges.first()?.head]).ok()?.pop()?;
-        Some(node.iri.unwrap_or(node.spelling))
+        let (sheet, own) = (self.sheet(), Some(&self.sheet().columns[column]).filter(|own| own.rows == 1)?);
+        let id = self.noted(sheet.graph.sample(sheet.columns[own.naming].about.relation, 1))?.first()?.head;
+        Some(Row::of(id, self.noted(sheet.graph.nodes(&[id]))?.pop()?))
     }
 
     /// A thing's rows, less those that the fact's period, or what else the passage says, rules out.
     pub(super) fn narrowed(&self, fact: &Fact, thing: usize, column: usize) -> Result<Vec<Row>, String> {
-        let (mut rows, name) = (self.rows.candidates(thing).to_vec(), self.rows.name(thing));
-        if rows.is_empty() {
-            return Err(self.stranger(thing));
-        } else if self.rows.naming(thing) != self.sheet().columns[column].naming {
-            return Err(format!("{name:?} has no {:?}", self.sheet().columns[column].about.title));
-        }
+        let (mut rows, name) = (self.rows_in(fact, thing, column)?, self.rows.name(thing));
+        let own = &self.sheet().columns[column];
         let mut used = Vec::new();
         for condition in self.telling(fact) {
-            if rows.len() > 1 && !used.contains(&condition.column) {
+            let of = &self.sheet().columns[condition.column];
+            // A sub-record or a period that is not there is not to be replaced by another.
+            let picks = own.periods.contains(&condition.column) || (own.is_nameless && condition.column == own.naming);
+            if (rows.len() > 1 || picks) && of.naming == own.naming && condition.column != column && !used.contains(&condition.column) {
                 used.push(condition.column);
-                let kept = Vec::from_iter(rows.iter().filter(|row| self.meets(row, condition)).cloned());
+                let kept = self.meeting(&rows, condition);
                 if !kept.is_empty() {
                     rows = kept;
-                } else if self.sheet().columns[condition.column].about.kind == ColumnKind::Date {
-                    return Err(format!("{name:?} has no row for that period"));
+                } else if picks || of.about.kind == ColumnKind::Date {
+                    return Err(format!("{name:?} has no row with that {:?}", of.about.title));
                 }
             }
         }
-        if rows.len() > MOST_ALIKE {
-            Err(format!("{} rows are called {name:?}", rows.len()))
-        } else {
-            Ok(rows)
-        }
+        if rows.len() > MOST_LISTED { Err(format!("it may be about any of {} rows", rows.len())) } else { Ok(rows) }
+    }
+
+    fn meeting(&self, rows: &[Row], condition: &Condition) -> Vec<Row> {
+        rows.iter().filter(|row| self.meets(row, condition)).cloned().collect()
     }
 
     /// The conditions that may tell rows of one name apart: the fact's own, then those that the passage gives
@@ -116,17 +150,15 @@ impl Proposer<'_> {
     }
 
     pub(super) fn meets(&self, row: &Row, condition: &Condition) -> bool {
-        let claim = Claim::Cell { row: row.clone(), condition: condition.clone() };
-        (self.run)(&emit::program(self.sheet(), &claim, false, "")) == Run::True
-    }
-
-    /// Whether some cell of the column is this row, as a manager's is.
-    pub(super) fn is_referred_to(&self, row: &Row, column: usize) -> bool {
-        let (graph, about) = (&self.sheet().graph, &self.sheet().columns[column].about);
-        let edges = graph
-            .find_spellings(&[row])
-            .and_then(|nodes| graph.edges(&nodes.concat(), about.relation, Direction::Backward, 1));
-        edges.is_ok_and(|edges| !edges.is_empty())
+        let known = self.met.borrow().iter().position(|(known, _)| known == condition);
+        let at = known.unwrap_or_else(|| {
+            self.met.borrow_mut().push((condition.clone(), HashMap::new()));
+            self.met.borrow().len() - 1
+        });
+        *self.met.borrow_mut()[at].1.entry(row.node).or_insert_with(|| {
+            let claim = Claim::Cell { row: Row { ties: Vec::new(), ..row.clone() }, condition: condition.clone() };
+            (self.run)(&emit::program(self.sheet(), &claim, false, "")) == Run::True
+        })
     }
 }
 

@@ -15,6 +15,8 @@ use crate::table::sheet::Sheet;
 pub(super) const UNREAD: f32 = 0.08;
 /// How much likelier a column is when a label, or the user's vocabulary, names it.
 const NAMED: f32 = 30.0;
+/// The least odds of a column that has the words as a cell.
+const HAS_IT: f32 = 0.15;
 /// Bytes on each side of a fact in which the user's phrase for a column counts.
 const NEARBY: usize = 40;
 
@@ -49,6 +51,12 @@ impl<'a> Words<'a> {
         has_any(&name_key(self.text(fact)), phrases)
     }
 
+    /// Whether one of these words stands just before the fact.
+    pub(super) fn follows(&self, fact: &Fact, words: &[&str]) -> bool {
+        let before = self.passage.text[..fact.span.start].split_whitespace().next_back();
+        before.is_some_and(|word| words.contains(&word))
+    }
+
     /// The label of the cell, or of the "Label: value", that the fact is in.
     fn label(&self, fact: &Fact) -> Option<&str> {
         let [label, _] = self.passage.fields.iter().find(|[_, value]| overlap(value, &fact.span))?;
@@ -72,7 +80,7 @@ impl<'a> Words<'a> {
         let weighed =
             self.sheet.columns.iter().zip(&fact.columns).enumerate().map(|(at, (column, &odds))| {
                 let is_taught = column.phrases.iter().any(|phrase| has_any(&nearby, &[phrase]));
-                let odds = if has_it.contains(&at) { odds.max(FAINT * 25.0) } else { odds };
+                let odds = if has_it.contains(&at) { odds.max(HAS_IT) } else { odds };
                 if is_taught || label.as_ref() == Some(&squashed(&column.about.title)) {
                     (odds + FAINT * 5.0) * NAMED
                 } else {
@@ -242,7 +250,7 @@ impl<'a> Words<'a> {
             matches!(operation, Operation::Yes | Operation::No),
         );
         let tested =
-            |test, is_denied, is_guess| Tested { condition: Condition { column, test, is_denied }, is_guess };
+            |test, is_denied, is_guess| Tested { condition: Condition::new(column, test, is_denied), is_guess };
         let number = |bound, number| Test::Amount(Amount::new(bound, number));
         let has_figure =
             self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
@@ -329,7 +337,7 @@ impl<'a> Words<'a> {
         let is_limit = fact.likeliest_subject() == pgr_english::reader::Subject::Set;
         for (column, odds) in self.columns(fact).into_iter() {
             for (operation, own) in fact.operations(column).filter(|(_, own)| odds * own > FAINT) {
-                if !operation.is_test() {
+                if !operation.is_test() || operation == Operation::Link {
                     total += odds * own;
                     continue;
                 }

@@ -1,0 +1,205 @@
+//! The sets of rows that a fact may range over.
+
+use pgr_english::reader::{Fact, Link, Subject};
+use pgr_graph::ColumnKind;
+
+use super::subjects::{BEAM, MOST_LISTED};
+use super::{Proposer, Ways, sure, then};
+use crate::table::claim::{Condition, Row, Scope, Test, Tie};
+
+/// The least odds of a link that are worth following, and the least doubt that is kept about one.
+const FAINT: f32 = 0.015;
+/// The least odds that a class which is named nearby limits a fact.
+const NEAR: f32 = 0.15;
+/// What is left of a set's odds if it joins values of one column that the text does not give side by side.
+const APART: f32 = 0.1;
+
+/// A condition and the odds that it was read right, if it was read at all, with its likeliest link.
+type Linked = (Option<(f32, Condition)>, Link);
+
+/// The conditions that all of a set's rows meet, and those that the counted ones do.
+#[derive(Clone, Default)]
+struct Limits {
+    within: Vec<Condition>,
+    having: Vec<Condition>,
+    /// The column of each, and the fact that gives it.
+    sources: Vec<(usize, usize)>,
+}
+
+impl Proposer<'_> {
+    /// Two values of one column are alternatives, unless a cell can list both.
+    pub(super) fn alternatives_joined(
+        &self,
+        conditions: impl IntoIterator<Item = Condition>,
+    ) -> Vec<Condition> {
+        let mut joined: Vec<Condition> = Vec::new();
+        for condition in conditions {
+            let is_single = self.sheet().columns[condition.column].about.kind != ColumnKind::List;
+            let twin = joined
+                .iter_mut()
+                .find(|known| (known.column, known.is_denied) == (condition.column, condition.is_denied));
+            match (twin.map(|known| &mut known.test), &condition.test) {
+                (Some(known), test) if known == test => {}
+                (Some(Test::OneOf(known)), Test::OneOf(cells)) if is_single => {
+                    known.extend(cells.iter().cloned())
+                }
+                _ => joined.push(condition),
+            }
+        }
+        joined
+    }
+
+    /// The reader's links, and a slight one to each class of rows that the passage or the question names. A count
+    /// or a rank that holds within such a class is no error.
+    fn links(&self, fact: &Fact) -> Vec<Link> {
+        let mut links = fact.links.clone();
+        for (id, given) in self.given.iter().filter(|(id, _)| **id != fact.id) {
+            let is_near = given.is_asked || self.reading.facts.iter().any(|other| other.id == *id);
+            let is_class = given.condition.as_ref().is_some_and(|(_, own)| {
+                matches!(
+                    self.sheet().columns[own.column].about.kind,
+                    ColumnKind::Category | ColumnKind::Flag | ColumnKind::List
+                )
+            });
+            let least = if is_near && is_class {
+                NEAR
+            } else if is_class {
+                FAINT * 2.0
+            } else {
+                continue;
+            };
+            match links.iter_mut().find(|link| link.condition == *id) {
+                Some(link) => link.within = link.within.max(least - link.having),
+                None => links.push(Link { condition: *id, within: least, having: 0.0 }),
+            }
+        }
+        links.retain(|link| link.within + link.having > FAINT);
+        links
+    }
+
+    fn limits(&self, fact: &Fact, naming: usize) -> Ways<Limits> {
+        let unclear = || "it is unclear which rows this ranges over".to_owned();
+        // A condition that is given twice counts once, with its best link.
+        let mut links: Vec<Linked> = Vec::new();
+        for link in self.links(fact) {
+            let given = self.given.get(&link.condition).and_then(|given| given.condition.as_ref());
+            let given = given.and_then(|(sureness, own)| Some((*sureness, self.seen_from(naming, own)?)));
+            let is_same = |(known, _): &&mut Linked| known.as_ref().zip(given.as_ref()).is_some_and(|(a, b)| a.1.is_same(&b.1));
+            match links.iter_mut().find(is_same) {
+                Some(known) if known.1.within + known.1.having < link.within + link.having => *known = (given, link),
+                Some(_) => {}
+                None => links.push((given, link)),
+            }
+        }
+        let mut ways = sure(Limits::default());
+        for (given, Link { condition: id, within, having }) in links {
+            ways = then(ways, |mut limits| {
+                let without = ((1.0 - within - having).max(FAINT), Ok(limits.clone()));
+                let Some((sureness, condition)) = &given else {
+                    return vec![without, (within + having, Err(unclear()))];
+                };
+                let is_single = matches!(condition.test, Test::OneOf(_)) && self.sheet().columns[condition.column].about.kind != ColumnKind::List;
+                let twins = || limits.sources.iter().filter(|(column, _)| is_single && *column == condition.column);
+                let is_apart = twins().next().is_some() && twins().all(|(_, other)| other.abs_diff(id) > 1);
+                let fit = if is_apart { APART } else { 1.0 };
+                limits.sources.push((condition.column, id));
+                let (mut all, mut counted) = (limits.clone(), limits);
+                all.within.push(condition.clone());
+                counted.having.push(condition.clone());
+                let misread = (fit * (within + having) * (1.0 - sureness), Err(unclear()));
+                vec![without, (fit * within * sureness, Ok(all)), (fit * having * sureness, Ok(counted)), misread]
+            });
+            ways.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let dropped = ways.drain(BEAM.min(ways.len())..).map(|(odds, _)| odds).sum();
+            ways.push((dropped, Err(unclear())));
+        }
+        ways
+    }
+
+    /// No list of rows, or one of the lists that "these" may be.
+    fn listings(&self, fact: &Fact, column: usize) -> Ways<Vec<Row>> {
+        let groups = self.rows.groups();
+        let odds = if groups.is_empty() { 0.0 } else { fact.among_named.max(FAINT) };
+        let listed = groups.iter().map(|things| {
+            let rows: Result<Vec<_>, _> =
+                things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect();
+            let rows = rows.map(|rows| rows.concat()).ok().filter(|rows| rows.len() <= MOST_LISTED);
+            (
+                odds / groups.len() as f32,
+                rows.ok_or_else(|| "it is unclear which rows this ranges over".to_owned()),
+            )
+        });
+        listed.chain([((1.0 - odds).max(FAINT), Ok(Vec::new()))]).collect()
+    }
+
+    /// Each whole set, and the part of it that has what the fact counts.
+    pub(super) fn wholes_and_parts(&self, fact: &Fact, column: usize) -> Ways<[Scope; 2]> {
+        let (naming, listings) = (self.sheet().columns[column].naming, self.listings(fact, column));
+        then(self.limits(fact, naming), |Limits { within, having, .. }| {
+            let whole = self.alternatives_joined(within);
+            let mut part = whole.clone();
+            part.extend(self.alternatives_joined(having).into_iter().filter(|own| !whole.contains(own)));
+            then(listings.clone(), |rows| {
+                sure([whole.clone(), part.clone()].map(|conditions| Scope {
+                    naming,
+                    conditions,
+                    rows: rows.clone(),
+ of: None,
+                }))
+            })
+        })
+    }
+
+    pub(super) fn scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
+        then(self.wholes_and_parts(fact, column), |[_, part]| sure(part))
+    }
+
+    /// The same among the subject's own rows: its periods, or the rows that refer to it.
+    pub(super) fn own_wholes_and_parts(&self, fact: &Fact, column: usize) -> Ways<[Scope; 2]> {
+        let (sheet, naming) = (self.sheet(), self.sheet().columns[column].naming);
+        then(self.named_subjects(fact), |things| {
+            let of = match self.scope_of(fact, &things, column) {
+                Ok(Scope { of: Some(of), .. }) => of,
+                listed => return vec![(1.0, listed.map(|scope| [scope.clone(), scope]))],
+            };
+            // What is said of the thing itself is true of all its rows or of none.
+            let back = sheet.route(naming, self.rows.naming(things[0])).map(|route| sheet.path(&route));
+            then(self.wholes_and_parts(fact, column), |mut scopes| {
+                for scope in &mut scopes {
+                    scope.conditions.retain(|own| Some(&own.via) != back.as_ref());
+                    (scope.of, scope.rows) = (Some(of.clone()), Vec::new());
+                }
+                sure(scopes)
+            })
+        })
+    }
+
+    /// The rows of some things in the table of `column`.
+    pub(super) fn scope_of(&self, fact: &Fact, things: &[usize], column: usize) -> Result<Scope, String> {
+        let (sheet, naming) = (self.sheet(), self.sheet().columns[column].naming);
+        let table = self.rows.naming(things[0]);
+        let is_alike = things.iter().all(|&thing| self.rows.naming(thing) == table);
+        let Some(route) = sheet.route(table, naming).filter(|route| route.spreads() && is_alike) else {
+            let rows = things.iter().map(|&thing| self.narrowed(fact, thing, column));
+            let rows = Some(rows.collect::<Result<Vec<_>, _>>()?.concat()).filter(|rows| rows.len() <= MOST_LISTED);
+            return rows.map(|rows| Scope::listed(naming, rows)).ok_or_else(|| "it ranges over too many named rows".to_owned());
+        };
+        let key = |&thing: &usize| match self.rows.candidates(thing) {
+            [row] => Ok(row.key.clone()),
+            _ => Err(self.not_one(thing)),
+        };
+        let of = Tie { from: things.iter().map(key).collect::<Result<_, _>>()?, path: sheet.path(&route) };
+        Ok(Scope { of: Some(of), ..Scope::listed(naming, Vec::new()) })
+    }
+
+    pub(super) fn own_scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
+        then(self.own_wholes_and_parts(fact, column), |[_, part]| sure(part))
+    }
+
+    /// The sets of a fact, whether conditions give them or they are its subject's.
+    pub(super) fn all_scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
+        let mut scopes = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column));
+        scopes.extend(self.own_scopes(fact, column));
+        scopes
+    }
+}
