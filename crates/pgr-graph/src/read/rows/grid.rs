@@ -33,6 +33,21 @@ pub(crate) struct Source {
     pub(crate) stores_numbers: bool,
     /// Whether `1.234` may well be a thousand and more.
     pub(crate) favours_decimal_comma: bool,
+    /// Whether a program stored the rows as records, so that none is a total or a line of units.
+    pub(crate) holds_records: bool,
+    /// The titles of the columns that the source says tell the rows apart.
+    pub(crate) primary_key: Vec<String>,
+    pub(crate) foreign_keys: Vec<ForeignKey>,
+}
+
+/// The source's word that the cells of some columns are those of a row's key.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ForeignKey {
+    pub(crate) columns: Vec<String>,
+    /// The [`Source::name`] of the table that they refer to. One in the same file comes first.
+    pub(crate) table: String,
+    /// That table's columns, in the same order. With none, its primary key is meant.
+    pub(crate) keys: Vec<String>,
 }
 
 /// A table while it is filled.
@@ -110,7 +125,7 @@ impl Grid {
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
     pub(crate) fn push(&mut self, cells: &[&str], file: &Reading) -> Result<(), String> {
-        if self.is_units(cells) {
+        if !self.source.holds_records && self.is_units(cells) {
             file.note(format!("{}the row under the header was read as its units", self.source.place));
             let units = self.columns.iter_mut().zip(cells.iter().map(|cell| unbracketed(cell)));
             for (column, unit) in units.skip(1).filter(|(_, unit)| Unit::parse(unit).is_some()) {
@@ -120,7 +135,10 @@ impl Grid {
             }
             return Ok(());
         }
-        if let Some(label) = self.total(cells).filter(|_| !file.options.keep_totals) {
+        if !self.source.holds_records
+            && !file.options.keep_totals
+            && let Some(label) = self.total(cells)
+        {
             let place = &self.source.place;
             file.note(format!(
                 "{place}the row {label:?} sums the others, and was left out; --keep-totals keeps it"

@@ -1,5 +1,5 @@
 //! Tables whose rows are things. A source fills a [`Grid`] with titles and cells; the rest happens here, once
-//! every file has been read.
+//! every file has been read. A file may add several grids, whose [`Source`]s declare the keys between them.
 //!
 //! 1. [`typing`] tells each column's kind from its [`title`] and all of its cells.
 //! 2. [`naming`] finds the column that names the rows, and the ids.
@@ -18,7 +18,7 @@ mod title;
 mod typing;
 
 pub(super) use dates::is_date;
-pub(super) use grid::{Grid, Source};
+pub(super) use grid::{ForeignKey, Grid, Source};
 use naming::Naming;
 use typing::Typed;
 
