@@ -5,10 +5,11 @@ use std::{env, fs, io};
 
 use crate::draft::Draft;
 use crate::files::{index_for_now, sort_files};
+use crate::read::Listing;
 use crate::{GraphError, Index, ReadOptions, index};
 
 /// Raise this when the same file would now be indexed differently, to renew cached indexes.
-const READER_REVISION: u32 = 4;
+const READER_REVISION: u32 = 5;
 
 /// Files up to this size are also recognised by content, since an edit within one tick of the
 /// file system's clock leaves their time unchanged.
@@ -25,15 +26,18 @@ pub(crate) fn open(
     folder: Option<&Path>,
 ) -> Result<Index, GraphError> {
     let Some(folder) = folder else { return index_for_now(paths, options) };
-    // A line with all that the index depends on, then a line for each file. It is taken before reading, so
+    // A line with all that the index depends on, then a line for each path. It is taken before reading, so
     // that a change during the reading is noticed next time.
     let mut state = format!("{} {READER_REVISION} {}", env!("CARGO_PKG_VERSION"), options.fingerprint());
-    let mut files = String::new();
-    for path in paths {
-        let file = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        state += &state_of(&file, path).map_err(|cause| GraphError::read(path, cause))?;
-        files += &format!("\n{}", file.display());
+    let (listing, real) =
+        (Listing::of(paths)?, |path| fs::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path)));
+    for path in &listing.files {
+        state += &state_of(path).map_err(|cause| GraphError::read(path, cause))?;
     }
+    // A database's log may vanish at any moment.
+    state.extend(listing.companions().iter().filter_map(|path| state_of(path).ok()));
+    state += &format!(" {:?}", listing.folders);
+    let files = String::from_iter(paths.iter().map(|path| format!("\n{}", real(path).display())));
     let cached = folder.join(format!("{:08x}.pgr", crc32fast::hash(files.as_bytes())));
     let stamp = state + &files;
     let is_current =
@@ -56,7 +60,7 @@ pub(crate) fn open(
     }
 }
 
-fn state_of(file: &Path, named: &Path) -> io::Result<String> {
+fn state_of(file: &Path) -> io::Result<String> {
     let metadata = fs::metadata(file)?;
     let size = metadata.len();
     let content = if size <= LARGEST_HASHED_FILE { crc32fast::hash(&fs::read(file)?) } else { 0 };
@@ -68,7 +72,7 @@ fn state_of(file: &Path, named: &Path) -> io::Result<String> {
     };
     #[cfg(not(unix))]
     let changed = metadata.created().ok();
-    Ok(format!(" {:?} {size} {content} {:?} {changed:?}", named.file_name(), metadata.modified().ok()))
+    Ok(format!(" {:?} {size} {content} {:?} {changed:?}", file.file_name(), metadata.modified().ok()))
 }
 
 /// An index shows its graph to whoever can read it, so others may not enter the folder.
@@ -132,6 +136,43 @@ mod tests {
         fs::File::options().write(true).open(&file).unwrap().set_modified(time).unwrap();
         assert!(has(&file, &folder, "Ix"));
         assert_eq!(cached(&folder).len(), 1);
+    }
+
+    #[test]
+    fn a_folder_has_one_index_that_follows_its_files_and_corrections() {
+        let (root, _, folder) = setup();
+        let data = root.path().join("data");
+        fs::create_dir(&data).unwrap();
+        fs::write(data.join("moons.csv"), "name,label\nIo,First\n").unwrap();
+        assert!(has(&data, &folder, "Io") && !has(&data, &folder, "Mars"));
+        fs::write(data.join("planets.csv"), "name,colour\nMars,red\n").unwrap();
+        assert!(has(&data, &folder, "Mars"));
+        fs::remove_file(data.join("planets.csv")).unwrap();
+        assert!(!has(&data, &folder, "Mars"));
+        assert_eq!(cached(&folder).len(), 1);
+        for path in [data.clone(), data.join("moons.csv")] {
+            let naming = || {
+                let index =
+                    open(std::slice::from_ref(&path), &ReadOptions::default(), Some(&folder)).unwrap();
+                index.catalogue().unwrap().tables[0].naming
+            };
+            assert_eq!(naming(), 0);
+            fs::write(data.join("pgr.toml"), "[moons]\nname = 'label'\n").unwrap();
+            assert_eq!(naming(), 1);
+            fs::remove_file(data.join("pgr.toml")).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_change_that_is_only_in_a_databases_log_replaces_the_index() {
+        let (root, _, folder) = setup();
+        let file = root.path().join("moons.db");
+        let database = rusqlite::Connection::open(&file).unwrap();
+        let sql = "PRAGMA journal_mode = WAL; CREATE TABLE moons (name); INSERT INTO moons VALUES ('Io')";
+        database.execute_batch(sql).unwrap();
+        assert!(has(&file, &folder, "Io") && !has(&file, &folder, "Rhea"));
+        database.execute_batch("INSERT INTO moons VALUES ('Rhea')").unwrap();
+        assert!(has(&file, &folder, "Rhea"));
     }
 
     #[test]

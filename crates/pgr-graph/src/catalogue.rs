@@ -15,9 +15,27 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
+    /// Where there are several tables, the spelling of the relation from each row to its table's name.
+    pub const CLASS: &str = "rdf:type";
+
     /// The first column whose cells are edges of `relation`.
     pub fn column(&self, relation: RelationId) -> Option<&Column> {
         self.tables.iter().flat_map(|table| &table.columns).find(|column| column.relation == relation)
+    }
+
+    /// Whether every position in it is that of something.
+    pub(crate) fn is_whole(&self, relations: u64) -> bool {
+        let leads_somewhere = |reference: &Reference| {
+            let table = self.tables.get(reference.table);
+            table.is_some_and(|table| reference.key.is_none_or(|key| key < table.columns.len()))
+        };
+        self.tables.iter().all(|table| {
+            let series = table.series.iter().flat_map(|series| series.things.iter().chain(&series.periods));
+            series.chain([&table.naming]).all(|at| *at < table.columns.len())
+                && table.columns.iter().all(|column| {
+                    u64::from(column.relation.0) < relations && column.reference.iter().all(leads_somewhere)
+                })
+        })
     }
 }
 
@@ -33,6 +51,31 @@ pub struct Table {
     pub naming: usize,
     /// Those that hold a value, from left to right.
     pub columns: Vec<Column>,
+    /// What its rows are of, if it has one for each thing and period.
+    #[serde(default)]
+    pub series: Option<Series>,
+}
+
+/// The columns that together tell the rows of a long table apart, by their positions in [`Table::columns`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Series {
+    /// Such as a country, or a region and a product. There are none if all rows are of one thing.
+    pub things: Vec<usize>,
+    /// Such as a date, or a year and a quarter.
+    pub periods: Vec<usize>,
+}
+
+/// Where the cells of a column lead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// A position in [`Catalogue::tables`].
+    pub table: usize,
+    /// The position of that table's column whose cells they repeat, if that is one column.
+    pub key: Option<usize>,
+    /// Whether titles and values showed it, where neither a schema nor the user said so.
+    pub is_inferred: bool,
 }
 
 /// A column, typed from its title and all of its cells.
@@ -41,7 +84,7 @@ pub struct Table {
 pub struct Column {
     /// As the header spells it.
     pub title: String,
-    /// The relation from a row to its cell.
+    /// The relation from a row to its cell. Where tables share a title, each has its own, with an IRI.
     #[serde(with = "relation_number")]
     pub relation: RelationId,
     /// What the cells are.
@@ -56,6 +99,9 @@ pub struct Column {
     pub missing: u64,
     /// The number of cells that were not understood as the column's kind.
     pub unread: u64,
+    /// Where a [reference](ColumnKind::Reference) leads.
+    #[serde(default)]
+    pub reference: Option<Reference>,
 }
 
 /// What a column's cells are.

@@ -23,8 +23,8 @@ pub enum Store {
 }
 
 impl Store {
-    /// Opens one index, one URL of a SPARQL endpoint, or any number of graph files as one graph. `-` is
-    /// standard input.
+    /// Opens one index, one URL of a SPARQL endpoint, or any number of graph files and folders as one graph.
+    /// `-` is standard input.
     ///
     /// Graph files are indexed into the user's cache folder on first use, and again when they change. The
     /// folder is `PGR_CACHE_DIR`, or else `pgr` in the platform's cache folder. If it cannot be written, or a
@@ -37,8 +37,10 @@ impl Store {
         }
         check_paths(paths)?;
         let index = match paths {
-            _ if !paths.iter().all(|path| read::is_regular_file(path)) => index_for_now(paths, options)?,
-            [path] if index::is_index(path)? => Index::open(path)?,
+            _ if !paths.iter().all(|path| read::is_regular_file(path) || read::is_folder(path)) => {
+                index_for_now(paths, options)?
+            }
+            [path] if !read::is_folder(path) && index::is_index(path)? => Index::open(path)?,
             _ => cache::open(paths, options, cache::folder().as_deref())?,
         };
         if let Some(url) = index.text(index::ENDPOINT)? {
@@ -67,12 +69,12 @@ impl Store {
     }
 }
 
-/// Opens an index, a graph file or the URL of a SPARQL endpoint, as [`Store::open`] does.
+/// Opens an index, a graph file, a folder of them or the URL of a SPARQL endpoint, as [`Store::open`] does.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Arc<dyn Graph>, GraphError> {
     Store::open(&[path.into()], options).map(Store::into_graph)
 }
 
-/// Indexes `files` as one graph. `output` is replaced in one step, or not at all.
+/// Indexes `files`, and the files in any folder among them, as one graph. `output` is replaced in one step, or not at all.
 pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> Result<Summary, GraphError> {
     if let Ok(target) = fs::canonicalize(output)
         && files.iter().any(|file| fs::canonicalize(file).is_ok_and(|file| file == target))
@@ -142,7 +144,9 @@ pub(crate) fn sort_files(
     options: &ReadOptions,
 ) -> Result<Sections, GraphError> {
     let builder = Builder::new(folder.into(), options);
-    let (reports, mut catalogue) = read::read_files(files, &builder, folder, options)?;
+    let listing = read::Listing::of(files)?;
+    let (mut reports, mut catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
+    reports.extend(listing.folders.into_iter().filter(|folder| !folder.notes.is_empty()));
     if !builder.has_edges() {
         let cause = reports.iter().flat_map(|report| &report.first_bad_lines).next().map_or(
             "a file has a header and rows under it, or a head, a relation and a tail on each line, or is RDF",

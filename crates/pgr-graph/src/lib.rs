@@ -36,7 +36,7 @@ mod varint;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use catalogue::{Catalogue, Column, ColumnKind, Table};
+pub use catalogue::{Catalogue, Column, ColumnKind, Reference, Series, Table};
 pub use error::GraphError;
 pub use files::{Store, build_index, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};

@@ -98,6 +98,20 @@ pub(crate) fn readable(spelling: &str) -> String {
     }
 }
 
+/// "Cy Marr" for `Marr, Cy`, and "The Hobbit" for `Hobbit, The`.
+pub(crate) fn given_name_first(name: &str) -> Option<String> {
+    const ENDINGS: [&str; 10] = ["inc", "ltd", "llc", "plc", "co", "jr", "sr", "ii", "iii", "phd"];
+    let (last, first) = unquoted(name).split_once(", ")?;
+    let is_name = |part: &str| {
+        part.split(' ').count() <= 3
+            && part.contains(char::is_uppercase)
+            && part.chars().all(|c| is_word_char(c) && !c.is_numeric() || " .-'’".contains(c))
+    };
+    let is_ending = ENDINGS.iter().any(|ending| ending.eq_ignore_ascii_case(first.trim_end_matches('.')));
+    let is_turned = matches!(first, "The" | "A" | "An") || (is_name(last) && is_name(first) && !is_ending);
+    is_turned.then(|| format!("{first} {last}"))
+}
+
 /// What follows an IRI's last `#` or `/`, or its last `:` if it has neither.
 pub(crate) fn last_part(iri: &str) -> &str {
     let iri = iri.trim_end_matches(['/', '#']);

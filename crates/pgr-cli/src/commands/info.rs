@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
 use pgr::Fact;
-use pgr::graph::{FileReport, RelationId, Store, Table};
+use pgr::graph::{Catalogue, Column, FileReport, RelationId, Store, Table};
 use serde::Serialize;
 
 use crate::Status;
@@ -104,10 +104,11 @@ impl Display for Info {
             )?;
             file.layout.iter().chain(&remarks(file)).try_for_each(|line| writeln!(f, "  {}", Plain(line)))?;
         }
-        self.tables.iter().try_for_each(|table| write_table(f, table))?;
+        self.tables.iter().try_for_each(|table| write_table(f, table, &self.tables))?;
         let columns = self.tables.iter().flat_map(|table| &table.columns);
-        let titles: HashSet<&String> = columns.map(|column| &column.title).collect();
-        for listed in self.listed.iter().filter(|listed| !titles.contains(&listed.spelling)) {
+        let mut titles: HashSet<&str> = columns.map(|column| &*column.title).collect();
+        titles.extend((self.tables.len() > 1).then_some(Catalogue::CLASS));
+        for listed in self.listed.iter().filter(|listed| !titles.contains(&*listed.spelling)) {
             write!(f, "\n{colour}{}{colour:#}", Plain(&listed.spelling))?;
             listed.triples.iter().try_for_each(|triples| write!(f, "  {}", HumanCount(*triples)))?;
             writeln!(f, "  {faint}read as \"{}\"{faint:#}", Plain(&listed.names.join("\", \"")))?;
@@ -123,15 +124,30 @@ impl Display for Info {
     }
 }
 
-fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+/// `quantity in kg`, `→ customers.id`.
+fn kind(column: &Column, tables: &[Table]) -> String {
+    match (&column.reference, &column.unit) {
+        (Some(reference), _) => {
+            let target = &tables[reference.table];
+            let key = reference.key.map(|key| format!(".{}", target.columns[key].title)).unwrap_or_default();
+            format!("→ {}{}", Plain(&target.name), Plain(&key))
+        }
+        (_, Some(unit)) => format!("{} in {unit}", column.kind),
+        _ => column.kind.to_string(),
+    }
+}
+
+fn write_table(f: &mut Formatter<'_>, table: &Table, tables: &[Table]) -> fmt::Result {
     let (heading, faint, colour) = (style::HEADING, style::FAINT, style::RELATION);
     let (name, naming) = (Plain(&table.name), Plain(&table.columns[table.naming].title));
-    writeln!(f, "\n{heading}{name}{heading:#}: {} rows, named by {naming}", HumanCount(table.rows))?;
+    write!(f, "\n{heading}{name}{heading:#}: {} rows, named by {naming}", HumanCount(table.rows))?;
+    if let Some(series) = &table.series {
+        let titles = series.things.iter().chain(&series.periods).map(|at| &*table.columns[*at].title);
+        write!(f, ", one for each {}", Plain(&Vec::from_iter(titles).join(" and ")))?;
+    }
+    writeln!(f)?;
     let titles = Vec::from_iter(table.columns.iter().map(|column| Plain(&column.title).to_string()));
-    let kinds = Vec::from_iter(table.columns.iter().map(|column| match &column.unit {
-        Some(unit) => format!("{} in {unit}", column.kind),
-        None => column.kind.to_string(),
-    }));
+    let kinds = Vec::from_iter(table.columns.iter().map(|column| kind(column, tables)));
     let width =
         |texts: &[String]| texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).min(WIDEST_CELL);
     let (title_width, kind_width) = (width(&titles), width(&kinds));
@@ -149,12 +165,14 @@ fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
             Plain(&samples.join(" · "))
         )?;
         write!(f, "  {faint}({} distinct", HumanCount(column.distinct))?;
-        for (count, what) in [(column.missing, "missing"), (column.unread, "not understood")] {
+        let unread = if column.reference.is_some() { "leading to no row" } else { "not understood" };
+        for (count, what) in [(column.missing, "missing"), (column.unread, unread)] {
             if count > 0 {
                 write!(f, ", {} {what}", HumanCount(count))?;
             }
         }
-        writeln!(f, "){faint:#}")?;
+        let is_inferred = column.reference.as_ref().is_some_and(|reference| reference.is_inferred);
+        writeln!(f, "{}){faint:#}", if is_inferred { "; inferred" } else { "" })?;
     }
     Ok(())
 }

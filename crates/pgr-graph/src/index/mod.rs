@@ -17,7 +17,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use build::{Builder, Gatherer};
+pub(crate) use build::{Builder, Gatherer, Star};
 use column::Column;
 use container::{Bytes, Checked, Container, Damaged};
 pub(crate) use container::{MAGIC, Sections};
@@ -166,11 +166,7 @@ impl Index {
         };
         let catalogue = text(&container, CATALOGUE)?.map(|json| serde_json::from_str::<Catalogue>(&json));
         let catalogue = catalogue.transpose().map_err(|_| Damaged)?;
-        let is_whole = |table: &crate::Table| {
-            table.naming < table.columns.len()
-                && table.columns.iter().all(|column| u64::from(column.relation.0) < records.len())
-        };
-        if !catalogue.iter().flat_map(|catalogue| &catalogue.tables).all(is_whole) {
+        if catalogue.as_ref().is_some_and(|catalogue| !catalogue.is_whole(records.len())) {
             return Err(Damaged);
         }
         Ok(Self {

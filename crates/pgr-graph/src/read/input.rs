@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::is_standard_input;
 use super::unpack::Packing;
+use super::{is_regular_file, is_standard_input, sqlite};
 use crate::progress::Meter;
 use crate::syntax::{encoding, lines, pickle};
 use crate::{GraphError, ReadOptions};
@@ -18,6 +18,11 @@ pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 pub(super) enum Content<'a> {
     Workbook(Stream<'a>),
     Pickle(Stream<'a>),
+    /// It has `bytes` where SQLite cannot open the path itself.
+    Sqlite {
+        is_in_wal_mode: bool,
+        bytes: Option<Stream<'a>>,
+    },
     Text(Text<'a>),
 }
 
@@ -45,10 +50,14 @@ pub(super) fn open<'a>(
     };
     let stored = counted(stored, move |len| _ = meter.inspect(|meter| meter.advance(len)));
     let (mut start, mut bytes) = peek(stored).map_err(failed)?;
-    let mut name = path;
-    if let Some(packing) = Packing::of(&start) {
+    let (mut name, packing) = (path, Packing::of(&start));
+    if let Some(packing) = packing {
         (start, bytes) = peek(packing.unpack(bytes)).map_err(failed)?;
         name = path.file_stem().map_or(path, Path::new);
+    }
+    if start.starts_with(sqlite::MAGIC) {
+        let bytes = (packing.is_some() || !is_regular_file(path)).then_some(bytes);
+        return Ok(Content::Sqlite { is_in_wal_mode: start.get(18) == Some(&2), bytes });
     }
     if start.starts_with(b"PK\x03\x04") {
         return Ok(Content::Workbook(bytes));

@@ -1,8 +1,10 @@
 //! Readers for graph files. A format is one module, and one arm in [`read_file`].
 
+mod beside;
 mod blocks;
 mod conventions;
 mod delimited;
+mod folder;
 mod guard;
 mod header;
 mod input;
@@ -14,6 +16,7 @@ mod rdf;
 mod reading;
 mod rows;
 mod sink;
+mod sqlite;
 mod statement;
 mod table;
 mod titles;
@@ -23,6 +26,7 @@ mod workbook;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(crate) use folder::{Listing, is_folder};
 use input::{Content, Text};
 pub use reading::FileReport;
 use reading::{Graphwide, Reading};
@@ -82,6 +86,9 @@ pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(
 fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
     let name = match input::open(file.path, file.options, Some(meter))? {
         Content::Workbook(bytes) => workbook::read(file, bytes).map(|()| "xlsx")?,
+        Content::Sqlite { is_in_wal_mode, bytes } => {
+            sqlite::read(file, is_in_wal_mode, bytes).map(|()| "SQLite")?
+        }
         Content::Pickle(bytes) => pickled::read(file, bytes).map(|()| "pickle")?,
         Content::Text(text) => match format(&text, file.options) {
             Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,

@@ -158,7 +158,10 @@ impl<'a> Reading<'a> {
     /// The file's name without its folder and extensions.
     pub(super) fn stem(&self) -> String {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        name.split('.').next().filter(|stem| !matches!(*stem, "" | "-")).unwrap_or("table").to_owned()
+        let packed = [".gz", ".bz2", ".zst"].iter().find_map(|extension| name.strip_suffix(extension));
+        let name = packed.unwrap_or(&name);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        if matches!(stem, "" | "-") { "table" } else { stem }.to_owned()
     }
 
     pub(super) fn describe(&self, layout: String) {

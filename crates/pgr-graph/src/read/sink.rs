@@ -3,7 +3,7 @@
 use super::conventions;
 use super::reading::Reading;
 use crate::Value;
-use crate::index::Gatherer;
+use crate::index::{Gatherer, Star};
 use crate::label::{Label, LabelRole, Language};
 use crate::name::{is_blank, unquoted};
 use crate::term::Term;
@@ -57,6 +57,26 @@ impl<'a> Sink<'a> {
     pub(super) fn edge(&mut self, head: Term, relation: Term, tail: Term) {
         self.facts += 1;
         self.gatherer.edge(head, relation, tail);
+    }
+
+    /// The number by which a [`Star`] knows a relation.
+    pub(super) fn relation(&mut self, relation: Term) -> u32 {
+        self.gatherer.relation(relation)
+    }
+
+    /// The edges of one head.
+    pub(super) fn star(&mut self, head: Term, add: impl FnOnce(&mut Star)) {
+        self.facts += self.gatherer.star(head, add) as u64;
+    }
+
+    /// Lets the whole of `text` find a node, though it is none of its names.
+    pub(super) fn find_as(&mut self, node: Term, text: &str) {
+        self.gatherer.find_as(node, text);
+    }
+
+    /// Keeps a node from being found by some of the words of its names.
+    pub(super) fn hide_words(&mut self, node: Term) {
+        self.gatherer.hide_words(node);
     }
 
     pub(super) fn text_triple(&mut self, [head, relation, tail]: [&str; 3]) {

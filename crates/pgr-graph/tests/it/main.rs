@@ -12,8 +12,10 @@ mod mutations;
 mod names;
 mod quantities;
 mod rdf;
+mod related;
 mod sparql;
 mod spilling;
+mod sqlite;
 mod tables;
 mod values;
 

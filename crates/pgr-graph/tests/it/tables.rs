@@ -1,5 +1,6 @@
 //! Tables that are read as rows: telling them from triples, their names, and what leads to a row.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use pgr_graph::{ColumnKind, Graph, Index, ReadOptions, Value, name_key};
@@ -132,7 +133,7 @@ fn a_key_joins_tables_and_triples() {
     ];
     let graph = load_with(&files, &keyed(&["name"])).unwrap();
     let io = graph.find_spellings(&["Io"]).unwrap().concat();
-    assert_eq!((io.len(), graph.degrees(&io).unwrap()[0].len()), (1, 5));
+    assert_eq!((io.len(), graph.degrees(&io).unwrap()[0].len()), (1, 6));
 }
 
 #[test]
@@ -162,8 +163,9 @@ proptest! {
         let texts = Vec::from_iter(tables.iter().map(text));
         let files = Vec::from_iter(["a.csv", "b.csv"].into_iter().zip(texts.iter().map(String::as_bytes)));
         let graph = load_with(&files, &keyed(if is_keyed { &["name"] } else { &[] })).unwrap();
-        let table = &graph.catalogue().unwrap().tables[0];
-        let edges = graph.sample(table.columns[table.naming].relation, usize::MAX).unwrap();
+        let described = graph.catalogue().unwrap().tables.iter();
+        let namings = BTreeSet::from_iter(described.map(|table| table.columns[table.naming].relation));
+        let edges = Vec::from_iter(namings.into_iter().flat_map(|naming| graph.sample(naming, usize::MAX).unwrap()));
         prop_assert_eq!(edges.len(), tables.concat().len());
         for edge in edges {
             let row = graph.nodes(&[edge.head]).unwrap().remove(0);

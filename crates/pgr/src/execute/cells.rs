@@ -1,6 +1,6 @@
 //! What a table's catalogue says of the cells at the end of a route, and the cells that a constant means.
 
-use pgr_graph::{ColumnKind, Direction, Graph, Node, NodeId, Unit, Value, name_key};
+use pgr_graph::{ColumnKind, Direction, Graph, Node, NodeId, RelationId, Unit, Value, name_key};
 
 use super::relations::Hop;
 use super::walk::distinct;
@@ -15,12 +15,15 @@ pub(super) struct Cells {
     pub(super) is_mixed: bool,
     /// Whether some row has no cell.
     pub(super) has_gaps: bool,
+    /// For references, the relations of the ids that their cells hold in the file.
+    pub(super) keys: Vec<RelationId>,
 }
 
 impl Cells {
     pub(super) fn at_end_of(graph: &dyn Graph, paths: &[Vec<Hop>]) -> Option<Self> {
         let last = Vec::from_iter(paths.iter().filter_map(|path| path.last()));
-        let all = graph.catalogue()?.tables.iter().flat_map(|table| &table.columns);
+        let tables = &graph.catalogue()?.tables;
+        let all = tables.iter().flat_map(|table| &table.columns);
         let columns = Vec::from_iter(all.filter(|column| {
             last.contains(&&Hop { relation: column.relation, direction: Direction::Forward })
         }));
@@ -30,7 +33,21 @@ impl Cells {
             unit: first.unit.clone(),
             is_mixed: columns.iter().any(|column| (column.kind, &column.unit) != (first.kind, &first.unit)),
             has_gaps: columns.iter().any(|column| column.missing > 0),
+            keys: (columns.iter().filter_map(|column| column.reference.as_ref()))
+                .filter_map(|reference| Some(tables[reference.table].columns[reference.key?].relation))
+                .collect(),
         })
+    }
+
+    /// The rows that a reference leads to where its cell is `id`.
+    pub(super) fn rows_with_id(&self, graph: &dyn Graph, id: &str) -> Result<Vec<NodeId>, Error> {
+        let mut rows = Vec::new();
+        for &key in &self.keys {
+            let cells = graph.find_spellings(&[id])?.concat();
+            let edges = graph.edges(&cells, key, Direction::Backward, usize::MAX)?;
+            rows.extend(edges.iter().map(|edge| edge.head));
+        }
+        Ok(rows)
     }
 
     /// Whether a cell is its value, however it is spelt.

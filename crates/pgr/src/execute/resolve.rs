@@ -244,7 +244,7 @@ impl Resolver<'_> {
         let (Term::Constant(spellings), true) = (term, route.is_tabular) else { return self.end(term) };
         let (graph, column) = (self.executor.graph, self.cells(to));
         let are_labels = column.as_ref().is_some_and(Cells::are_labels);
-        let valued = column.filter(Cells::are_values);
+        let valued = column.clone().filter(Cells::are_values);
         let (mut nodes, mut amounts) = (Vec::new(), Vec::new());
         for text in spellings {
             // A name drops signs and points, which tell O+ from O- and 1.5 from -1.5.
@@ -270,6 +270,9 @@ impl Resolver<'_> {
                 nodes.extend(self.valued(&converted.value)?);
             }
             nodes.extend(named);
+            if let Some(column) = &column {
+                nodes.extend(column.rows_with_id(graph, text)?);
+            }
             amounts.extend(amount);
         }
         Ok(End::Constant(Constant {

@@ -23,13 +23,16 @@ pub(super) fn is_open(record: &Record) -> bool {
 /// words what the other left open.
 pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_lone_claim: bool) -> Record {
     let (Some(catalogue), false) = (graph.catalogue(), is_open(&on_graph)) else { return on_table };
-    let evidence = &on_graph.evidence;
+    // To say which table a row is of goes nowhere.
+    let evidence =
+        Vec::from_iter(on_graph.evidence.iter().filter(|[_, relation, _]| relation != Catalogue::CLASS));
     let goes_beyond = evidence.iter().any(|[_, relation, tail]| {
         let goes_on = || evidence.iter().any(|[head, other, _]| head == tail && other != relation);
         column(catalogue, relation).is_none_or(|column| is_reference(column) && goes_on())
     });
     let is_plain = |relation: &str| {
-        column(catalogue, relation).is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
+        column(catalogue, relation)
+            .is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
     };
     let supports = on_graph.verdict == Some(Verdict::Supported)
         && !on_graph.program.contains("'row:")
@@ -42,8 +45,10 @@ pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_l
     if settles && on_graph.verdict != on_table.verdict { on_graph } else { on_table }
 }
 
+/// Of a key and a reference to it that share a title, the reference.
 fn column<'a>(catalogue: &'a Catalogue, title: &str) -> Option<&'a Column> {
-    catalogue.tables.iter().flat_map(|table| &table.columns).find(|column| column.title == title)
+    let columns = catalogue.tables.iter().flat_map(|table| &table.columns);
+    columns.filter(|column| column.title == title).min_by_key(|column| !is_reference(column))
 }
 
 fn is_reference(column: &Column) -> bool {

@@ -41,6 +41,20 @@ struct Pending {
     note_bytes: Vec<u8>,
 }
 
+/// The edges from one head, whose term is then looked up once.
+pub(crate) struct Star<'a> {
+    gatherer: &'a mut Gatherer,
+    head: u32,
+}
+
+impl Star<'_> {
+    /// `relation` is from [`Gatherer::relation`].
+    pub(crate) fn edge(&mut self, relation: u32, tail: Term) {
+        let tail = self.gatherer.number(tail, true);
+        self.gatherer.pending.edges.push([self.head, relation, tail]);
+    }
+}
+
 impl Gatherer {
     pub(super) fn new(scratch: Arc<Scratch>, memory: usize, all_relations: Arc<Mutex<Interner>>) -> Self {
         let memory = memory.min(Interner::ROOM);
@@ -58,6 +72,25 @@ impl Gatherer {
         let edge = [self.number(head, true), self.relation(relation), self.number(tail, true)];
         self.pending.edges.push(edge);
         self.make_room();
+    }
+
+    /// Returns how many edges `add` added.
+    pub(crate) fn star(&mut self, head: Term, add: impl FnOnce(&mut Star)) -> usize {
+        let (head, before) = (self.number(head, true), self.pending.edges.len());
+        add(&mut Star { gatherer: self, head });
+        let added = self.pending.edges.len() - before;
+        self.make_room();
+        added
+    }
+
+    /// Lets the whole of `text` find a term, though it is none of its names.
+    pub(crate) fn find_as(&mut self, term: Term, text: &str) {
+        self.note(term, |bytes| notes::put_handle(bytes, text));
+    }
+
+    /// Keeps a term from being found by some of the words of its names.
+    pub(crate) fn hide_words(&mut self, term: Term) {
+        self.note(term, notes::put_hidden_words);
     }
 
     /// Adds a node that may have no edge.
@@ -98,7 +131,8 @@ impl Gatherer {
         number
     }
 
-    fn relation(&mut self, term: Term) -> u32 {
+    /// Its number in order of arrival, which is the same in every gatherer.
+    pub(crate) fn relation(&mut self, term: Term) -> u32 {
         term.write_key(&mut self.key);
         let own = self.pending.relations.number(self.key.as_bytes()) as usize;
         if own == self.pending.relation_numbers.len() {

@@ -14,14 +14,13 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub(crate) use gather::Gatherer;
+pub(crate) use gather::{Gatherer, Star};
 use rayon::prelude::*;
 
 use super::container::Sections;
 use super::edges::EdgesWriter;
 use crate::progress::{Meter, Stage};
 use crate::spill::{Interner, Scratch, Spool};
-use crate::term::Term;
 use crate::{Catalogue, ReadOptions, RelationId, locked};
 
 /// The facts of a graph that is being indexed. Several threads may add to it.
@@ -63,13 +62,14 @@ impl Builder {
         locked(&self.relations).len() > 0
     }
 
-    /// Tells each column the id that its relation will have. No edge may be added afterwards.
+    /// Tells each column, whose relation is numbered in order of arrival, the id that it will have. No edge may
+    /// be added afterwards.
     pub(crate) fn number_columns(&self, catalogue: &mut Catalogue) {
-        let (relations, mut key) = (locked(&self.relations), String::new());
-        let keys: Vec<&[u8]> = relations.sorted().map(|(_, key)| key).collect();
+        let relations = locked(&self.relations);
+        let mut ids = vec![0; relations.len()];
+        (0..).zip(relations.sorted()).for_each(|(id, (number, _))| ids[number as usize] = id);
         for column in catalogue.tables.iter_mut().flat_map(|table| &mut table.columns) {
-            Term::Text(&column.title).write_key(&mut key);
-            column.relation = RelationId(keys.partition_point(|other| *other < key.as_bytes()) as u32);
+            column.relation = RelationId(ids[column.relation.0 as usize]);
         }
     }
 

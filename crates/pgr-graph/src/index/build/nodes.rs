@@ -6,12 +6,12 @@ use std::thread;
 
 use rayon::prelude::*;
 
-use super::notes;
+use super::notes::{self, Notes};
 use crate::index::container::Sections;
 use crate::index::lexicon::LexiconWriter;
 use crate::index::strings::{DictionaryWriter, RecordsWriter};
 use crate::index::values::ValuesWriter;
-use crate::name::{append_name_key, readable};
+use crate::name::{append_name_key, given_name_first, readable};
 use crate::progress::Meter;
 use crate::spill::{KeyMerge, Spool};
 use crate::term::{Labels, Term};
@@ -89,7 +89,7 @@ fn merge(
         }
         if !notes.is_empty() {
             match relations.binary_search(&key.as_slice()) {
-                Ok(relation) => relation_labels[relation] = notes::read(&notes).0,
+                Ok(relation) => relation_labels[relation] = notes::read(&notes).labels,
                 Err(_) => is_node = true,
             }
         }
@@ -134,25 +134,30 @@ struct Described {
     labels: Vec<u8>,
     label_spans: Vec<Range<usize>>,
     keys: String,
-    /// A name's key, and the position of its node among these.
-    key_spans: Vec<(Range<usize>, u64)>,
+    /// A name's key, the position of its node among these, and whether its words find the node too.
+    key_spans: Vec<(Range<usize>, u64, bool)>,
     values: Vec<Option<Value>>,
 }
 
 impl Described {
     fn add(&mut self, key: &[u8], notes: &[u8]) {
         let term = str::from_utf8(key).ok().and_then(Term::from_key).unwrap_or(Term::Blank(""));
-        let (labels, value) = notes::read(notes);
+        let Notes { labels, value, handles, hides_words } = notes::read(notes);
         let start = self.labels.len();
         put_labels(&mut self.labels, &labels);
         self.label_spans.push(start..self.labels.len());
 
         let is_named_by_term = labels.name.is_none() && !matches!(term, Term::Blank(_));
         let own = is_named_by_term.then(|| readable(term.own_spelling()));
-        for name in own.iter().chain(&labels.name).chain(&labels.aliases) {
+        let names =
+            own.iter().chain(&labels.name).chain(&labels.aliases).map(|name| (name.as_str(), !hides_words));
+        let turned = given_name_first(labels.name.as_deref().unwrap_or(term.own_spelling()));
+        for (name, has_words) in
+            names.chain(handles.into_iter().chain(turned.as_deref()).map(|text| (text, false)))
+        {
             let start = self.keys.len();
             append_name_key(name, &mut self.keys);
-            self.key_spans.push((start..self.keys.len(), self.values.len() as u64));
+            self.key_spans.push((start..self.keys.len(), self.values.len() as u64, has_words));
         }
         self.values.push(match term {
             Term::Text(text) => value.or_else(|| Value::parse(text)),
@@ -193,13 +198,16 @@ impl Details {
         let first_node = self.nodes;
         let keys = || {
             shares.iter().zip((first_node..).step_by(SHARE)).flat_map(|(share, first)| {
-                share.key_spans.iter().map(move |(span, at)| (&share.keys[span.clone()], first + at))
+                share
+                    .key_spans
+                    .iter()
+                    .map(move |(span, at, has_words)| (&share.keys[span.clone()], first + at, *has_words))
             })
         };
         rayon::scope(|scope| {
-            scope.spawn(|_| keys().for_each(|(key, node)| self.names.push(key, node)));
+            scope.spawn(|_| keys().for_each(|(key, node, _)| self.names.push(key, node)));
             scope.spawn(|_| {
-                for (key, node) in keys() {
+                for (key, node, _) in keys().filter(|(.., has_words)| *has_words) {
                     key.split_ascii_whitespace().for_each(|word| self.words.push(word, node));
                 }
             });

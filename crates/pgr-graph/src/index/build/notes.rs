@@ -7,6 +7,19 @@ use crate::{Value, varint};
 
 /// The tags below this one are a label's role and language.
 const VALUE: u64 = 9;
+const HANDLE: u64 = 10;
+const HIDDEN_WORDS: u64 = 11;
+
+/// What a term's notes come to.
+#[derive(Default)]
+pub(super) struct Notes<'a> {
+    pub(super) labels: Labels,
+    /// If all notes agree on one.
+    pub(super) value: Option<Value>,
+    /// Texts that find it, but only as a whole.
+    pub(super) handles: Vec<&'a str>,
+    pub(super) hides_words: bool,
+}
 
 pub(super) fn put_label(out: &mut Vec<u8>, label: Label) {
     for number in [label.role as u64 * 3 + label.language as u64, label.position.0, label.position.1] {
@@ -20,12 +33,27 @@ pub(super) fn put_value(out: &mut Vec<u8>, value: Value) {
     [VALUE, kind, bits].into_iter().for_each(|number| varint::put(out, number));
 }
 
-/// The chosen labels, and the value if all notes agree on one.
-pub(super) fn read(mut notes: &[u8]) -> (Labels, Option<Value>) {
-    let (mut labels, mut codes) = (Vec::new(), Vec::new());
+pub(super) fn put_handle(out: &mut Vec<u8>, text: &str) {
+    [HANDLE, 0, 0].into_iter().for_each(|number| varint::put(out, number));
+    varint::put_string(out, text.as_bytes());
+}
+
+pub(super) fn put_hidden_words(out: &mut Vec<u8>) {
+    [HIDDEN_WORDS, 0, 0].into_iter().for_each(|number| varint::put(out, number));
+}
+
+pub(super) fn read(mut notes: &[u8]) -> Notes<'_> {
+    if notes.is_empty() {
+        return Notes::default();
+    }
+    let (mut labels, mut codes, mut handles, mut hides_words) = (Vec::new(), Vec::new(), Vec::new(), false);
     while let [Some(tag), Some(first), Some(second)] = [(); 3].map(|()| varint::take(&mut notes)) {
-        if tag >= VALUE {
+        if tag == VALUE {
             codes.push((first, second));
+        } else if tag == HIDDEN_WORDS {
+            hides_words = true;
+        } else if tag == HANDLE {
+            handles.extend(varint::take_string(&mut notes).and_then(|text| str::from_utf8(text).ok()));
         } else if let Some(Ok(text)) = varint::take_string(&mut notes).map(str::from_utf8) {
             let (role, language) = (LabelRole::ALL[tag as usize / 3], Language::ALL[tag as usize % 3]);
             labels.push(Label { role, language, position: (first, second), text });
@@ -33,5 +61,5 @@ pub(super) fn read(mut notes: &[u8]) -> (Labels, Option<Value>) {
     }
     codes.dedup();
     let value = if let [code] = codes[..] { values::decode(code).ok().flatten() } else { None };
-    (label::choose(labels), value)
+    Notes { labels: label::choose(labels), value, handles, hides_words }
 }

@@ -1,181 +1,201 @@
-//! Adds typed tables to the graph, and describes them in the catalogue.
+//! Adds typed tables to the graph.
 
-use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::thread;
 
-use super::Table;
-use super::identity::{RowNode, RowNodes};
-use super::references::Targets;
+use super::identity::RowNodes;
+use super::labels::Labeller;
 use super::typing::Typed;
+use super::{Table, describe, noun};
+use crate::index::Star;
 use crate::label::LabelRole;
+use crate::read::reading::Reading;
 use crate::read::sink::Sink;
 use crate::term::Term;
-use crate::{Catalogue, Column, ColumnKind, GraphError, RelationId, Value};
+use crate::{Catalogue, ColumnKind, GraphError, RelationId, Value, locked};
 
-const SAMPLES: usize = 3;
-/// A shorter number in a text is seldom an id.
-const SHORTEST_NUMERIC_ALIAS: usize = 4;
+/// The rows that a thread adds in one go.
+const ROWS_AT_ONCE: usize = 4096;
 
 struct Writer<'a> {
     tables: &'a [Table<'a>],
     nodes: &'a [RowNodes],
 }
 
-pub(super) fn add<'a>(
-    tables: &'a [Table<'a>],
-    nodes: &'a [RowNodes],
-    targets: &HashMap<(usize, usize), Targets>,
-) -> Result<Catalogue, GraphError> {
-    let (writer, mut catalogue) = (Writer { tables, nodes }, Catalogue::default());
-    for (at, table) in tables.iter().enumerate() {
-        let rows: Vec<RowNode> = (0..table.rows).map(|row| nodes[at].get(table, row)).collect();
-        let (mut columns, mut naming) = (Vec::new(), 0);
-        table.file.with_sink(|sink| add_names(table, &rows, sink));
-        for (position, column) in table.columns.iter().enumerate() {
-            let targets = targets.get(&(at, position));
-            if position == table.naming.column {
-                naming = columns.len();
-                table.file.with_sink(|sink| add_naming_edges(column, &rows, sink));
-            } else if table.naming.labels.iter().any(|(own, _)| *own == position) {
-                continue;
-            } else if table.file.with_sink(|sink| writer.add_cells(column, &rows, targets, sink)) == 0 {
-                table.note(format!("the column {:?} has no values", column.title.text));
-                continue;
-            }
-            table.file.check()?;
-            columns.push(described(column, targets));
+/// A column on its way into the graph.
+struct Written<'a> {
+    column: &'a Typed,
+    is_naming: bool,
+    relation: u32,
+    own_nodes: OnceLock<OwnNodes>,
+}
+
+/// The catalogue's relations are numbered in order of arrival.
+pub(super) fn add<'a>(tables: &'a [Table<'a>], nodes: &'a [RowNodes]) -> Result<Catalogue, GraphError> {
+    let (writer, mut catalogue) = (Writer { tables, nodes }, describe::catalogue(tables));
+    for (at, described) in catalogue.tables.iter_mut().enumerate() {
+        for (column, relation) in described.columns.iter_mut().zip(writer.add_table(at)?) {
+            column.relation = RelationId(relation);
         }
-        let Table { source, file, .. } = table;
-        file.describe(format!("{}a row for each {:?}", source.place, columns[naming].title));
-        catalogue.tables.push(crate::Table {
-            name: source.name.clone(),
-            rows: table.rows as u64,
-            naming,
-            columns,
-        });
     }
     Ok(catalogue)
 }
 
-impl RowNode<'_> {
-    fn term(&self) -> Term<'_> {
-        match self {
-            Self::Text(name) => Term::Text(name),
-            Self::Iri(iri) => Term::Iri(iri),
-        }
-    }
-}
-
-fn add_names(table: &Table, rows: &[RowNode], sink: &mut Sink) {
-    let (naming, names) = (&table.naming, &table.columns[table.naming.column]);
-    for at in naming.labels.iter().map(|(at, _)| *at).chain([naming.column]) {
-        table.file.note_label_property(&table.columns[at].title.text);
-    }
-    for (row, node) in rows.iter().enumerate() {
-        let is_iri = matches!(node, RowNode::Iri(_));
-        if is_iri {
-            let unnamed = || format!("row {}", row + 1);
-            sink.name(
-                node.term(),
-                LabelRole::Preferred,
-                &names.in_row(row).map_or_else(unnamed, str::to_owned),
-            );
-        }
-        for (at, role) in &naming.labels {
-            if let Some(label) = table.columns[*at].in_row(row) {
-                sink.label(node.term(), *role, label, None);
-            }
-        }
-        let ids = naming.ids.iter().filter_map(|at| table.columns[*at].in_row(row));
-        for id in ids.filter(|id| id.len() >= SHORTEST_NUMERIC_ALIAS || id.parse::<f64>().is_err()) {
-            sink.name(node.term(), LabelRole::Alias, id);
-        }
-    }
-}
-
-/// Every row has this edge. It leads back to the row, unless the name is a value or several rows share it.
-fn add_naming_edges(column: &Typed, rows: &[RowNode], sink: &mut Sink) {
-    let (relation, tails) = (Term::Text(&column.title.text), own_nodes(column, sink));
-    for (row, node) in rows.iter().enumerate() {
-        let is_apart = |cell: &usize| {
-            matches!(node, RowNode::Iri(_)) && (column.has_values() || column.cells.counts[*cell] > 1)
-        };
-        let mut key = String::new();
-        let tail = column.cell(row).filter(is_apart).map(|cell| cell_term(column, cell, &tails, &mut key));
-        sink.edge(node.term(), relation, tail.unwrap_or(node.term()));
-    }
-}
-
 impl Writer<'_> {
-    /// Returns the number of rows that have a value.
-    fn add_cells(
-        &self,
-        column: &Typed,
-        rows: &[RowNode],
-        targets: Option<&Targets>,
-        sink: &mut Sink,
-    ) -> usize {
-        let (relation, mut key) = (Term::Text(&column.title.text), String::new());
-        let tails = if targets.is_some() { Vec::new() } else { own_nodes(column, sink) };
-        for (row, node) in rows.iter().enumerate() {
-            let Some(cell) = column.cell(row) else {
-                sink.empty_values += 1;
-                continue;
-            };
-            if let Some((table, row)) = targets.and_then(|targets| targets[cell]) {
-                sink.edge(node.term(), relation, self.nodes[table].get(&self.tables[table], row).term());
-            } else if let Some(separator) = column.separator {
-                let items = separator.items(column.cells.text(cell));
-                items.for_each(|item| sink.edge(node.term(), relation, Term::Text(item)));
-            } else {
-                sink.edge(node.term(), relation, cell_term(column, cell, &tails, &mut key));
-            }
+    /// Returns the relation of each listed column.
+    fn add_table(&self, at: usize) -> Result<Vec<u32>, GraphError> {
+        let (table, file) = (&self.tables[at], self.tables[at].file);
+        for at in table.naming.labels.iter().map(|(at, _)| *at).chain([table.naming.column]) {
+            file.note_label_property(&table.columns[at].title.text);
         }
-        column.filled_rows()
+        let class = format!("table:{}", table.source.name);
+        let (columns, class_relation) = file.with_sink(|sink| {
+            let columns = table.listed().map(|(position, column)| Written {
+                column,
+                is_naming: position == table.naming.column,
+                relation: add_relation(column, sink),
+                own_nodes: OnceLock::new(),
+            });
+            (Vec::from_iter(columns), (self.tables.len() > 1).then(|| add_class(table, &class, sink)))
+        });
+        in_parallel(file, columns.len(), table.rows, |at, sink| {
+            _ = columns[at].own_nodes.set(OwnNodes::add(columns[at].column, sink));
+        })?;
+        let labeller = Labeller::new(self.tables, table);
+        in_parallel(file, table.rows.div_ceil(ROWS_AT_ONCE), table.rows, |part, sink| {
+            let (mut iri, mut text) = (String::new(), String::new());
+            sink.move_to(part as u64);
+            for row in (part * ROWS_AT_ONCE..table.rows).take(ROWS_AT_ONCE) {
+                let node = self.nodes[at].get(table, row, &mut iri);
+                labeller.label(row, node, &mut text, sink);
+                sink.star(node, |star| {
+                    columns.iter().for_each(|column| self.add_cell(column, row, node, star, &mut text));
+                    class_relation.into_iter().for_each(|relation| star.edge(relation, Term::Iri(&class)));
+                });
+            }
+        })?;
+        let labels =
+            Vec::from_iter(table.naming.labels.iter().map(|(at, _)| *at).chain([table.naming.column]));
+        let others = table.columns.iter().enumerate().filter(|(at, _)| !labels.contains(at));
+        let empty: usize = others.map(|(_, column)| table.rows - column.filled_rows()).sum();
+        file.with_sink(|sink| sink.empty_values += empty as u64);
+        Ok(columns.iter().map(|column| column.relation).collect())
     }
+
+    /// `iri` is room to write in.
+    fn add_cell(&self, written: &Written, row: usize, node: Term, star: &mut Star, iri: &mut String) {
+        let Written { column, is_naming, relation, .. } = *written;
+        // Every row has a naming edge. It leads back to the row, unless the name is a value or not its alone.
+        let is_apart = |cell: &usize| {
+            !is_naming
+                || column.reference.is_some()
+                || (matches!(node, Term::Iri(_)) && (column.has_values() || column.cells.counts[*cell] > 1))
+        };
+        let Some(cell) = column.cell(row).filter(is_apart) else {
+            return is_naming.then_some(node).into_iter().for_each(|node| star.edge(relation, node));
+        };
+        let text = column.cells.text(cell);
+        if let Some(reference) = &column.reference {
+            let (table, nodes) = (&self.tables[reference.table], &self.nodes[reference.table]);
+            for (item, target) in column.items(text).zip(reference.rows(cell)) {
+                star.edge(
+                    relation,
+                    target.map_or(Term::Text(item), |row| nodes.get(table, row as usize, iri)),
+                );
+            }
+        } else if let Some(separator) = column.separator {
+            separator.items(text).for_each(|item| star.edge(relation, Term::Text(item)));
+        } else {
+            let own = written.own_nodes.get().and_then(|own| own.get(cell));
+            star.edge(relation, own.unwrap_or(Term::Text(text)));
+        }
+    }
+}
+
+fn add_relation(column: &Typed, sink: &mut Sink) -> u32 {
+    let relation = column.iri.as_deref().map_or(Term::Text(&column.title.text), Term::Iri);
+    if column.iri.is_some() {
+        sink.name(relation, LabelRole::Name, &column.title.text);
+    }
+    // `supplier_id` leads to the supplier.
+    let subject = noun::subject(&column.title);
+    if column.reference.is_some() && !subject.is_empty() && subject != column.title.words {
+        sink.name(relation, LabelRole::Alias, subject);
+    }
+    sink.relation(relation)
+}
+
+fn add_class(table: &Table, iri: &str, sink: &mut Sink) -> u32 {
+    sink.name(Term::Iri(iri), LabelRole::Name, &table.source.name);
+    sink.name(Term::Iri(iri), LabelRole::Alias, &table.noun.words);
+    sink.relation(Term::Text(Catalogue::CLASS))
+}
+
+/// Does each of the jobs, on every core if the table has many rows. A gatherer that is full sorts with rayon, so
+/// the threads are not rayon's: one of those would start another job meanwhile, and take another gatherer.
+fn in_parallel(
+    file: &Reading,
+    jobs: usize,
+    rows: usize,
+    work: impl Fn(usize, &mut Sink) + Sync,
+) -> Result<(), GraphError> {
+    let (next, outcome) = (AtomicUsize::new(0), Mutex::new(Ok(())));
+    let take_turns = || {
+        let mut taken =
+            std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|job| *job < jobs));
+        let done = file.with_sink(|sink| {
+            taken.try_for_each(|job| {
+                work(job, sink);
+                file.check()
+            })
+        });
+        if done.is_err() {
+            *locked(&outcome) = done;
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..rayon::current_num_threads().min(jobs).min(rows.div_ceil(ROWS_AT_ONCE)) {
+            scope.spawn(take_turns);
+        }
+        take_turns();
+    });
+    std::mem::replace(&mut *locked(&outcome), Ok(()))
 }
 
 /// A text node has the value that its spelling alone gives. A cell with another value, such as "2 g" among
-/// milligrams, is a blank node with the spelling as its label. Returns which distinct cells are such.
-fn own_nodes(column: &Typed, sink: &mut Sink) -> Vec<bool> {
-    let (mut is_own, mut key) = (vec![false; column.cells.counts.len()], String::new());
-    for (cell, text, _) in column.filled().filter(|_| column.has_values() || column.kind == ColumnKind::Code)
-    {
-        let value = column.value(cell);
-        if value != Value::parse(text) {
-            is_own[cell] = true;
-            let term = cell_term(column, cell, &is_own, &mut key);
-            sink.name(term, LabelRole::Name, text);
-            value.into_iter().for_each(|value| sink.value_of(term, value));
+/// milligrams, is a blank node with the spelling as its label.
+#[derive(Default)]
+struct OwnNodes {
+    keys: String,
+    /// Where the key of each distinct cell ends, up to the last that has one.
+    ends: Vec<usize>,
+}
+
+impl OwnNodes {
+    fn add(column: &Typed, sink: &mut Sink) -> Self {
+        let mut own = Self::default();
+        for (cell, text, _) in
+            column.filled().filter(|_| column.has_values() || column.kind == ColumnKind::Code)
+        {
+            let (value, start) = (column.value(cell), own.keys.len());
+            if value != Value::parse(text) {
+                own.keys.extend(["_:", text, "="]);
+                value.iter().for_each(|value| _ = write!(own.keys, "{value}"));
+                own.ends.resize(cell, start);
+                own.ends.push(own.keys.len());
+                let term = Term::Blank(&own.keys[start..]);
+                sink.name(term, LabelRole::Name, text);
+                value.into_iter().for_each(|value| sink.value_of(term, value));
+            }
         }
+        own
     }
-    is_own
-}
 
-fn cell_term<'a>(column: &'a Typed, cell: usize, is_own: &[bool], key: &'a mut String) -> Term<'a> {
-    let text = column.cells.text(cell);
-    if is_own.get(cell) != Some(&true) {
-        return Term::Text(text);
-    }
-    *key = match column.value(cell) {
-        Some(value) => format!("_:{text}={value}"),
-        None => format!("_:{text}="),
-    };
-    Term::Blank(key)
-}
-
-fn described(column: &Typed, targets: Option<&Targets>) -> Column {
-    let is_unread = |cell: usize| match targets {
-        Some(targets) => targets[cell].is_none(),
-        None => column.has_values() && column.value(cell).is_none(),
-    };
-    Column {
-        title: column.title.text.clone(),
-        relation: RelationId(0),
-        kind: if targets.is_some() { ColumnKind::Reference } else { column.kind },
-        unit: column.unit.clone(),
-        samples: column.samples(SAMPLES),
-        distinct: column.texts().count() as u64,
-        missing: (column.cells.of_row.len() - column.filled_rows()) as u64,
-        unread: column.filled().filter(|(cell, ..)| is_unread(*cell)).map(|(.., rows)| rows as u64).sum(),
+    fn get(&self, cell: usize) -> Option<Term<'_>> {
+        let end = *self.ends.get(cell)?;
+        let start = cell.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        (start < end).then(|| Term::Blank(&self.keys[start..end]))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::read::reading::Reading;
 use crate::spill::Interner;
-use crate::{Quantity, Unit, limits};
+use crate::{ColumnType, Quantity, Unit, limits};
 
 const TOTALS: [&str; 9] = [
     "total",
@@ -38,6 +38,17 @@ pub(crate) struct Source {
     /// The titles of the columns that the source says tell the rows apart.
     pub(crate) primary_key: Vec<String>,
     pub(crate) foreign_keys: Vec<ForeignKey>,
+    pub(crate) correction: Correction,
+}
+
+/// What the user says of one table, in a file beside it.
+#[derive(Default)]
+pub(crate) struct Correction {
+    pub(crate) naming: Option<String>,
+    pub(crate) column_types: Vec<ColumnType>,
+    pub(crate) foreign_keys: Vec<ForeignKey>,
+    /// The titles of columns that refer to nothing.
+    pub(crate) plain: Vec<String>,
 }
 
 /// The source's word that the cells of some columns are those of a row's key.

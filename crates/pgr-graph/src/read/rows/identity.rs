@@ -3,29 +3,36 @@
 //! A row is the text node of its name, so that any cell or triple that spells the name leads to it. Where the
 //! name is shared, missing, or could be a value, the row is an IRI with the name as its label.
 
-use std::collections::HashMap;
+use std::fmt::Write;
 
-use super::{Table, typing};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::title::is_among;
+use super::{Table, keys, typing};
+use crate::term::Term;
 
 /// The nodes of one table's rows.
 pub(super) struct RowNodes {
-    /// For each distinct name, whether it stands for one row.
-    is_sole: Vec<bool>,
-    /// Whether triples may refer to the keys, which must then stay text.
-    has_plain_keys: bool,
+    /// For each distinct name.
+    forms: Vec<Form>,
 }
 
-pub(super) enum RowNode<'a> {
-    Text(&'a str),
-    Iri(String),
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// The name itself.
+    Text,
+    /// `row:product id=2`, which is one node in every table with that key.
+    Keyed,
+    /// `row:products/2`, the second row.
+    Numbered,
 }
 
 pub(super) fn of_rows(tables: &[Table], has_triples: bool) -> Vec<RowNodes> {
-    let mut all: Vec<RowNodes> = Vec::new();
-    let mut owners: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
+    let mut all = Vec::from_iter(tables.iter().map(|table| RowNodes { forms: forms(table, has_triples) }));
+    let mut owners: HashMap<&str, Vec<(usize, usize)>> = HashMap::default();
     for (at, table) in tables.iter().enumerate() {
         let names = &table.columns[table.naming.column];
-        let mut is_sole: Vec<bool> = names.cells.counts.iter().map(|rows| *rows == 1).collect();
         // Text nodes with one label would be taken for one thing. They are needed only to join other files.
         let mut others = tables.iter().enumerate().filter(|(other, _)| *other != at);
         if !has_triples
@@ -34,22 +41,24 @@ pub(super) fn of_rows(tables: &[Table], has_triples: bool) -> Vec<RowNodes> {
             for labels in table.naming.labels.iter().map(|(column, _)| &table.columns[*column]) {
                 let is_namesake =
                     |row: &usize| labels.cell(*row).is_some_and(|cell| labels.cells.counts[cell] > 1);
-                (0..table.rows)
-                    .filter(is_namesake)
-                    .for_each(|row| is_sole[names.cells.of_row[row] as usize] = false);
+                for row in (0..table.rows).filter(is_namesake) {
+                    all[at].forms[names.cells.of_row[row] as usize] = Form::Numbered;
+                }
             }
         }
-        all.push(RowNodes { is_sole, has_plain_keys: has_triples && table.naming.is_key });
-        if let Some((_, name, _)) = names.filled().find(|(.., rows)| *rows > 1) {
-            table.note(format!("several rows are named {name:?}, and each stays a row of its own"));
+        if tables.len() == 1 || names.reference.is_some() {
+            continue;
         }
         let is_rival: Vec<bool> = tables[..at].iter().map(|other| !are_parts_of_one(table, other)).collect();
-        for (cell, name, _) in names.filled().filter(|_| tables.len() > 1) {
+        // An id that is a number is no other row's name.
+        let is_name = |name: &str| table.naming.is_key || !keys::is_whole_number(name);
+        for (cell, name, _) in names.filled().filter(|(_, name, _)| is_name(name)) {
             let earlier = owners.entry(name).or_default();
             for &(other, other_cell) in earlier.iter() {
-                if is_rival[other] || !all[other].is_sole[other_cell] || !all[at].is_sole[cell] {
-                    all[other].is_sole[other_cell] = false;
-                    all[at].is_sole[cell] = false;
+                let forms = [all[other].forms[other_cell], all[at].forms[cell]];
+                if is_rival[other] || forms.contains(&Form::Numbered) {
+                    all[other].forms[other_cell] = Form::Numbered;
+                    all[at].forms[cell] = Form::Numbered;
                 }
             }
             earlier.push((at, cell));
@@ -58,29 +67,50 @@ pub(super) fn of_rows(tables: &[Table], has_triples: bool) -> Vec<RowNodes> {
     all
 }
 
-/// Whether two tables say different things about the rows that the user's key names.
+fn forms(table: &Table, has_triples: bool) -> Vec<Form> {
+    let names = &table.columns[table.naming.column];
+    // Triples may refer to the keys, which must then stay text.
+    let has_plain_keys = has_triples && table.naming.is_key;
+    // Product 2 is not supplier 2, but is product 2 of another table with the key `product_id`.
+    let is_own_space = table.naming.is_key && names.title.words != "id";
+    let form = |(cell, rows): (usize, &u32)| match rows {
+        1 if names.reference.is_some() => Form::Numbered,
+        1 if has_plain_keys || !(names.has_values() || typing::could_be_value(names.cells.text(cell))) => {
+            Form::Text
+        }
+        1 if is_own_space => Form::Keyed,
+        _ => Form::Numbered,
+    };
+    names.cells.counts.par_iter().enumerate().map(form).collect()
+}
+
+/// Whether two tables say different things about the same rows: those that the user's key names, or those of a
+/// title such as `country` that has mostly the same names in both.
 fn are_parts_of_one(table: &Table, other: &Table) -> bool {
     let mut others = table.columns.iter().enumerate().filter(|(at, _)| *at != table.naming.column);
-    let repeats_a_title =
-        others.any(|(_, own)| other.columns.iter().any(|theirs| theirs.title.text == own.title.text));
-    table.naming.is_key && other.naming.is_key && !repeats_a_title
+    if others.any(|(_, own)| other.columns.iter().any(|theirs| theirs.title.text == own.title.text)) {
+        return false;
+    }
+    let (own, theirs) = (&table.columns[table.naming.column], &other.columns[other.naming.column]);
+    let are_alike = || {
+        let names = HashSet::from_iter(theirs.texts());
+        own.texts().filter(|name| names.contains(name)).count() * 2 >= table.rows.min(other.rows)
+    };
+    let is_general = own.title.ends_in("name title") || is_among(&own.title.words, "id code key no label");
+    (table.naming.is_key && other.naming.is_key)
+        || (own.title.words == theirs.title.words && !is_general && are_alike())
 }
 
 impl RowNodes {
-    pub(super) fn get<'a>(&self, table: &'a Table, row: usize) -> RowNode<'a> {
+    /// `iri` is room to write in.
+    pub(super) fn get<'a>(&self, table: &'a Table, row: usize, iri: &'a mut String) -> Term<'a> {
         let names = &table.columns[table.naming.column];
-        let numbered = || RowNode::Iri(format!("row:{}/{}", table.source.name, row + 1));
-        let Some(cell) = names.cell(row) else { return numbered() };
-        let name = names.cells.text(cell);
-        let is_value = names.has_values() || typing::could_be_value(name);
-        // Product 2 is not supplier 2, but is product 2 of another table with the key `product_id`.
-        let is_own_space = table.naming.is_key && names.title.words != "id";
-        if is_value && is_own_space && !self.has_plain_keys && self.is_sole[cell] {
-            RowNode::Iri(format!("row:{}={name}", names.title.words))
-        } else if self.is_sole[cell] && (!is_value || self.has_plain_keys) {
-            RowNode::Text(name)
-        } else {
-            numbered()
-        }
+        iri.clear();
+        _ = match names.cell(row).map(|cell| (self.forms[cell], names.cells.text(cell))) {
+            Some((Form::Text, name)) => return Term::Text(name),
+            Some((Form::Keyed, name)) => write!(iri, "row:{}={name}", names.title.words),
+            _ => write!(iri, "row:{}/{}", table.source.name, row + 1),
+        };
+        Term::Iri(iri)
     }
 }

@@ -1,5 +1,7 @@
 //! What a column's title says about its cells.
 
+use super::is_same_name;
+use super::typing::Typed;
 use crate::Unit;
 use crate::name::lower_words;
 
@@ -41,6 +43,12 @@ pub(super) struct Title {
 
 pub(super) fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
+}
+
+/// The column with this title, or else with its words.
+pub(super) fn position(columns: &[Typed], title: &str) -> Option<usize> {
+    let exact = columns.iter().position(|own| own.title.text == title);
+    exact.or_else(|| columns.iter().position(|own| is_same_name(&own.title.text, title)))
 }
 
 impl Title {

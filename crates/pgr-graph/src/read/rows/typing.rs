@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::grid::{Cells, Source};
 use super::lists::{self, Separator};
+use super::references::Reference;
 use super::title::{Title, is_among};
 use super::{dates, quantities};
 use crate::read::reading::Reading;
@@ -55,6 +56,9 @@ pub(super) struct Typed {
     pub(super) is_given: bool,
     pub(super) unit: Option<Unit>,
     pub(super) separator: Option<Separator>,
+    pub(super) reference: Option<Reference>,
+    /// That of its relation, where another table has the same title.
+    pub(super) iri: Option<String>,
     is_missing: Vec<bool>,
     /// Empty unless the kind has values.
     values: Vec<Option<Value>>,
@@ -123,6 +127,8 @@ impl Typed {
             is_given: false,
             unit: None,
             separator: None,
+            reference: None,
+            iri: None,
             values: Vec::new(),
             notes: Vec::new(),
         }
@@ -163,6 +169,25 @@ impl Typed {
 
     pub(super) fn has_values(&self) -> bool {
         matches!(self.kind, ColumnKind::Flag | ColumnKind::Quantity | ColumnKind::Date)
+    }
+
+    /// The items of one of its cells, which is one item unless the column holds lists.
+    pub(super) fn items<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let several = self.separator.map(|separator| separator.items(text));
+        several.is_none().then_some(text).into_iter().chain(several.into_iter().flatten())
+    }
+
+    /// Whether a distinct cell lacks the value, or the row, that its kind calls for.
+    pub(super) fn is_unread(&self, cell: usize) -> bool {
+        match &self.reference {
+            Some(reference) => reference.rows(cell).contains(&None),
+            None => self.has_values() && self.value(cell).is_none(),
+        }
+    }
+
+    pub(super) fn refer(&mut self, reference: Reference) {
+        (self.kind, self.unit, self.values) = (ColumnKind::Reference, None, Vec::new());
+        self.reference = Some(reference);
     }
 
     /// Whether no two rows have the same value.
@@ -207,7 +232,8 @@ impl Typed {
         if options.missing.is_none() && conventions.source.key.as_ref() != Some(&self.title.text) {
             self.mark_missing(|text| text.eq_ignore_ascii_case("none") || text == "NA" || text == "na");
         }
-        let given = options.column_types.iter().rfind(|given| given.is_for(&self.title));
+        let mut given = conventions.source.correction.column_types.iter().chain(&options.column_types);
+        let given = given.rfind(|given| given.is_for(&self.title));
         self.is_given = given.is_some();
         let (kind, read) = match given {
             Some(given) => (given.kind, self.read_as(given.kind, given.unit.clone(), conventions)),
