@@ -124,10 +124,7 @@ impl Verifier {
                 (Method::Llm, _) => {}
                 (Method::Builtin | Method::Auto, _) => {
                     let may_ask = std::mem::replace(&mut method, Method::Builtin) == Method::Auto;
-                    let on_table = match task {
-                        Task::Verify => self.on_table(world, text, entities)?,
-                        Task::Ask => None,
-                    };
+                    let on_table = self.on_table(task, world, text, entities)?;
                     let is_settled = |record: &&Record| !planners::is_open(record);
                     let settled = on_table.as_ref().filter(is_settled);
                     if let Some(record) = settled.filter(|_| !planners::has_paths(&*self.graph)) {
@@ -152,10 +149,20 @@ impl Verifier {
             .with_one_finding()
     }
 
-    /// A claim as the planner for tables reads it, if the graph has any. Given entities are its context.
-    fn on_table(&self, world: World, claim: &str, entities: &[String]) -> Result<Option<Record>, Error> {
+    /// A text as the planner for tables reads it, if the graph has any. Given entities are its context.
+    fn on_table(
+        &self,
+        task: Task,
+        world: World,
+        text: &str,
+        entities: &[String],
+    ) -> Result<Option<Record>, Error> {
         let about = Some(entities.join(", ")).filter(|about| !about.is_empty());
-        tables::Reader::new(self, world, about.as_deref())?.map(|mut reader| reader.claim(claim)).transpose()
+        let read = |mut reader: tables::Reader<'_>| match task {
+            Task::Verify => reader.claim(text),
+            Task::Ask => reader.question(text),
+        };
+        tables::Reader::new(self, world, about.as_deref())?.map(read).transpose()
     }
 
     fn read_with_model(

@@ -11,7 +11,9 @@ const FACT: usize = 1;
 const IN_FACT: usize = 2;
 const NAME: usize = 3;
 const IN_NAME: usize = 4;
-/// How much less readily a known cell is left out of every span. It is a condition that others may need.
+/// How much less readily a word is left out of every span. A doubtful span is weighed again once it has been run.
+const PASSED_OVER: f32 = 0.5;
+/// The same for a known cell, which is a condition that others may need.
 const CELL_PASSED_OVER: f32 = 0.02;
 
 pub(super) struct Span {
@@ -65,6 +67,9 @@ fn likeliest_tags(words: &[Word], tags: &[[f32; TAGS]]) -> Vec<usize> {
             IN_FACT if word.parts => f32::NEG_INFINITY,
             OUTSIDE if word.is_cell => {
                 scores[from[tag]] + (tags[word.pieces.start][tag] * CELL_PASSED_OVER).ln()
+            }
+            OUTSIDE => {
+                scores[from[tag]] + (tags[word.pieces.start][tag] * PASSED_OVER).max(f32::MIN_POSITIVE).ln()
             }
             _ => scores[from[tag]] + tags[word.pieces.start][tag].max(f32::MIN_POSITIVE).ln(),
         });

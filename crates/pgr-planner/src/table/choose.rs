@@ -14,6 +14,8 @@ const SUPPORTS: f32 = 0.5;
 /// The share that false readings need to refute one, and the most that true ones may have.
 const REFUTES: f32 = 0.7;
 const REPRIEVES: f32 = 0.12;
+/// The share of false readings from which words are not passed over as filler.
+const WORRIES: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Reading {
@@ -103,7 +105,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
     let checked = holds.odds + fails.odds + open.odds;
     let chosen = if holds.odds >= SUPPORTS * checked && holds.odds > nothing {
         holds.best().map(Choice::Claim)
-    } else if nothing > 0.5 {
+    } else if nothing > 0.5 && fails.odds < WORRIES {
         Some(Choice::Nothing)
     } else if fails.odds >= REFUTES * (checked + nothing) && holds.odds <= REPRIEVES * checked {
         fails.best().map(Choice::Claim)

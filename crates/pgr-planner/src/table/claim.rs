@@ -171,7 +171,9 @@ impl Claim {
             Self::All(claims) if claims.first().is_some_and(|first| first.sought() != Sought::Cell) => {
                 claims[0].sought()
             }
-            Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Any(_) | Self::Whichever(_) => Sought::Cells,
+            Self::Beside { other: Other::Row(_), .. } | Self::All(_) | Self::Any(_) | Self::Whichever(_) => {
+                Sought::Cells
+            }
             Self::Rank { .. } => Sought::Rank,
             Self::Share { .. } => Sought::Share,
             _ => Sought::Number,
@@ -182,7 +184,9 @@ impl Claim {
     /// and a flag or a comparison is right half the time.
     pub(super) fn surprise(&self, sheet: &Sheet) -> f32 {
         let of_test = |test: &Test, choices: f32| match test {
-            Test::Amount(amount) if amount.is_pointed() && amount.bound == Bound::Exactly => (choices / 2.0).clamp(1.0, 12.0),
+            Test::Amount(amount) if amount.is_pointed() && amount.bound == Bound::Exactly => {
+                (choices / 2.0).clamp(1.0, 12.0)
+            }
             Test::Amount(amount) if amount.is_pointed() => (choices / 4.0).clamp(1.0, 4.0),
             Test::OneOf(_) => (choices / 2.0).clamp(1.0, 4.0),
             _ => 1.0,
@@ -207,7 +211,9 @@ impl Claim {
     pub(super) fn column(&self) -> Option<usize> {
         match self {
             Self::Cell { condition, .. } => Some(condition.column),
-            Self::Beside { column, .. } | Self::Rank { column, .. } | Self::Summary { column, .. } => Some(*column),
+            Self::Beside { column, .. } | Self::Rank { column, .. } | Self::Summary { column, .. } => {
+                Some(*column)
+            }
             Self::All(claims) | Self::Any(claims) | Self::Whichever(claims) => claims.first()?.column(),
             Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => None,
         }

@@ -62,7 +62,10 @@ impl<'a> Emitter<'a> {
 
     fn claim(&mut self, claim: &Claim) -> Expression {
         match claim {
-            Claim::Cell { row, condition } => { let row = self.named(row); self.condition(row, condition) }
+            Claim::Cell { row, condition } => {
+                let row = self.named(row);
+                self.condition(row, condition)
+            }
             Claim::Beside { own, column, order, other, margin } => {
                 self.beside(own, *column, *order, other, margin)
             }
@@ -82,7 +85,7 @@ impl<'a> Emitter<'a> {
             }
             Claim::Items { row, column, amount } => {
                 let row = self.named(row);
-let variable = self.cell(row, *column);
+                let variable = self.cell(row, *column);
                 let count = self.number("count", Operation::Count { variable, condition: None });
                 self.amount(count, amount)
             }
@@ -92,7 +95,8 @@ let variable = self.cell(row, *column);
                 self.amount(share, amount)
             }
             Claim::All(claims) | Claim::Any(claims) | Claim::Whichever(claims) => {
-                let is_any = matches!((claim, self.is_loose), (Claim::Any(_), _) | (Claim::Whichever(_), true));
+                let is_any =
+                    matches!((claim, self.is_loose), (Claim::Any(_), _) | (Claim::Whichever(_), true));
                 let parts = claims.iter().map(|claim| self.claim(claim)).collect();
                 joined(parts, if is_any { Expression::Or } else { Expression::And })
             }
@@ -172,14 +176,18 @@ let variable = self.cell(row, *column);
         for own in &scope.conditions {
             let known = holders.iter().find(|(via, _)| *via == own.via).map(|(_, holder)| holder.clone());
             let holder = known.unwrap_or_else(|| {
-                let related = self.number("row", Operation::Search(along(row.clone(), own.via.clone(), Term::Hole)));
+                let related =
+                    self.number("row", Operation::Search(along(row.clone(), own.via.clone(), Term::Hole)));
                 holders.push((own.via.clone(), related.clone()));
                 related
             });
             parts.push(self.condition(holder, &Condition { via: Path::new(), ..own.clone() }));
         }
         if !scope.rows.is_empty() {
-            let listed = scope.rows.iter().map(|listed| { let listed = self.named(listed); self.compare(row.clone(), Equal, listed) });
+            let listed = scope.rows.iter().map(|listed| {
+                let listed = self.named(listed);
+                self.compare(row.clone(), Equal, listed)
+            });
             let listed = listed.collect();
             parts.push(joined(listed, Expression::Or));
         }
@@ -239,7 +247,8 @@ let variable = self.cell(row, *column);
     /// A row's cell in a column that may be another table's.
     pub(super) fn related(&mut self, row: Term, table: usize, column: usize) -> Term {
         let own = &self.sheet.columns[column];
-        let mut path = self.sheet.route(table, own.naming).map(|route| self.sheet.path(&route)).unwrap_or_default();
+        let mut path =
+            self.sheet.route(table, own.naming).map(|route| self.sheet.path(&route)).unwrap_or_default();
         path.push(own.spelling.clone());
         self.number("cell", Operation::Search(along(row, path, Term::Hole)))
     }

@@ -42,11 +42,14 @@ impl Memory {
         for Reading { odds, says } in readings {
             let (Says::Claim(claim) | Says::Guess(claim)) = says else { continue };
             let contradicts = |(cell, test): &(Cell, &Test)| {
-                self.given.get(cell).is_some_and(|(by, given)| *by != (self.passage, start) && !given.is_same(test))
+                self.given
+                    .get(cell)
+                    .is_some_and(|(by, given)| *by != (self.passage, start) && !given.is_same(test))
             };
             if cells(sheet, claim).iter().any(contradicts) {
                 *odds *= CONTRADICTS;
-            } else if let Claim::Rank { row, column, .. } | Claim::Beside { own: Other::Row(row), column, .. } = claim
+            } else if let Claim::Rank { row, column, .. } | Claim::Beside { own: Other::Row(row), column, .. } =
+                claim
                 && self.in_passage.contains(&(row.node, *column))
             {
                 *odds *= ELABORATES;
@@ -61,7 +64,9 @@ fn cells<'a>(sheet: &Sheet, claim: &'a Claim) -> Vec<(Cell, &'a Test)> {
         Claim::Cell { row, condition } if !condition.is_denied && condition.via.is_empty() => {
             let is_exact = match (&condition.test, sheet.columns[condition.column].about.kind) {
                 (Test::Amount(amount), _) => amount.is_pointed(),
-                (Test::OneOf(_), kind) => matches!(kind, ColumnKind::Category | ColumnKind::Code | ColumnKind::Date),
+                (Test::OneOf(_), kind) => {
+                    matches!(kind, ColumnKind::Category | ColumnKind::Code | ColumnKind::Date)
+                }
                 _ => false,
             };
             Vec::from_iter(is_exact.then_some(((row.node, condition.column), &condition.test)))

@@ -104,7 +104,13 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub(crate) fn new(sheet: &'a Sheet) -> Self {
-        Self { sheet, history: History::default(), rows: Rows::default(), memory: Memory::default(), given: BTreeMap::new() }
+        Self {
+            sheet,
+            history: History::default(),
+            rows: Rows::default(),
+            memory: Memory::default(),
+            given: BTreeMap::new(),
+        }
     }
 
     /// Reads the next passage. `run` runs a program on the table.
@@ -142,6 +148,10 @@ impl<'a> Answer<'a> {
         proposer.finish()?;
         statements.facts = self.chosen(passage.text, &proposed, run);
         leftover::account(passage, &reading, &words.amounts, &mut statements.facts);
+        if let (Some(Ok(_)), Some(left)) = (&statements.query, statements.facts.first()) {
+            statements.query =
+                Some(Err(format!("{:?} was not understood", &passage.text[left.span.clone()])));
+        }
         statements.facts.sort_by_key(|statement| statement.span.start);
         Ok(statements)
     }
@@ -157,7 +167,8 @@ impl<'a> Answer<'a> {
         self.memory.begin();
         let runs = RefCell::new(Vec::<(Claim, bool, Run)>::new());
         let run_once = |claim: &Claim, is_loose| {
-            let known = runs.borrow().iter().find(|own| own.1 == is_loose && own.0 == *claim).map(|own| own.2);
+            let known =
+                runs.borrow().iter().find(|own| own.1 == is_loose && own.0 == *claim).map(|own| own.2);
             known.unwrap_or_else(|| {
                 let outcome = run(&emit::program(sheet, claim, is_loose, ""));
                 runs.borrow_mut().push((claim.clone(), is_loose, outcome));

@@ -9,14 +9,34 @@ use super::sheet::Sheet;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Query {
     /// The cells of some rows.
-    Cells { rows: Vec<Row>, column: usize },
+    Cells {
+        rows: Vec<Row>,
+        column: usize,
+    },
     /// A set's rows or their cells, or only those at one place in it.
-    Of { scope: Scope, column: Option<usize>, place: Option<Place> },
-    Summary { function: Aggregate, column: usize, scope: Scope },
-    Count { values_of: Option<usize>, scope: Scope },
-    Share { part: Scope, whole: Scope },
+    Of {
+        scope: Scope,
+        column: Option<usize>,
+        place: Option<Place>,
+    },
+    Summary {
+        function: Aggregate,
+        column: usize,
+        scope: Scope,
+    },
+    Count {
+        values_of: Option<usize>,
+        scope: Scope,
+    },
+    Share {
+        part: Scope,
+        whole: Scope,
+    },
     /// The first less the second.
-    Gap { column: usize, sides: [Other; 2] },
+    Gap {
+        column: usize,
+        sides: [Other; 2],
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +52,9 @@ pub(super) fn program(sheet: &Sheet, query: &Query) -> Program {
     let asked = match query {
         Query::Cells { rows, column } => {
             rows.iter().for_each(|row| _ = emitter.named(row));
-            Term::Variable(emitter.cell(Term::Constant(rows.iter().map(|row| row.key.clone()).collect()), *column))
+            Term::Variable(
+                emitter.cell(Term::Constant(rows.iter().map(|row| row.key.clone()).collect()), *column),
+            )
         }
         Query::Of { scope, column, place } => {
             let (row, condition) = emitter.rows(scope);
@@ -46,7 +68,9 @@ pub(super) fn program(sheet: &Sheet, query: &Query) -> Program {
             }
             column.map_or(row.clone(), |column| emitter.related(row, scope.naming, column))
         }
-        Query::Summary { function, column, scope } => emitter.side(&Other::Summary(*function, scope.clone()), *column),
+        Query::Summary { function, column, scope } => {
+            emitter.side(&Other::Summary(*function, scope.clone()), *column)
+        }
         Query::Count { values_of, scope } => emitter.count(*values_of, scope),
         Query::Share { part, whole } => {
             let ratio = Operation::Ratio(emitter.count(None, part), emitter.count(None, whole));

@@ -26,7 +26,9 @@ impl Route {
 
     /// Going up to a parent and down again reaches rows that only happen to share it.
     fn cost(&self) -> usize {
-        let turns = |pair: &&[(usize, Direction)]| (pair[0].1, pair[1].1) == (Direction::Forward, Direction::Backward);
+        let turns = |pair: &&[(usize, Direction)]| {
+            (pair[0].1, pair[1].1) == (Direction::Forward, Direction::Backward)
+        };
         self.0.len() + 2 * self.0.windows(2).filter(turns).count()
     }
 }
@@ -41,7 +43,9 @@ impl Sheet {
                 found.push(route);
                 continue;
             }
-            for (next, hop) in self.hops(here).filter(|(next, _)| route.hops() < MOST_HOPS && !tables.contains(next)) {
+            for (next, hop) in
+                self.hops(here).filter(|(next, _)| route.hops() < MOST_HOPS && !tables.contains(next))
+            {
                 open.push(([&tables[..], &[next]].concat(), Route([&route.0[..], &[hop]].concat())));
             }
         }
@@ -51,10 +55,12 @@ impl Sheet {
     }
 
     fn hops(&self, table: usize) -> impl Iterator<Item = (usize, (usize, Direction))> + '_ {
-        self.references.iter().filter_map(move |&at| match (self.columns[at].naming, self.columns[at].refers_to?) {
-            (own, target) if own == table => Some((target, (at, Direction::Forward))),
-            (own, target) if target == table => Some((own, (at, Direction::Backward))),
-            _ => None,
+        self.references.iter().filter_map(move |&at| {
+            match (self.columns[at].naming, self.columns[at].refers_to?) {
+                (own, target) if own == table => Some((target, (at, Direction::Forward))),
+                (own, target) if target == table => Some((own, (at, Direction::Backward))),
+                _ => None,
+            }
         })
     }
 
@@ -70,11 +76,15 @@ impl Sheet {
     pub(super) fn reached(&self, rows: &[NodeId], route: &Route) -> Result<Option<Vec<NodeId>>, GraphError> {
         let mut rows = rows.to_vec();
         for &(column, direction) in &route.0 {
-            let edges = self.graph.edges(&rows, self.columns[column].about.relation, direction, MOST_RELATED + 1)?;
+            let edges =
+                self.graph.edges(&rows, self.columns[column].about.relation, direction, MOST_RELATED + 1)?;
             if edges.len() > MOST_RELATED {
                 return Ok(None);
             }
-            rows = edges.iter().map(|edge| if direction == Direction::Forward { edge.tail } else { edge.head }).collect();
+            rows = edges
+                .iter()
+                .map(|edge| if direction == Direction::Forward { edge.tail } else { edge.head })
+                .collect();
             rows.sort_unstable();
             rows.dedup();
         }

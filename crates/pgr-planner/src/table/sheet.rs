@@ -80,7 +80,9 @@ impl Sheet {
         });
         let mut titles = Vec::new();
         for (table, &naming) in catalogue.tables.iter().zip(&namings) {
-            let periods = Vec::from_iter(table.series.iter().flat_map(|series| &series.periods).map(|at| columns.len() + at));
+            let periods = Vec::from_iter(
+                table.series.iter().flat_map(|series| &series.periods).map(|at| columns.len() + at),
+            );
             let names = &table.columns[table.naming];
             let belongs = table.columns.iter().any(|column| column.reference.is_some());
             let is_nameless = names.reference.is_some() || (belongs && 2 * names.distinct <= table.rows);
@@ -89,20 +91,34 @@ impl Sheet {
                 titles.push(format!("{table_name} {}", about.title));
                 let relation = &graph.relations()[about.relation.0 as usize];
                 let spelling = relation.iri.clone().unwrap_or_else(|| relation.spelling.clone());
-                let own = phrases.iter().filter(|(_, target)| [&spelling, &relation.spelling].contains(&target));
+                let own =
+                    phrases.iter().filter(|(_, target)| [&spelling, &relation.spelling].contains(&target));
                 let phrases = own.map(|(key, _)| key.clone()).collect();
                 let refers_to = about.reference.as_ref().map(|reference| namings[reference.table]);
-                let (about, rows, periods, contents) = (about.clone(), table.rows, periods.clone(), OnceLock::new());
-                columns.push(Column { about, spelling, naming, rows, refers_to, periods, is_nameless, phrases, contents });
+                let (about, rows, periods, contents) =
+                    (about.clone(), table.rows, periods.clone(), OnceLock::new());
+                columns.push(Column {
+                    about,
+                    spelling,
+                    naming,
+                    rows,
+                    refers_to,
+                    periods,
+                    is_nameless,
+                    phrases,
+                    contents,
+                });
             }
         }
         let reader = Reader::load()?;
         // A reference is shown by the names that it leads to.
-        let samples = (0..columns.len()).map(|at| &*columns[columns[at].refers_to.unwrap_or(at)].about.samples);
+        let samples =
+            (0..columns.len()).map(|at| &*columns[columns[at].refers_to.unwrap_or(at)].about.samples);
         let titled = titles.iter().map(String::as_str).zip(samples);
         let encoded = reader.columns(&models.0, titled)?;
         let references = (0..columns.len()).filter(|&at| columns[at].refers_to.is_some()).collect();
-        let mut sheet = Self { graph, models, reader, encoded, columns, aliases, references, worded: HashMap::new() };
+        let mut sheet =
+            Self { graph, models, reader, encoded, columns, aliases, references, worded: HashMap::new() };
         let mut worded: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, column) in sheet.columns.iter().enumerate() {
             let is_name = column.refers_to.is_some() || (at == column.naming && !column.is_nameless);
@@ -168,7 +184,9 @@ impl Sheet {
                 |naming: &usize| self.columns.iter().filter(|own| own.naming == *naming && has(own)).count();
             let naming =
                 self.naming_columns().filter(|&naming| has(&self.columns[naming])).max_by_key(filled);
-            rows.extend(naming.filter(|&naming| !self.columns[naming].is_nameless).map(|naming| (node, naming)));
+            rows.extend(
+                naming.filter(|&naming| !self.columns[naming].is_nameless).map(|naming| (node, naming)),
+            );
         }
         Ok(rows)
     }

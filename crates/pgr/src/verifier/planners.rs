@@ -16,7 +16,8 @@ pub(super) fn has_paths(graph: &dyn Graph) -> bool {
 }
 
 pub(super) fn is_open(record: &Record) -> bool {
-    record.verdict == Some(Verdict::Unknown)
+    let is_unanswered = record.verdict.is_none() && record.answers.as_ref().is_none_or(Vec::is_empty);
+    record.verdict == Some(Verdict::Unknown) || is_unanswered
 }
 
 /// The record from the planner for graphs if it went beyond a row. For a lone claim, also if it bears out with plain
@@ -38,6 +39,7 @@ pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_l
         && !on_graph.program.contains("'row:")
         && evidence.iter().all(|[_, relation, _]| is_plain(relation));
     let settles = match on_graph.verdict {
+        None => return if is_open(&on_table) { on_graph } else { on_table },
         // In fluent prose its refutations are too often of a half-read sentence.
         Some(Verdict::Refuted) => goes_beyond && is_lone_claim,
         _ => goes_beyond || (is_lone_claim && supports && is_open(&on_table)),

@@ -2,7 +2,7 @@
 
 use pgr_english::reader::UnitKind as Kind;
 use pgr_planner::World;
-use pgr_planner::table::{Answer, Check, Passage, Run, Sought, Statement};
+use pgr_planner::table::{Answer, Check, Passage, Run, Sought, Statement, Statements};
 use pgr_program::Program;
 
 use super::{Verifier, guarded};
@@ -89,6 +89,22 @@ impl<'a> Reader<'a> {
         Ok(self.record(claim, findings, mentions))
     }
 
+    /// The record of a question, which has no answers if it was not understood.
+    pub(super) fn question(&mut self, text: &str) -> Result<Record, Error> {
+        let passage =
+            Passage { text, kind: Kind::Ask, context: self.has_question.then_some(0), fields: Vec::new() };
+        let mut statements = self.statements(&passage)?;
+        let query = statements.query.take();
+        let (findings, mentions) = self.found(statements, text, 0, text);
+        let unread = |reason| Record { reason: Some(reason), ..Record::blank() };
+        let record = match query {
+            None => Record { findings: Vec::new(), ..self.record(text, findings, Vec::new()) },
+            Some(Ok(program)) => self.verifier.execute(&program, self.world),
+            Some(Err(reason)) => unread(reason),
+        };
+        Ok(Record { mentions, factual: true, ..record }.about(Task::Ask.input(text)))
+    }
+
     /// The passage starts at `offset` in `claim`.
     fn passage(
         &mut self,
@@ -96,14 +112,29 @@ impl<'a> Reader<'a> {
         offset: usize,
         claim: &str,
     ) -> Result<(Vec<Finding>, Vec<MentionRecord>), Error> {
-        let (verifier, world) = (self.verifier, self.world);
+        let statements = self.statements(passage)?;
+        Ok(self.found(statements, passage.text, offset, claim))
+    }
+
+    fn statements(&mut self, passage: &Passage<'_>) -> Result<Statements, Error> {
+        let verifier = self.verifier;
         let run = |program: &Program| match verifier.execute(program, World::Open).verdict {
             Some(Verdict::Supported) => Run::True,
             Some(Verdict::Refuted) => Run::False,
             Some(Verdict::Error) => Run::Failed,
             _ => Run::Unknown,
         };
-        let statements = self.answer.read(passage, &run)?;
+        Ok(self.answer.read(passage, &run)?)
+    }
+
+    fn found(
+        &self,
+        statements: Statements,
+        text: &str,
+        offset: usize,
+        claim: &str,
+    ) -> (Vec<Finding>, Vec<MentionRecord>) {
+        let (verifier, world) = (self.verifier, self.world);
         let findings = statements.facts.into_iter().map(|Statement { span, plan }| {
             let span = [offset + span.start, offset + span.end];
             let Check { program, sought, title } = match plan {
@@ -115,11 +146,11 @@ impl<'a> Reader<'a> {
             Finding::new(claim, span, run, actual)
         });
         let mentions = statements.names.into_iter().map(|(span, nodes)| MentionRecord {
-            text: passage.text[span.clone()].to_owned(),
+            text: text[span.clone()].to_owned(),
             span: [offset + span.start, offset + span.end],
             nodes,
         });
-        Ok((findings.collect(), mentions.collect()))
+        (findings.collect(), mentions.collect())
     }
 
     fn record(&self, claim: &str, findings: Vec<Finding>, mentions: Vec<MentionRecord>) -> Record {
@@ -146,9 +177,7 @@ fn actual(run: &Record, sought: Sought, title: Option<&str>) -> Option<String> {
     let cells = run.evidence.iter().filter(|[_, own, _]| title.is_none_or(|title| own == title));
     match sought {
         Sought::Cell => listed(cells.map(|[_, _, cell]| cell.clone()).collect()),
-        Sought::Cells => {
-            listed(cells.map(|[row, _, cell]| format!("{cell} ({row})")).collect())
-        }
+        Sought::Cells => listed(cells.map(|[row, _, cell]| format!("{cell} ({row})")).collect()),
         Sought::Number => numbers.next(),
         Sought::Share => Some(format!("{} of {}", numbers.next()?, numbers.next()?)),
         Sought::Rank => {

@@ -68,6 +68,8 @@ const PARTS: [(&str, f64); 6] =
 const JOINS: [&str; 10] = ["and", "to", "or", "vs", "vs.", "versus", "against", "-", "–", "/"];
 /// How far "about" reaches, and how far it may be stretched before a value is plainly wrong.
 const ABOUT: [f64; 2] = [0.05, 0.1];
+/// The same in half steps of the last digit: "about 8.3" is not 8.7.
+const ABOUT_STEPS: [f64; 2] = [5.0, 7.0];
 const NEARLY: [f64; 2] = [0.1, 0.15];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +131,13 @@ impl Amount {
         let (reach, slack) = (size * NEARLY[at], if is_loose { size * 0.02 } else { 0.0 });
         match self.bound {
             Bound::Exactly | Bound::UpTo => vec![(Equal, value(number, written))],
-            Bound::About => vec![(Equal, value(number, (size * ABOUT[at]).max(digit).max(round)))],
+            Bound::About => vec![(
+                Equal,
+                value(
+                    number,
+                    (size * ABOUT[at]).min(self.roundness() * ABOUT_STEPS[at]).max(digit).max(round),
+                ),
+            )],
             Bound::Nearly => {
                 vec![(AtLeast, value(number - reach, 0.0)), (AtMost, value(number + slack, 0.0))]
             }

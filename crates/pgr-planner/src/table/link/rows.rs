@@ -197,7 +197,11 @@ fn described(
         for run in parts.windows(length) {
             let found = graph.find_words(&run.join(" "), MOST_TRIED)?;
             let mut rows = sheet.rows_among(&found)?;
-            for column in sheet.columns.iter().filter(|column| !column.is_ordered() && !column.is_nameless && column.refers_to.is_none()) {
+            for column in sheet
+                .columns
+                .iter()
+                .filter(|column| !column.is_ordered() && !column.is_nameless && column.refers_to.is_none())
+            {
                 if rows.is_empty() {
                     let edges =
                         graph.edges(&found, column.about.relation, Direction::Backward, MOST_TRIED)?;

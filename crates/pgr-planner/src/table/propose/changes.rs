@@ -16,22 +16,33 @@ const FAINT: f32 = 0.05;
 
 impl Proposer<'_> {
     /// "Up 11% on 2022". Several rows on a side are summed, which is a guess.
-    pub(super) fn change(&self, fact: &Fact, column: usize, order: Ordering) -> Result<Ways<Says>, GraphError> {
+    pub(super) fn change(
+        &self,
+        fact: &Fact,
+        column: usize,
+        order: Ordering,
+    ) -> Result<Ways<Says>, GraphError> {
         let margins = self.margins(fact, column, order)?;
         Ok(then(self.named_subjects(fact), |things| {
-            let Ok([rows]) = <[_; 1]>::try_from(Vec::from_iter(things.iter().map(|&thing| self.in_time(thing, column)))) else {
+            let Ok([rows]) =
+                <[_; 1]>::try_from(Vec::from_iter(things.iter().map(|&thing| self.in_time(thing, column))))
+            else {
                 return unread("it is unclear whose change this is");
             };
             then(self.periods(fact, column, &rows, |link| link.within), |later| {
                 let mut bases = self.periods(fact, column, &rows, |link| link.having);
                 bases.retain(|(_, base)| base.as_ref().is_ok_and(|base| *base != later));
                 let unsaid = (1.0 - bases.iter().map(|(odds, _)| odds).sum::<f32>()).max(FAINT);
-                bases.push((unsaid, before(&rows, &later).ok_or_else(|| "it is unclear since when".to_owned())));
+                bases.push((
+                    unsaid,
+                    before(&rows, &later).ok_or_else(|| "it is unclear since when".to_owned()),
+                ));
                 then(bases, |base| {
                     let is_guess = later.len() > 1 || base.len() > 1;
                     let [own, other] = [&later, &base].map(|rows| self.total(rows, column));
                     then(margins.clone(), |margin| {
-                        let claim = Claim::Beside { own: own.clone(), column, order, other: other.clone(), margin };
+                        let claim =
+                            Claim::Beside { own: own.clone(), column, order, other: other.clone(), margin };
                         sure(if is_guess { Says::Guess(claim) } else { Says::Claim(claim) })
                     })
                 })
@@ -42,7 +53,10 @@ impl Proposer<'_> {
     fn total(&self, rows: &[Row], column: usize) -> Other {
         match rows {
             [row] => Other::Row(row.clone()),
-            _ => Other::Summary(Aggregate::Sum, Scope::listed(self.sheet().columns[column].naming, rows.to_vec())),
+            _ => Other::Summary(
+                Aggregate::Sum,
+                Scope::listed(self.sheet().columns[column].naming, rows.to_vec()),
+            ),
         }
     }
 
@@ -51,12 +65,17 @@ impl Proposer<'_> {
         let periods = &self.sheet().columns[column].periods;
         let of_link = |link: &Link| {
             let (_, condition): &(f32, Condition) = self.given.get(&link.condition)?.condition.as_ref()?;
-            let kept = rows.iter().filter(|row| periods.contains(&condition.column) && self.meets(row, condition));
+            let kept =
+                rows.iter().filter(|row| periods.contains(&condition.column) && self.meets(row, condition));
             let kept = Vec::from_iter(kept.cloned());
             (1..=MOST_LISTED).contains(&kept.len()).then_some((odds(link), Ok(kept)))
         };
         let ways = Vec::from_iter(fact.links.iter().filter(|link| odds(link) > FAINT).filter_map(of_link));
-        if ways.is_empty() { vec![(0.3, Err("it is unclear which period this is about".to_owned()))] } else { ways }
+        if ways.is_empty() {
+            vec![(0.3, Err("it is unclear which period this is about".to_owned()))]
+        } else {
+            ways
+        }
     }
 
     /// The periods before those of `later`, which are one thing's.
@@ -70,19 +89,26 @@ impl Proposer<'_> {
         let when = |row: &Row| -> Option<Vec<(i64, String)>> {
             let of_column = |&period: &usize| {
                 let relation = sheet.columns[period].about.relation;
-                let edge = self.noted(sheet.graph.edges(&[row.node], relation, Direction::Forward, 1))?.pop()?;
+                let edge =
+                    self.noted(sheet.graph.edges(&[row.node], relation, Direction::Forward, 1))?.pop()?;
                 let node = self.noted(sheet.graph.nodes(&[edge.tail]))?.pop()?;
                 match node.value {
                     Some(Value::Number(number)) => Some((number as i64, String::new())),
                     Some(date @ Value::Date(_)) => Some((0, date.to_string())),
                     // "2020-Q1" sorts as it is written, and "March" does not.
-                    _ => (!node.spelling.contains(' ') && node.spelling.ends_with(char::is_numeric)).then_some((0, node.spelling)),
+                    _ => (!node.spelling.contains(' ') && node.spelling.ends_with(char::is_numeric))
+                        .then_some((0, node.spelling)),
                 }
             };
             own.periods.iter().map(of_column).collect()
         };
-        let rows = self.rows.candidates(thing).iter().filter(|_| self.rows.naming(thing) == own.naming && !own.periods.is_empty());
-        let mut timed = rows.map(|row| Some((when(row)?, row.clone()))).collect::<Option<Vec<_>>>().unwrap_or_default();
+        let rows = self
+            .rows
+            .candidates(thing)
+            .iter()
+            .filter(|_| self.rows.naming(thing) == own.naming && !own.periods.is_empty());
+        let mut timed =
+            rows.map(|row| Some((when(row)?, row.clone()))).collect::<Option<Vec<_>>>().unwrap_or_default();
         timed.sort_by(|a, b| a.0.cmp(&b.0));
         timed.into_iter().map(|(_, row)| row).collect()
     }

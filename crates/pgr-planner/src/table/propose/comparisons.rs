@@ -80,7 +80,13 @@ impl Proposer<'_> {
         let mut ways = then(self.single_subjects(fact, column), |rows| {
             then(self.scopes(fact, column), |scope| {
                 then(margins.clone(), |margin| {
-                    sure(beside(&rows, column, order, &Other::Summary(Aggregate::Mean, scope.clone()), &margin))
+                    sure(beside(
+                        &rows,
+                        column,
+                        order,
+                        &Other::Summary(Aggregate::Mean, scope.clone()),
+                        &margin,
+                    ))
                 })
             })
         });
@@ -204,7 +210,9 @@ impl Proposer<'_> {
         let mut scopes = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column));
         if has_figure {
             let own = self.own_scopes(fact, column).into_iter();
-            let own = Vec::from_iter(own.filter(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.rows.len() != 1)));
+            let own = Vec::from_iter(
+                own.filter(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.rows.len() != 1)),
+            );
             // The figure is then the extreme of the thing's own rows, which is why it is not one row.
             ways.retain(|(_, way)| way.is_ok() || own.is_empty());
             scopes.extend(own);
@@ -239,8 +247,5 @@ fn beside(rows: &[Row], column: usize, order: Ordering, other: &Other, margin: &
 
 fn with_value(claim: Claim, row: &Row, column: usize, test: Option<Test>) -> Claim {
     let Some(test) = test else { return claim };
-    Claim::All(vec![
-        claim,
-        Claim::Cell { row: row.clone(), condition: Condition::new(column, test, false) },
-    ])
+    Claim::All(vec![claim, Claim::Cell { row: row.clone(), condition: Condition::new(column, test, false) }])
 }

@@ -86,9 +86,11 @@ impl<'a> Proposer<'a> {
     pub(super) fn condition(&self, fact: &Fact) -> Result<Given, GraphError> {
         let mut given = self.words.condition(fact)?;
         if let (Operation::Link, Some(column)) = (fact.operation(), fact.column()) {
-            let others = then(self.other_things(fact, &[]), |thing| vec![(1.0, self.leading_to(column, thing))]);
+            let others =
+                then(self.other_things(fact, &[]), |thing| vec![(1.0, self.leading_to(column, thing))]);
             let others = others.into_iter().filter_map(|(odds, condition)| Some((odds, condition.ok()?)));
-            given.condition = others.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(odds, own)| (odds.max(LISTED), own));
+            given.condition =
+                others.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(odds, own)| (odds.max(LISTED), own));
         }
         Ok(given)
     }
@@ -124,7 +126,8 @@ impl<'a> Proposer<'a> {
         let is_unsaid = |column| self.reading.facts.iter().all(|fact| fact.column() != Some(column));
         let given = given.filter(|(_, (_, condition))| is_listed && is_unsaid(condition.column));
         let table = self.rows.naming(name.row);
-        let given = given.filter_map(|(odds, (sureness, own))| Some((odds, (sureness, self.seen_from(table, &own)?))));
+        let given = given
+            .filter_map(|(odds, (sureness, own))| Some((odds, (sureness, self.seen_from(table, &own)?))));
         let (odds, conditions): (Vec<f32>, Vec<(f32, Condition)>) = given.unzip();
         let sureness: f32 = odds.iter().chain(conditions.iter().map(|(sureness, _)| sureness)).product();
         let conditions = self.alternatives_joined(conditions.into_iter().map(|(_, condition)| condition));
@@ -160,7 +163,9 @@ impl<'a> Proposer<'a> {
                 vec![(1.0, Err("pgr cannot work this out from the columns".to_owned()))]
             }
             Operation::Link => return self.link(fact, column),
-            Operation::Count if kind == ColumnKind::Quantity && !is_naming && fact.likeliest_subject() != Subject::Set => {
+            Operation::Count
+                if kind == ColumnKind::Quantity && !is_naming && fact.likeliest_subject() != Subject::Set =>
+            {
                 return self.of_test(fact, column, Operation::Is);
             }
             Operation::More | Operation::Less if !self.sheet().columns[column].periods.is_empty() => {
@@ -169,7 +174,9 @@ impl<'a> Proposer<'a> {
                 let beside = if named.clone().min() == named.max() { 0.1 } else { 0.8 };
                 return Ok(then(vec![(beside, Ok(true)), (1.0 - beside, Ok(false))], |is_beside| {
                     let ways = match is_beside {
-                        true => self.beside_a_row(fact, column, operation).map(|ways| then(ways, |claim| sure(Says::Claim(claim)))),
+                        true => self
+                            .beside_a_row(fact, column, operation)
+                            .map(|ways| then(ways, |claim| sure(Says::Claim(claim)))),
                         false => self.change(fact, column, order),
                     };
                     self.noted(ways).unwrap_or_default()
@@ -190,7 +197,8 @@ impl<'a> Proposer<'a> {
     fn of_test(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Says>, GraphError> {
         let tests = self.words.tests(fact, column, operation, false)?;
         Ok(then(tests, |Tested { condition, is_guess }| {
-            let mut ways = then(self.subjects(fact, column), |things| self.of_rows(fact, &things, &condition, is_guess));
+            let mut ways =
+                then(self.subjects(fact, column), |things| self.of_rows(fact, &things, &condition, is_guess));
             ways.push((fact.subject(Subject::Set), self.as_condition(fact)));
             ways
         }))
@@ -205,7 +213,12 @@ impl<'a> Proposer<'a> {
         let of_thing = |rows: &Vec<Row>| match &rows[..] {
             [row] => cell(row),
             // One of its sub-records is enough, but a denial is of them all.
-            [first, ..] if !first.ties.is_empty() && !is_measure && own.periods.is_empty() && own.about.kind != ColumnKind::Flag => {
+            [first, ..]
+                if !first.ties.is_empty()
+                    && !is_measure
+                    && own.periods.is_empty()
+                    && own.about.kind != ColumnKind::Flag =>
+            {
                 (if condition.is_denied { Claim::All } else { Claim::Any })(rows.iter().map(cell).collect())
             }
             _ => Claim::Whichever(rows.iter().map(cell).collect()),
@@ -216,7 +229,8 @@ impl<'a> Proposer<'a> {
             // A figure for a thing with many rows may be their total.
             [rows] if is_figure && rows.len() > 1 => {
                 let (scope, test) = (Scope::listed(own.naming, rows.clone()), condition.test.clone());
-                let summary = |function| Claim::Summary { function, column, scope: scope.clone(), test: test.clone() };
+                let summary =
+                    |function| Claim::Summary { function, column, scope: scope.clone(), test: test.clone() };
                 let (sum, mean) = (summary(Aggregate::Sum), summary(Aggregate::Mean));
                 vec![(0.4, Ok(Says::Guess(claim))), (0.5, Ok(Says::Guess(sum))), (0.1, Ok(Says::Guess(mean)))]
             }

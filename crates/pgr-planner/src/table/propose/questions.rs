@@ -7,8 +7,8 @@ use pgr_graph::{ColumnKind, GraphError};
 use pgr_program::{Aggregate, Comparison, Order};
 
 use super::{FAINT, Proposer, Ways, sure, then, unread};
-use crate::table::claim::{Claim, Other, Scope};
 use crate::table::choose::Says;
+use crate::table::claim::{Claim, Other, Scope};
 use crate::table::query::{Place, Query};
 
 /// The share of the odds that a reading needs. No run can bear it out, as one can a claim.
@@ -23,7 +23,10 @@ impl Proposer<'_> {
     pub(in crate::table) fn query(&self) -> Result<Option<Result<Query, String>>, GraphError> {
         let key = pgr_graph::name_key(self.words.passage.text);
         let opens = AUXILIARIES.split(' ').any(|word| key.split(' ').next() == Some(word));
-        if opens && !crate::table::link::has_any(&key, &REQUESTS) && self.likeliest(&[Operation::What]).is_none() {
+        if opens
+            && !crate::table::link::has_any(&key, &REQUESTS)
+            && self.likeliest(&[Operation::What]).is_none()
+        {
             return Ok(None);
         }
         let mut readings: Vec<(f32, Result<Query, String>)> = Vec::new();
@@ -51,7 +54,8 @@ impl Proposer<'_> {
         let (wanted, figure) = (self.likeliest(&[What]), self.likeliest(&worked_out));
         let is_left = |fact: &&Fact| {
             let is_used = [wanted, figure].iter().flatten().any(|used| used.id == fact.id);
-            let is_twin = figure.is_some_and(|used| (used.column(), used.operation()) == (fact.column(), fact.operation()));
+            let is_twin = figure
+                .is_some_and(|used| (used.column(), used.operation()) == (fact.column(), fact.operation()));
             !is_used && !is_twin && self.given.get(&fact.id).is_none_or(|given| given.condition.is_none())
         };
         if let Some(fact) = self.reading.facts.iter().find(is_left) {
@@ -66,7 +70,9 @@ impl Proposer<'_> {
                 let found = match (operation, wanted.filter(|wanted| wanted.id != fact.id)) {
                     (What, None) => self.cells(fact, column),
                     (Max | Min, Some(wanted)) => self.at_the_extreme(wanted, fact, column, operation),
-                    (Count | Share | Sum | Mean | Max | Min | More | Less, None) => self.figure(fact, column, operation)?,
+                    (Count | Share | Sum | Mean | Max | Min | More | Less, None) => {
+                        self.figure(fact, column, operation)?
+                    }
                     _ => vec![(0.3, Err("pgr cannot work this out from the columns".to_owned()))],
                 };
                 ways.extend(found.into_iter().map(|(further, way)| (odds * own * further, way)));
@@ -78,9 +84,11 @@ impl Proposer<'_> {
     /// A question's conditions all limit what it asks for, and a row that it names is their owner.
     fn asked_scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
         let naming = self.sheet().columns[column].naming;
-        let given = self.reading.facts.iter().filter(|other| other.id != fact.id && other.operation().is_test());
+        let given =
+            self.reading.facts.iter().filter(|other| other.id != fact.id && other.operation().is_test());
         let given = given.filter_map(|other| self.given.get(&other.id)?.condition.as_ref());
-        let Some(conditions) = given.map(|(_, own)| self.seen_from(naming, own)).collect::<Option<Vec<_>>>() else {
+        let Some(conditions) = given.map(|(_, own)| self.seen_from(naming, own)).collect::<Option<Vec<_>>>()
+        else {
             return unread("its conditions are about unrelated tables");
         };
         let conditions = self.alternatives_joined(conditions);
@@ -98,8 +106,14 @@ impl Proposer<'_> {
         let own = &self.sheet().columns[column];
         let is_linked = self.likeliest(&[Operation::Link]).is_some();
         if self.reading.names.is_empty() || is_linked || fact.likeliest_subject() == Subject::Set {
-            let column_of = Some(column).filter(|_| column != own.naming || own.is_nameless || !own.periods.is_empty());
-            let is_limited = |scope: &Scope| own.rows == 1 || !scope.conditions.is_empty() || scope.of.is_some() || self.reading.names.is_empty();
+            let column_of =
+                Some(column).filter(|_| column != own.naming || own.is_nameless || !own.periods.is_empty());
+            let is_limited = |scope: &Scope| {
+                own.rows == 1
+                    || !scope.conditions.is_empty()
+                    || scope.of.is_some()
+                    || self.reading.names.is_empty()
+            };
             return then(self.asked_scopes(fact, column), |scope| match is_limited(&scope) {
                 true => sure(Query::Of { scope, column: column_of, place: None }),
                 false => unread("it is unclear which rows are asked for"),
@@ -108,7 +122,9 @@ impl Proposer<'_> {
         then(self.subjects(fact, column), |things| {
             let rows = things.concat();
             match &rows[..] {
-                [row] if column == own.naming && row.ties.is_empty() => unread("it is unclear what is asked for"),
+                [row] if column == own.naming && row.ties.is_empty() => {
+                    unread("it is unclear what is asked for")
+                }
                 // The figure for a year of quarters is their total or their mean.
                 [_, _, ..] if things.len() == 1 && own.about.kind == ColumnKind::Quantity => {
                     vec![(1.0, Err(format!("it may be about any of {} rows", rows.len())))]
@@ -125,9 +141,14 @@ impl Proposer<'_> {
         }
         let order = if operation == Operation::Max { Order::Highest } else { Order::Lowest };
         let several = self.words.amounts.iter().find(|amount| {
-            amount.unit.is_none() && amount.number >= 2.0 && self.reading.facts.iter().all(|other| {
-                other.id == wanted.id || other.id == fact.id || !crate::table::link::overlap(&other.span, &amount.span)
-            }) && self.reading.names.is_empty()
+            amount.unit.is_none()
+                && amount.number >= 2.0
+                && self.reading.facts.iter().all(|other| {
+                    other.id == wanted.id
+                        || other.id == fact.id
+                        || !crate::table::link::overlap(&other.span, &amount.span)
+                })
+                && self.reading.names.is_empty()
         });
         let at = match (self.place(fact), several) {
             (Some(place), _) => (Comparison::Equal, place),
@@ -140,7 +161,8 @@ impl Proposer<'_> {
             route.map_or((odds, Err("pgr cannot rank groups of rows".to_owned())), |_| (odds, Ok(shown)))
         });
         then(columns.collect(), |shown| {
-            let shown = Some(shown).filter(|&shown| shown != naming || !sheet.columns[shown].periods.is_empty());
+            let shown =
+                Some(shown).filter(|&shown| shown != naming || !sheet.columns[shown].periods.is_empty());
             then(self.asked_scopes(fact, column), |scope| {
                 sure(Query::Of { scope, column: shown, place: Some(Place { column, order, at }) })
             })
@@ -150,16 +172,25 @@ impl Proposer<'_> {
     fn figure(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Query>, GraphError> {
         let own = &self.sheet().columns[column];
         let function = match operation {
-            Operation::Count if own.about.kind == ColumnKind::Quantity && !self.reading.names.is_empty() && column != own.naming => {
+            Operation::Count
+                if own.about.kind == ColumnKind::Quantity
+                    && !self.reading.names.is_empty()
+                    && column != own.naming =>
+            {
                 return Ok(self.cells(fact, column));
             }
             Operation::Count => {
                 let is_shared = own.about.distinct < own.rows || own.about.kind == ColumnKind::List;
                 let is_named = own.naming == column && own.periods.is_empty();
-                let values_of = Some(column).filter(|_| is_shared && !is_named && own.about.kind != ColumnKind::Flag);
-                return Ok(then(self.asked_scopes(fact, column), |scope| match (&scope.rows[..], own.refers_to) {
-                    ([_], _) if own.about.kind != ColumnKind::List => unread("it is unclear what is counted"),
-                    _ => sure(Query::Count { values_of, scope }),
+                let values_of =
+                    Some(column).filter(|_| is_shared && !is_named && own.about.kind != ColumnKind::Flag);
+                return Ok(then(self.asked_scopes(fact, column), |scope| {
+                    match (&scope.rows[..], own.refers_to) {
+                        ([_], _) if own.about.kind != ColumnKind::List => {
+                            unread("it is unclear what is counted")
+                        }
+                        _ => sure(Query::Count { values_of, scope }),
+                    }
                 }));
             }
             Operation::Share => {
@@ -168,7 +199,9 @@ impl Proposer<'_> {
                     false => sure(Query::Share { part, whole }),
                 }));
             }
-            _ if !own.is_ordered() => return Ok(unread(format!("{:?} holds no numbers or dates", own.about.title))),
+            _ if !own.is_ordered() => {
+                return Ok(unread(format!("{:?} holds no numbers or dates", own.about.title)));
+            }
             Operation::More | Operation::Less => return self.gap(fact, column, operation),
             Operation::Sum => Aggregate::Sum,
             Operation::Mean => Aggregate::Mean,

@@ -21,7 +21,8 @@ impl Proposer<'_> {
             return Ok(own.to_vec());
         }
         let title = &sheet.columns[column].about.title;
-        let (mut nodes, tie) = self.reach(thing, table).ok_or_else(|| format!("{name:?} has no {title:?}"))?;
+        let (mut nodes, tie) =
+            self.reach(thing, table).ok_or_else(|| format!("{name:?} has no {title:?}"))?;
         let mut ties = vec![tie];
         for other in self.context(fact, thing, table) {
             if let Some((theirs, tie)) = self.reach(other, table) {
@@ -30,8 +31,11 @@ impl Proposer<'_> {
             }
         }
         let nodes = self.noted(sheet.graph.nodes(&nodes).map(|found| nodes.into_iter().zip(found)));
-        let rows = nodes.into_iter().flatten().map(|(id, node)| Row { ties: ties.clone(), ..Row::of(id, node) });
-        Some(Vec::from_iter(rows)).filter(|rows| !rows.is_empty()).ok_or_else(|| format!("{name:?} has no {title:?} here"))
+        let rows =
+            nodes.into_iter().flatten().map(|(id, node)| Row { ties: ties.clone(), ..Row::of(id, node) });
+        Some(Vec::from_iter(rows))
+            .filter(|rows| !rows.is_empty())
+            .ok_or_else(|| format!("{name:?} has no {title:?} here"))
     }
 
     fn reach(&self, thing: usize, table: usize) -> Option<(Vec<NodeId>, Tie)> {
@@ -47,7 +51,8 @@ impl Proposer<'_> {
         let sheet = self.sheet();
         let is_parent = |other: usize| {
             let route = sheet.route(table, self.rows.naming(other));
-            !self.rows.candidates(other).is_empty() && route.is_some_and(|route| route.hops() == 1 && !route.spreads())
+            !self.rows.candidates(other).is_empty()
+                && route.is_some_and(|route| route.hops() == 1 && !route.spreads())
         };
         if !sheet.columns[table].is_nameless {
             return Vec::new();
@@ -75,7 +80,8 @@ impl Proposer<'_> {
             then(self.other_things(fact, &things), |other| {
                 let others = self.listed_with(other).into_iter().filter(|other| !things.contains(other));
                 let pairs = others.flat_map(|other| things.iter().map(move |&thing| (thing, other)));
-                let claims: Result<Vec<_>, _> = pairs.map(|(thing, other)| self.tied(thing, column, other)).collect();
+                let claims: Result<Vec<_>, _> =
+                    pairs.map(|(thing, other)| self.tied(thing, column, other)).collect();
                 claims.map_or_else(unread, |claims| sure(Says::Claim(Claim::all(claims))))
             })
         });
@@ -86,8 +92,15 @@ impl Proposer<'_> {
     /// The tables settle the direction where they can.
     fn tied(&self, thing: usize, column: usize, other: usize) -> Result<Claim, String> {
         let (sheet, own) = (self.sheet(), &self.sheet().columns[column]);
-        let is_target = |thing: usize| own.refers_to == Some(self.rows.naming(thing)) && !self.rows.candidates(thing).is_empty();
-        let (thing, other) = if is_target(thing) && !is_target(other) && !self.rows.candidates(other).is_empty() { (other, thing) } else { (thing, other) };
+        let is_target = |thing: usize| {
+            own.refers_to == Some(self.rows.naming(thing)) && !self.rows.candidates(thing).is_empty()
+        };
+        let (thing, other) =
+            if is_target(thing) && !is_target(other) && !self.rows.candidates(other).is_empty() {
+                (other, thing)
+            } else {
+                (thing, other)
+            };
         let [row] = self.rows.candidates(thing) else { return Err(self.not_one(thing)) };
         let condition = self.leading_to(column, other)?;
         let condition = self.seen_from(self.rows.naming(thing), &condition);
@@ -104,7 +117,8 @@ impl Proposer<'_> {
                 rows.iter().map(|row| row.key.clone()).collect()
             }
             None if !own.is_ordered() && own.about.kind != ColumnKind::Flag && column != own.naming => {
-                let found = self.noted(crate::table::link::cells::find(self.sheet(), column, self.rows.name(thing)));
+                let found =
+                    self.noted(crate::table::link::cells::find(self.sheet(), column, self.rows.name(thing)));
                 found.flatten().ok_or_else(|| self.stranger(thing))?.1
             }
             _ if rows.is_empty() => return Err(self.stranger(thing)),

@@ -84,9 +84,13 @@ impl Proposer<'_> {
         for link in self.links(fact) {
             let given = self.given.get(&link.condition).and_then(|given| given.condition.as_ref());
             let given = given.and_then(|(sureness, own)| Some((*sureness, self.seen_from(naming, own)?)));
-            let is_same = |(known, _): &&mut Linked| known.as_ref().zip(given.as_ref()).is_some_and(|(a, b)| a.1.is_same(&b.1));
+            let is_same = |(known, _): &&mut Linked| {
+                known.as_ref().zip(given.as_ref()).is_some_and(|(a, b)| a.1.is_same(&b.1))
+            };
             match links.iter_mut().find(is_same) {
-                Some(known) if known.1.within + known.1.having < link.within + link.having => *known = (given, link),
+                Some(known) if known.1.within + known.1.having < link.within + link.having => {
+                    *known = (given, link)
+                }
                 Some(_) => {}
                 None => links.push((given, link)),
             }
@@ -98,8 +102,10 @@ impl Proposer<'_> {
                 let Some((sureness, condition)) = &given else {
                     return vec![without, (within + having, Err(unclear()))];
                 };
-                let is_single = matches!(condition.test, Test::OneOf(_)) && self.sheet().columns[condition.column].about.kind != ColumnKind::List;
-                let twins = || limits.sources.iter().filter(|(column, _)| is_single && *column == condition.column);
+                let is_single = matches!(condition.test, Test::OneOf(_))
+                    && self.sheet().columns[condition.column].about.kind != ColumnKind::List;
+                let twins =
+                    || limits.sources.iter().filter(|(column, _)| is_single && *column == condition.column);
                 let is_apart = twins().next().is_some() && twins().all(|(_, other)| other.abs_diff(id) > 1);
                 let fit = if is_apart { APART } else { 1.0 };
                 limits.sources.push((condition.column, id));
@@ -107,7 +113,12 @@ impl Proposer<'_> {
                 all.within.push(condition.clone());
                 counted.having.push(condition.clone());
                 let misread = (fit * (within + having) * (1.0 - sureness), Err(unclear()));
-                vec![without, (fit * within * sureness, Ok(all)), (fit * having * sureness, Ok(counted)), misread]
+                vec![
+                    without,
+                    (fit * within * sureness, Ok(all)),
+                    (fit * having * sureness, Ok(counted)),
+                    misread,
+                ]
             });
             ways.sort_by(|a, b| b.0.total_cmp(&a.0));
             let dropped = ways.drain(BEAM.min(ways.len())..).map(|(odds, _)| odds).sum();
@@ -144,7 +155,7 @@ impl Proposer<'_> {
                     naming,
                     conditions,
                     rows: rows.clone(),
- of: None,
+                    of: None,
                 }))
             })
         })
@@ -181,8 +192,11 @@ impl Proposer<'_> {
         let is_alike = things.iter().all(|&thing| self.rows.naming(thing) == table);
         let Some(route) = sheet.route(table, naming).filter(|route| route.spreads() && is_alike) else {
             let rows = things.iter().map(|&thing| self.narrowed(fact, thing, column));
-            let rows = Some(rows.collect::<Result<Vec<_>, _>>()?.concat()).filter(|rows| rows.len() <= MOST_LISTED);
-            return rows.map(|rows| Scope::listed(naming, rows)).ok_or_else(|| "it ranges over too many named rows".to_owned());
+            let rows =
+                Some(rows.collect::<Result<Vec<_>, _>>()?.concat()).filter(|rows| rows.len() <= MOST_LISTED);
+            return rows
+                .map(|rows| Scope::listed(naming, rows))
+                .ok_or_else(|| "it ranges over too many named rows".to_owned());
         };
         let key = |&thing: &usize| match self.rows.candidates(thing) {
             [row] => Ok(row.key.clone()),

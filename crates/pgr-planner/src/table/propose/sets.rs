@@ -10,7 +10,8 @@ use crate::table::claim::{Claim, Condition, Row, Scope, Test};
 use crate::table::link::amounts::{Amount, Bound};
 use crate::table::link::has_any;
 
-const EXCEPTS: [&str; 7] = [" except", " apart from", " other than", " aside from", " with the exception", " bar ", "ll but "];
+const EXCEPTS: [&str; 7] =
+    [" except", " apart from", " other than", " aside from", " with the exception", " bar ", "ll but "];
 
 impl Proposer<'_> {
     pub(super) fn summary(
@@ -76,18 +77,29 @@ impl Proposer<'_> {
                 sure(Claim::all(self.apiece(scope).into_iter().map(count).collect()))
             })
         };
-        let mut ways = then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), of_scope);
+        let mut ways =
+            then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), of_scope);
         let mut belonging = self.own_scopes(fact, column);
         belonging.retain(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.of.is_some()));
         if belonging.is_empty() {
             ways.extend(then(self.single_subjects(fact, column), |rows| {
-                let claims = rows.iter().map(|row| self.count_of_row(row, column, &amount)).collect::<Option<Vec<_>>>();
-                claims.map_or_else(|| unread("it is unclear what is counted"), |claims| sure(Claim::all(claims)))
+                let claims = rows
+                    .iter()
+                    .map(|row| self.count_of_row(row, column, &amount))
+                    .collect::<Option<Vec<_>>>();
+                claims.map_or_else(
+                    || unread("it is unclear what is counted"),
+                    |claims| sure(Claim::all(claims)),
+                )
             }));
         }
         ways.extend(then(belonging, of_scope));
         // "All but one" counts the exceptions.
-        let says = if amount.is_incidental && self.words.follows(fact, &["but"]) { Says::Guess } else { Says::Claim };
+        let says = if amount.is_incidental && self.words.follows(fact, &["but"]) {
+            Says::Guess
+        } else {
+            Says::Claim
+        };
         then(ways, |claim| sure(says(claim)))
     }
 
@@ -156,7 +168,8 @@ impl Proposer<'_> {
     /// How many rows are excepted, there or in "all but two".
     fn exceptions(&self, fact: &Fact) -> Option<f64> {
         let start = self.exception_start().filter(|&start| start.abs_diff(fact.span.end) < 60)?;
-        let stated = self.words.amounts.iter().find(|amount| (start..start + 12).contains(&amount.span.start));
+        let stated =
+            self.words.amounts.iter().find(|amount| (start..start + 12).contains(&amount.span.start));
         Some(stated.map_or(self.excepted().len() as f64, |amount| amount.number))
     }
 

@@ -38,12 +38,16 @@ impl Proposer<'_> {
     pub(super) fn named_subjects(&self, fact: &Fact) -> Ways<Vec<usize>> {
         let (one, several) = (fact.subject(Subject::One), fact.subject(Subject::Several));
         if fact.rows.is_empty() {
-            return vec![((one + several) * UNNAMED, Err("it is unclear which row this is about".to_owned()))];
+            return vec![(
+                (one + several) * UNNAMED,
+                Err("it is unclear which row this is about".to_owned()),
+            )];
         }
         let mut ways: Ways<Vec<usize>> =
             fact.rows.iter().map(|odds| (one * odds.subject, Ok(vec![odds.row]))).collect();
         let excepted = self.excepted();
-        let groups = groups(&Vec::from_iter(fact.rows.iter().filter(|odds| !excepted.contains(&odds.row)).copied()));
+        let groups =
+            groups(&Vec::from_iter(fact.rows.iter().filter(|odds| !excepted.contains(&odds.row)).copied()));
         if groups.is_empty() {
             ways.push((several, Err("it is unclear which rows this is about".to_owned())));
         }
@@ -97,7 +101,9 @@ impl Proposer<'_> {
             self.rows_in(fact, *thing, column).is_ok_and(|rows| rows.iter().any(|row| subjects.contains(row)))
         };
         let subjects = Vec::from_iter(fact.rows.iter().map(|odds| odds.row).filter(is_subject));
-        then(self.other_things(fact, &subjects), |thing| vec![(1.0, self.narrowed(fact, thing, column).and_then(single))])
+        then(self.other_things(fact, &subjects), |thing| {
+            vec![(1.0, self.narrowed(fact, thing, column).and_then(single))]
+        })
     }
 
     /// In a table of one row, nothing else can be meant.
@@ -115,8 +121,13 @@ impl Proposer<'_> {
         for condition in self.telling(fact) {
             let of = &self.sheet().columns[condition.column];
             // A sub-record or a period that is not there is not to be replaced by another.
-            let picks = own.periods.contains(&condition.column) || (own.is_nameless && condition.column == own.naming);
-            if (rows.len() > 1 || picks) && of.naming == own.naming && condition.column != column && !used.contains(&condition.column) {
+            let picks = own.periods.contains(&condition.column)
+                || (own.is_nameless && condition.column == own.naming);
+            if (rows.len() > 1 || picks)
+                && of.naming == own.naming
+                && condition.column != column
+                && !used.contains(&condition.column)
+            {
                 used.push(condition.column);
                 let kept = self.meeting(&rows, condition);
                 if !kept.is_empty() {
@@ -126,7 +137,11 @@ impl Proposer<'_> {
                 }
             }
         }
-        if rows.len() > MOST_LISTED { Err(format!("it may be about any of {} rows", rows.len())) } else { Ok(rows) }
+        if rows.len() > MOST_LISTED {
+            Err(format!("it may be about any of {} rows", rows.len()))
+        } else {
+            Ok(rows)
+        }
     }
 
     fn meeting(&self, rows: &[Row], condition: &Condition) -> Vec<Row> {
@@ -156,7 +171,8 @@ impl Proposer<'_> {
             self.met.borrow().len() - 1
         });
         *self.met.borrow_mut()[at].1.entry(row.node).or_insert_with(|| {
-            let claim = Claim::Cell { row: Row { ties: Vec::new(), ..row.clone() }, condition: condition.clone() };
+            let claim =
+                Claim::Cell { row: Row { ties: Vec::new(), ..row.clone() }, condition: condition.clone() };
             (self.run)(&emit::program(self.sheet(), &claim, false, "")) == Run::True
         })
     }

@@ -249,8 +249,10 @@ impl<'a> Words<'a> {
             matches!(operation, Operation::Not | Operation::No),
             matches!(operation, Operation::Yes | Operation::No),
         );
-        let tested =
-            |test, is_denied, is_guess| Tested { condition: Condition::new(column, test, is_denied), is_guess };
+        let tested = |test, is_denied, is_guess| Tested {
+            condition: Condition::new(column, test, is_denied),
+            is_guess,
+        };
         let number = |bound, number| Test::Amount(Amount::new(bound, number));
         let has_figure =
             self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
