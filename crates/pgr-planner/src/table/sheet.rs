@@ -39,6 +39,8 @@ pub(super) struct Column {
     pub(super) refers_to: Option<usize>,
     /// The columns that give its table's periods.
     pub(super) periods: Vec<usize>,
+    /// Whether it alone gives them, and they are months or longer.
+    pub(super) is_long_period: bool,
     /// Whether its table's rows are told by what they belong to, as an order's lines and a shop's tariffs are.
     pub(super) is_nameless: bool,
     /// The keys of the user's phrases for it.
@@ -97,7 +99,10 @@ impl Sheet {
                 let refers_to = about.reference.as_ref().map(|reference| namings[reference.table]);
                 let (about, rows, periods, contents) =
                     (about.clone(), table.rows, periods.clone(), OnceLock::new());
+                let is_day = |cell: &String| cell.split(|c: char| !c.is_alphanumeric()).count() > 2;
+                let is_long_period = periods == [columns.len()] && !about.samples.iter().any(is_day);
                 columns.push(Column {
+                    is_long_period,
                     about,
                     spelling,
                     naming,

@@ -24,7 +24,14 @@ impl Known {
     pub(crate) fn find(sheet: &Sheet, passage: &Passage<'_>) -> Result<Self, GraphError> {
         let (text, mut known, mut start) = (passage.text, Self::default(), 0);
         let tokens = tokenize(text);
+        let has_periods = sheet.columns.iter().any(|column| column.is_long_period);
+        let periods = if has_periods { super::periods::spans(text) } else { Vec::new() };
         while start < tokens.len() {
+            if let Some(period) = periods.iter().find(|period| period.start == tokens[start].span.start) {
+                known.cells.push(period.clone());
+                start = tokens.partition_point(|token| token.span.start < period.end);
+                continue;
+            }
             let is_header = passage.kind == UnitKind::Row
                 && passage.fields.iter().any(|[label, _]| label.contains(&tokens[start].span.start));
             let ends = (start..tokens.len().min(start + NAME_TOKENS)).rev();

@@ -1,7 +1,8 @@
 //! Dates and periods as answers state them: "February 2023", "before 2020", "late 2021", "March 2".
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+use pgr_english::tokenize;
 use pgr_graph::{Value, name_key};
 use pgr_program::Comparison::{AtLeast, AtMost, Greater, Less};
 
@@ -17,8 +18,41 @@ const PARTS: [(&[&str], u8, u8); 12] = [
     (&["spring"], 3, 6), (&["summer"], 6, 9), (&["autumn", "fall"], 9, 12),
     (&["early", "start", "beginning"], 1, 5), (&["mid", "middle"], 4, 9), (&["late", "end"], 8, 12),
 ];
+/// The quarters and halves among those.
+const NUMBERED_PARTS: usize = 6;
 /// A date without its year is tried in each of a column's years, if it has no more than these.
 const MOST_YEARS: usize = 40;
+
+pub(crate) fn is_year(word: &str) -> bool {
+    word.len() == 4 && word.parse().is_ok_and(|year: u16| (1800..2200).contains(&year))
+}
+
+/// The bytes of each year, quarter or month: "2023", "Q4", "the third quarter of 2024", "May 2021".
+pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
+    let tokens = tokenize(text);
+    let word = |at: usize| tokens.get(at).map_or("", |token| &*token.lower);
+    let (mut spans, mut at) = (Vec::new(), 0);
+    while at < tokens.len() {
+        let is_part = |words: &str| PARTS[..NUMBERED_PARTS].iter().any(|(names, ..)| names.contains(&words));
+        let length = if is_part(&format!("{} {}", word(at), word(at + 1))) {
+            2
+        } else {
+            usize::from(is_part(word(at)) || (month_number(word(at)).is_some() && is_year(word(at + 1))))
+        };
+        let year = at + length + usize::from(length > 0 && word(at + length) == "of");
+        let is_price = at > 0 && length == 0 && word(at - 1) == "$";
+        let end = if is_year(word(year)) && !is_price { year + 1 } else { at + length };
+        spans.extend((end > at).then(|| tokens[at].span.start..tokens[end - 1].span.end));
+        at = end.max(at + 1);
+    }
+    spans
+}
+
+/// "The third quarter of 2024" as a cell would have it.
+pub(crate) fn abridged(words: &str) -> String {
+    let short = |words: String, (names, ..): &(&[&str], u8, u8)| words.replace(names[1], names[0]);
+    PARTS[..NUMBERED_PARTS].iter().fold(words.to_owned(), short)
+}
 
 /// The test that `words` put to a date. "Since 2019" is a date when said of one row, and a limit on a set.
 pub(crate) fn read(words: &str, years: Option<&RangeInclusive<f64>>, is_limit: bool) -> Option<Test> {

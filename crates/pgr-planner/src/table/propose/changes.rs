@@ -29,9 +29,25 @@ impl Proposer<'_> {
             else {
                 return unread("it is unclear whose change this is");
             };
-            then(self.periods(fact, column, &rows, |link| link.within), |later| {
+            let mut later = self.periods(fact, column, &rows, |link| link.within);
+            later.push((0.5, self.narrowed(fact, things[0], column)));
+            then(later, |later| {
                 let mut bases = self.periods(fact, column, &rows, |link| link.having);
-                bases.retain(|(_, base)| base.as_ref().is_ok_and(|base| *base != later));
+                // "From 17% in 2020 to 28% in 2024" names both.
+                let named = self
+                    .reading
+                    .facts
+                    .iter()
+                    .filter_map(|other| self.given.get(&other.id)?.condition.as_ref());
+                let named =
+                    named.filter(|(_, own)| self.sheet().columns[column].periods.contains(&own.column));
+                let named = named.map(|(_, own)| self.meeting(&rows, own));
+                bases.extend(
+                    named
+                        .filter(|base| base.len() == later.len() && *base != later)
+                        .map(|base| (0.5, Ok(base))),
+                );
+                bases.retain(|(_, base)| base.as_ref().is_ok_and(|base| is_earlier(&rows, base, &later)));
                 let unsaid = (1.0 - bases.iter().map(|(odds, _)| odds).sum::<f32>()).max(FAINT);
                 bases.push((
                     unsaid,
@@ -50,7 +66,7 @@ impl Proposer<'_> {
         }))
     }
 
-    fn total(&self, rows: &[Row], column: usize) -> Other {
+    pub(super) fn total(&self, rows: &[Row], column: usize) -> Other {
         match rows {
             [row] => Other::Row(row.clone()),
             _ => Other::Summary(
@@ -83,25 +99,40 @@ impl Proposer<'_> {
         before(&self.in_time(thing, column), later)
     }
 
+    /// Each of one thing's rows with the other's of the same period.
+    pub(super) fn paired(&self, own: &[Row], other: &[Row], column: usize) -> Vec<[Row; 2]> {
+        let theirs = Vec::from_iter(other.iter().map(|row| (self.period_of(row, column), row)));
+        let pair = |row: &Row| {
+            let period = self.period_of(row, column).filter(|_| theirs.len() > 1);
+            let (_, other) =
+                theirs.iter().find(|(own, _)| theirs.len() == 1 || (period.is_some() && *own == period))?;
+            Some([row.clone(), (*other).clone()])
+        };
+        own.iter().filter_map(pair).collect()
+    }
+
+    /// A row's period, in a form that sorts by time.
+    fn period_of(&self, row: &Row, column: usize) -> Option<Vec<(i64, String)>> {
+        let (sheet, own) = (self.sheet(), &self.sheet().columns[column]);
+        let of_column = |&period: &usize| {
+            let relation = sheet.columns[period].about.relation;
+            let edge = self.noted(sheet.graph.edges(&[row.node], relation, Direction::Forward, 1))?.pop()?;
+            let node = self.noted(sheet.graph.nodes(&[edge.tail]))?.pop()?;
+            match node.value {
+                Some(Value::Number(number)) => Some((number as i64, String::new())),
+                Some(date @ Value::Date(_)) => Some((0, date.to_string())),
+                // "2020-Q1" sorts as it is written, and "March" does not.
+                _ => (!node.spelling.contains(' ') && node.spelling.ends_with(char::is_numeric))
+                    .then_some((0, node.spelling)),
+            }
+        };
+        own.periods.iter().map(of_column).collect()
+    }
+
     /// A thing's rows, the earliest first. There are none unless the column's table has periods.
     fn in_time(&self, thing: usize, column: usize) -> Vec<Row> {
-        let (sheet, own) = (self.sheet(), &self.sheet().columns[column]);
-        let when = |row: &Row| -> Option<Vec<(i64, String)>> {
-            let of_column = |&period: &usize| {
-                let relation = sheet.columns[period].about.relation;
-                let edge =
-                    self.noted(sheet.graph.edges(&[row.node], relation, Direction::Forward, 1))?.pop()?;
-                let node = self.noted(sheet.graph.nodes(&[edge.tail]))?.pop()?;
-                match node.value {
-                    Some(Value::Number(number)) => Some((number as i64, String::new())),
-                    Some(date @ Value::Date(_)) => Some((0, date.to_string())),
-                    // "2020-Q1" sorts as it is written, and "March" does not.
-                    _ => (!node.spelling.contains(' ') && node.spelling.ends_with(char::is_numeric))
-                        .then_some((0, node.spelling)),
-                }
-            };
-            own.periods.iter().map(of_column).collect()
-        };
+        let own = &self.sheet().columns[column];
+        let when = |row| self.period_of(row, column);
         let rows = self
             .rows
             .candidates(thing)
@@ -112,6 +143,11 @@ impl Proposer<'_> {
         timed.sort_by(|a, b| a.0.cmp(&b.0));
         timed.into_iter().map(|(_, row)| row).collect()
     }
+}
+
+fn is_earlier(rows: &[Row], base: &[Row], later: &[Row]) -> bool {
+    let first = |some: &[Row]| rows.iter().position(|row| some.contains(row));
+    first(base) < first(later)
 }
 
 fn before(rows: &[Row], later: &[Row]) -> Option<Vec<Row>> {

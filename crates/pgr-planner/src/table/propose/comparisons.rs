@@ -8,6 +8,7 @@ use pgr_program::{Aggregate, Comparison, Order};
 
 use super::values::UNREAD;
 use super::{Proposer, Ways, sure, then, unread};
+use crate::table::choose::Says;
 use crate::table::claim::{Claim, Condition, Margin, Other, Row, Test};
 use crate::table::link::amounts::{Amount, Bound};
 
@@ -44,6 +45,44 @@ impl Proposer<'_> {
         });
         ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
         Ok(ways)
+    }
+
+    /// Two things in one period, with their totals if that has several rows.
+    pub(super) fn beside_a_thing(
+        &self,
+        fact: &Fact,
+        column: usize,
+        order: Ordering,
+    ) -> Result<Ways<Says>, GraphError> {
+        let margins = self.margins(fact, column, order)?;
+        Ok(then(self.named_subjects(fact), |things| {
+            then(self.other_things(fact, &things), |other| {
+                let rows = [things[0], other].map(|thing| self.narrowed(fact, thing, column));
+                let (own, other) = match rows {
+                    [Err(reason), _] | [_, Err(reason)] => return vec![(1.0, Err(reason))],
+                    [Ok(own), Ok(other)] if things.len() == 1 && own.len() == other.len() => (own, other),
+                    _ => return unread("it is unclear which rows are compared"),
+                };
+                then(margins.clone(), |margin| {
+                    let beside =
+                        |own, other| Claim::Beside { own, column, order, other, margin: margin.clone() };
+                    if own.len() > 1 && !self.when(fact).is_empty() {
+                        return sure(Says::Guess(beside(
+                            self.total(&own, column),
+                            self.total(&other, column),
+                        )));
+                    }
+                    // With no period it is said of each.
+                    let pairs =
+                        self.paired(&own, &other, column).into_iter().map(|pair| pair.map(Other::Row));
+                    match Vec::from_iter(pairs.map(|[own, other]| beside(own, other))) {
+                        pairs if pairs.len() != own.len() => unread("their periods differ"),
+                        pairs if pairs.len() == 1 => sure(Says::Claim(Claim::all(pairs))),
+                        pairs => sure(Says::Claim(Claim::Whichever(pairs))),
+                    }
+                })
+            })
+        }))
     }
 
     /// "The same 6.1-inch screen" gives the value too.

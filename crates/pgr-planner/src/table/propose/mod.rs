@@ -8,6 +8,7 @@ mod scopes;
 mod sets;
 mod subjects;
 mod values;
+mod when;
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
@@ -100,6 +101,16 @@ impl<'a> Proposer<'a> {
     }
 
     pub(super) fn readings(&self, fact: &Fact) -> Result<Vec<Reading>, GraphError> {
+        let is_header = self.words.passage.kind == UnitKind::Row
+            && self
+                .words
+                .passage
+                .fields
+                .iter()
+                .any(|[label, _]| label.start <= fact.span.start && fact.span.end <= label.end);
+        if is_header && fact.operation() != Operation::Link {
+            return Ok(Vec::new());
+        }
         let mut ways = vec![(fact.no_column, Err("no column holds this".to_owned()))];
         for (column, odds) in self.words.columns(fact) {
             for (operation, own) in self.words.operations(fact, column).filter(|(_, own)| odds * own > FAINT)
@@ -174,9 +185,7 @@ impl<'a> Proposer<'a> {
                 let beside = if named.clone().min() == named.max() { 0.1 } else { 0.8 };
                 return Ok(then(vec![(beside, Ok(true)), (1.0 - beside, Ok(false))], |is_beside| {
                     let ways = match is_beside {
-                        true => self
-                            .beside_a_row(fact, column, operation)
-                            .map(|ways| then(ways, |claim| sure(Says::Claim(claim)))),
+                        true => self.beside_a_thing(fact, column, order),
                         false => self.change(fact, column, order),
                     };
                     self.noted(ways).unwrap_or_default()
@@ -195,11 +204,40 @@ impl<'a> Proposer<'a> {
     }
 
     fn of_test(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Says>, GraphError> {
+        let own = &self.sheet().columns[column];
+        if own.periods.contains(&column) && self.reading.facts.len() > 1 {
+            // A period only says which row the other facts are about.
+            return Ok(then(self.words.tests(fact, column, operation, true)?, |_| sure(Says::Nothing)));
+        }
         let tests = self.words.tests(fact, column, operation, false)?;
         Ok(then(tests, |Tested { condition, is_guess }| {
             let mut ways =
                 then(self.subjects(fact, column), |things| self.of_rows(fact, &things, &condition, is_guess));
             ways.push((fact.subject(Subject::Set), self.as_condition(fact)));
+            if let Some(when) = self.when(fact).first().filter(|_| !own.periods.is_empty()) {
+                ways.push((
+                    (1.0 - when.odds).max(0.0),
+                    Err("it is unclear which period this is about".to_owned()),
+                ));
+                // "2023: $909 million" may be of all the things together.
+                if self.reading.names.is_empty()
+                    && matches!(&condition.test, Test::Amount(amount) if amount.is_pointed())
+                {
+                    ways.extend(
+                        then(then(vec![(0.3, Ok(()))], |()| self.scopes(fact, column)), |scope| {
+                            let test = condition.test.clone();
+                            sure(Says::Claim(Claim::Summary {
+                                function: Aggregate::Sum,
+                                column,
+                                scope,
+                                test,
+                            }))
+                        })
+                        .into_iter()
+                        .filter(|(_, way)| matches!(way, Ok(Says::Claim(claim)) if self.holds(claim))),
+                    );
+                }
+            }
             ways
         }))
     }

@@ -34,7 +34,8 @@ impl Proposer<'_> {
     ) -> Vec<Condition> {
         let mut joined: Vec<Condition> = Vec::new();
         for condition in conditions {
-            let is_single = self.sheet().columns[condition.column].about.kind != ColumnKind::List;
+            let own = &self.sheet().columns[condition.column];
+            let is_single = own.about.kind != ColumnKind::List && !own.periods.contains(&condition.column);
             let twin = joined
                 .iter_mut()
                 .find(|known| (known.column, known.is_denied) == (condition.column, condition.is_denied));
@@ -72,6 +73,19 @@ impl Proposer<'_> {
                 Some(link) => link.within = link.within.max(least - link.having),
                 None => links.push(Link { condition: *id, within: least, having: 0.0 }),
             }
+        }
+        if let periods @ [_, ..] = &self.when(fact)[..] {
+            let is_period = |id: usize| {
+                let condition = self.given.get(&id).and_then(|given| given.condition.as_ref());
+                condition
+                    .is_some_and(|(_, own)| self.sheet().columns[own.column].periods.contains(&own.column))
+            };
+            links.retain(|link| !is_period(link.condition));
+            links.extend(periods.iter().map(|when| Link {
+                condition: when.id,
+                within: when.odds.min(0.97),
+                having: 0.0,
+            }));
         }
         links.retain(|link| link.within + link.having > FAINT);
         links

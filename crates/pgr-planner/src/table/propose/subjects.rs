@@ -117,12 +117,17 @@ impl Proposer<'_> {
     pub(super) fn narrowed(&self, fact: &Fact, thing: usize, column: usize) -> Result<Vec<Row>, String> {
         let (mut rows, name) = (self.rows_in(fact, thing, column)?, self.rows.name(thing));
         let own = &self.sheet().columns[column];
-        let mut used = Vec::new();
+        let mut used = own.periods.clone();
+        for when in self.when(fact).iter().filter(|when| own.periods.contains(&when.condition.column)) {
+            rows = self.meeting(&rows, when.condition);
+            if rows.is_empty() {
+                return Err(format!("{name:?} has no row for that period"));
+            }
+        }
         for condition in self.telling(fact) {
             let of = &self.sheet().columns[condition.column];
-            // A sub-record or a period that is not there is not to be replaced by another.
-            let picks = own.periods.contains(&condition.column)
-                || (own.is_nameless && condition.column == own.naming);
+            // A sub-record that is not there is not to be replaced by another.
+            let picks = own.is_nameless && condition.column == own.naming;
             if (rows.len() > 1 || picks)
                 && of.naming == own.naming
                 && condition.column != column
@@ -144,7 +149,7 @@ impl Proposer<'_> {
         }
     }
 
-    fn meeting(&self, rows: &[Row], condition: &Condition) -> Vec<Row> {
+    pub(super) fn meeting(&self, rows: &[Row], condition: &Condition) -> Vec<Row> {
         rows.iter().filter(|row| self.meets(row, condition)).cloned().collect()
     }
 
@@ -173,8 +178,12 @@ impl Proposer<'_> {
         *self.met.borrow_mut()[at].1.entry(row.node).or_insert_with(|| {
             let claim =
                 Claim::Cell { row: Row { ties: Vec::new(), ..row.clone() }, condition: condition.clone() };
-            (self.run)(&emit::program(self.sheet(), &claim, false, "")) == Run::True
+            self.holds(&claim)
         })
+    }
+
+    pub(super) fn holds(&self, claim: &Claim) -> bool {
+        (self.run)(&emit::program(self.sheet(), claim, false, "")) == Run::True
     }
 }
 

@@ -36,6 +36,9 @@ pub(crate) struct Given {
     pub(super) condition: Option<(f32, Condition)>,
     /// Whether the question gives it.
     pub(super) is_asked: bool,
+    /// Whether its words hold a year, and whether they hold nothing else.
+    pub(super) has_year: bool,
+    pub(super) is_year: bool,
 }
 
 impl<'a> Words<'a> {
@@ -76,10 +79,12 @@ impl<'a> Words<'a> {
         let nearby = text.floor_char_boundary(fact.span.start.saturating_sub(NEARBY))
             ..text.ceil_char_boundary(fact.span.end + NEARBY);
         let nearby = name_key(&text[nearby]);
+        let is_period = periods::spans(text).contains(&fact.span);
         let has_it = self.sheet.columns_with(&name_key(self.text(fact)));
         let weighed =
             self.sheet.columns.iter().zip(&fact.columns).enumerate().map(|(at, (column, &odds))| {
                 let is_taught = column.phrases.iter().any(|phrase| has_any(&nearby, &[phrase]));
+                let is_taught = is_taught || (is_period && column.is_long_period);
                 let odds = if has_it.contains(&at) { odds.max(HAS_IT) } else { odds };
                 if is_taught || label.as_ref() == Some(&squashed(&column.about.title)) {
                     (odds + FAINT * 5.0) * NAMED
@@ -297,6 +302,11 @@ impl<'a> Words<'a> {
     ) -> Result<Ways<(Test, bool, bool)>, GraphError> {
         let (about, words) = (&self.sheet.columns[column].about, self.text(fact));
         let is_denied = matches!(operation, Operation::Not | Operation::No);
+        let words = &*if self.sheet.columns[column].periods.contains(&column) {
+            periods::abridged(words)
+        } else {
+            words.to_owned()
+        };
         let plain = without_denial(words);
         let whole = cells::find(self.sheet, column, words)?;
         // "Not available" may be a cell as it stands.
@@ -360,6 +370,8 @@ impl<'a> Words<'a> {
         Ok(Given {
             condition: best.map(|(odds, condition)| (odds / total, condition)),
             is_asked: self.passage.kind == UnitKind::Question,
+            has_year: name_key(self.text(fact)).split(' ').any(periods::is_year),
+            is_year: periods::is_year(self.text(fact)),
         })
     }
 }
