@@ -79,6 +79,33 @@ pub enum Operation {
     Difference(Term, Term),
     /// `RATIO(a, b)`: `a / b`.
     Ratio(Term, Term),
+    /// `PRODUCT(a, b)`: `a * b`.
+    Product(Term, Term),
+    /// `PART(born, 'month')`: a date's year, month or day, as a number.
+    Part(Term, DatePart),
+    /// `EACH(customer, total)`: a value for each binding, which an aggregate or a rank takes as its variable.
+    Each {
+        /// The variable that is run over.
+        variable: String,
+        /// What each binding gives.
+        value: Term,
+    },
+    /// `MISSING(customer, 'email')`: whether something that the graph has lacks that relation.
+    Missing(Term, Predicate),
+    /// `CONTAINS(quarter, 'Q4')`: whether a variable's spelling holds these words.
+    Contains(Term, String),
+}
+
+/// What an [`Operation::Part`] takes of a date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DatePart {
+    /// `'year'`
+    Year,
+    /// `'month'`, from 1.
+    Month,
+    /// `'day'` of the month, from 1.
+    Day,
 }
 
 /// What an [`Operation::Aggregate`] makes of its values.

@@ -67,7 +67,11 @@ enum Kind {
     Entity,
     Number,
     Truth,
+    Series,
 }
+
+/// What an aggregate or a rank can take its values from.
+const VALUES: &[Kind] = &[Kind::Entity, Kind::Series];
 
 /// How large an expression is with each number written out, which is how it is run.
 #[derive(Clone, Copy, Default)]
@@ -120,19 +124,44 @@ impl Checker<'_> {
             Operation::Compare(left, _, right) => (Kind::Truth, self.operands([left, right], "COMPARE")?),
             Operation::Unchecked(_) => (Kind::Truth, Size::default()),
             Operation::Aggregate { function, variable, condition } => {
-                self.used(variable, &[Kind::Entity], &format!("{function} needs a SEARCH"))?;
-                (Kind::Number, self.condition(condition.as_ref())?)
+                let values = self.used(variable, VALUES, &format!("{function} needs a SEARCH or an EACH"))?;
+                (Kind::Number, values.beside(self.condition(condition.as_ref())?))
             }
             Operation::Rank { of, variable, condition, .. } => {
-                self.used(variable, &[Kind::Entity], "RANK needs a SEARCH to rank among")?;
+                let values = self.used(variable, VALUES, "RANK needs a SEARCH or an EACH to rank among")?;
                 let inner = self.operand(of, "RANK")?.beside(self.condition(condition.as_ref())?);
-                (Kind::Number, self.around(inner)?)
+                (Kind::Number, self.around(inner.beside(values))?)
             }
             Operation::Difference(left, right) => {
                 (Kind::Number, self.around(self.operands([left, right], "DIFFERENCE")?)?)
             }
             Operation::Ratio(left, right) => {
                 (Kind::Number, self.around(self.operands([left, right], "RATIO")?)?)
+            }
+            Operation::Product(left, right) => {
+                (Kind::Number, self.around(self.operands([left, right], "PRODUCT")?)?)
+            }
+            Operation::Part(date, _) => (Kind::Number, self.around(self.operand(date, "PART")?)?),
+            Operation::Each { variable, value } => {
+                self.used(variable, &[Kind::Entity], "EACH needs a SEARCH to run over")?;
+                (Kind::Series, self.around(self.operand(value, "EACH")?)?)
+            }
+            Operation::Missing(subject, predicate) => {
+                let rule = "MISSING needs a SEARCH or a name, and a relation";
+                if !matches!(subject, Term::Variable(_) | Term::Constant(_)) {
+                    return Err(self.fault(ErrorKind::Syntax, rule, None));
+                }
+                let pattern =
+                    Pattern { left: subject.clone(), predicate: predicate.clone(), right: Term::Any };
+                self.pattern(&pattern, 0, rule)?;
+                (Kind::Truth, Size::default())
+            }
+            Operation::Contains(text, _) => {
+                let rule = "CONTAINS needs a SEARCH, and the words to look for";
+                let Term::Variable(name) = text else {
+                    return Err(self.fault(ErrorKind::Syntax, rule, None));
+                };
+                (Kind::Truth, self.used(name, &[Kind::Entity], rule)?)
             }
         })
     }

@@ -19,7 +19,8 @@ mod parse;
 mod print;
 
 pub use ast::{
-    Aggregate, Comparison, Conclusion, Expression, Operation, Order, Pattern, Predicate, Program, Step, Term,
+    Aggregate, Comparison, Conclusion, DatePart, Expression, Operation, Order, Pattern, Predicate, Program,
+    Step, Term,
 };
 pub use error::{ErrorKind, ProgramError};
 pub use parse::parse;

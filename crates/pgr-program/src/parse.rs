@@ -1,13 +1,14 @@
 //! Tokens to a [`Program`], by recursive descent.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::check::{Fault, RESERVED, check};
 use crate::lex::{Spanned, Token, tokens};
 use crate::print::plain_comment;
 use crate::{
-    Aggregate, Comparison, Conclusion, ErrorKind, Expression, Operation, Order, Pattern, Predicate, Program,
-    ProgramError, Step, Term, limits,
+    Aggregate, Comparison, Conclusion, DatePart, ErrorKind, Expression, Operation, Order, Pattern, Predicate,
+    Program, ProgramError, Step, Term, limits,
 };
 
 /// Parses and [checks](Program::check) a program. The line `def program():` is optional.
@@ -16,7 +17,12 @@ pub fn parse(source: &str) -> Result<Program, ProgramError> {
         let message = format!("the program is longer than the limit of {} bytes", limits::SOURCE_BYTES);
         return Err(ProgramError::new(ErrorKind::Limit, message));
     }
-    let mut parser = Parser { source, tokens: tokens(source)?, at: 0, statements: Vec::new() };
+    let tokens = tokens(source)?;
+    let words =
+        tokens.iter().filter_map(|(token, _)| if let Token::Word(word) = token { Some(*word) } else { None });
+    let words = words.collect();
+    let mut parser =
+        Parser { source, tokens, words, at: 0, depth: 0, steps: Vec::new(), statements: Vec::new() };
     let program = parser.program()?;
     check(&program).map_err(|fault| parser.locate(fault))?;
     Ok(program)
@@ -27,7 +33,12 @@ type Parsed<T> = Result<T, ProgramError>;
 struct Parser<'a> {
     source: &'a str,
     tokens: Vec<Spanned<'a>>,
+    /// Every word of the source. The name of a nested call must be none of them.
+    words: HashSet<&'a str>,
     at: usize,
+    /// The calls, brackets and `not`s that are open.
+    depth: usize,
+    steps: Vec<Step>,
     /// The tokens of each statement, to give the checker's faults a place.
     statements: Vec<Range<usize>>,
 }
@@ -39,7 +50,6 @@ impl<'a> Parser<'a> {
             "():".chars().try_for_each(|mark| self.mark(mark))?;
             self.line_end()?;
         }
-        let mut steps = Vec::new();
         loop {
             let start = self.at;
             let name = match self.peek() {
@@ -56,13 +66,13 @@ impl<'a> Parser<'a> {
                     let mut step = Step::new(name, self.operation()?);
                     self.statements.push(start..self.at);
                     step.comment = self.line_end()?.and_then(plain_comment);
-                    steps.push(step);
+                    self.steps.push(step);
                 }
                 name => {
                     let conclusion = self.conclusion()?;
                     self.statements.push(start..self.at);
                     self.finish(name.as_deref())?;
-                    return Ok(Program::new(steps, conclusion));
+                    return Ok(Program::new(std::mem::take(&mut self.steps), conclusion));
                 }
             }
         }
@@ -108,12 +118,24 @@ impl<'a> Parser<'a> {
             self.call(Self::pair).map(|(left, right)| Operation::Difference(left, right))
         } else if self.eat(Token::Word("RATIO")) {
             self.call(Self::pair).map(|(left, right)| Operation::Ratio(left, right))
+        } else if self.eat(Token::Word("PRODUCT")) {
+            self.call(Self::pair).map(|(left, right)| Operation::Product(left, right))
+        } else if self.eat(Token::Word("PART")) {
+            self.call(|parser| Ok(Operation::Part(parser.first(Self::term)?, parser.date_part()?)))
+        } else if self.eat(Token::Word("EACH")) {
+            self.call(|parser| {
+                Ok(Operation::Each { variable: parser.first(Self::step)?, value: parser.term()? })
+            })
+        } else if self.eat(Token::Word("MISSING")) {
+            self.call(|parser| Ok(Operation::Missing(parser.first(Self::term)?, parser.predicate()?)))
+        } else if self.eat(Token::Word("CONTAINS")) {
+            self.call(|parser| Ok(Operation::Contains(parser.first(Self::term)?, parser.constant()?)))
         } else if *self.peek() == Token::Word("VALUE") {
             Err(self.error("VALUE is not a step: write it inside the COMPARE or MATCH that uses it"))
         } else {
             Err(self.expected(
-                "SEARCH, MATCH, COUNT, SUM, MEAN, LEAST, GREATEST, RANK, DIFFERENCE, RATIO, COMPARE, \
-                 UNCHECKED, VERIFY or ANSWER",
+                "SEARCH, MATCH, COUNT, SUM, MEAN, LEAST, GREATEST, RANK, EACH, DIFFERENCE, RATIO, PRODUCT, \
+                 PART, COMPARE, CONTAINS, MISSING, UNCHECKED, VERIFY or ANSWER",
             ))
         }
     }
@@ -125,10 +147,7 @@ impl<'a> Parser<'a> {
     }
 
     fn rank(&mut self) -> Parsed<Operation> {
-        let of = self.term()?;
-        self.mark(',')?;
-        let variable = self.name()?;
-        self.mark(',')?;
+        let (of, variable) = (self.first(Self::term)?, self.first(Self::step)?);
         let order = [Order::Highest, Order::Lowest]
             .into_iter()
             .find(|order| self.eat(Token::Text(order.to_string())))
@@ -137,14 +156,60 @@ impl<'a> Parser<'a> {
     }
 
     fn pair(&mut self) -> Parsed<(Term, Term)> {
-        let left = self.term()?;
-        self.mark(',')?;
-        Ok((left, self.term()?))
+        Ok((self.first(Self::term)?, self.term()?))
+    }
+
+    /// An argument that another must follow.
+    fn first<T>(&mut self, argument: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let argument = argument(self)?;
+        self.mark(',').map(|()| argument)
+    }
+
+    fn date_part(&mut self) -> Parsed<DatePart> {
+        [DatePart::Year, DatePart::Month, DatePart::Day]
+            .into_iter()
+            .find(|part| self.eat(Token::Text(part.to_string())))
+            .ok_or_else(|| self.expected("'year', 'month' or 'day'"))
+    }
+
+    /// The name of an earlier step, or a call, which becomes a step of its own.
+    fn step(&mut self) -> Parsed<String> {
+        let (Some(function), start) = (self.called(), self.at) else { return self.name() };
+        let operation = self.nested(Self::operation)?;
+        let mut names =
+            (self.steps.len() + 1..).map(|number| format!("{}_{number}", function.to_lowercase()));
+        let is_free =
+            |name: &String| !self.words.contains(&**name) && self.steps.iter().all(|step| step.name != *name);
+        let name = names.find(is_free).unwrap_or_default();
+        if self.steps.len() > limits::STEPS {
+            let message = format!("the program has more steps than the limit of {}", limits::STEPS);
+            return Err(ProgramError::new(ErrorKind::Limit, message).at(self.source, self.span()));
+        }
+        self.steps.push(Step::new(&name, operation));
+        self.statements.push(start..self.at);
+        Ok(name)
+    }
+
+    /// The function whose call starts here.
+    fn called(&self) -> Option<&'a str> {
+        match self.tokens[self.at..] {
+            [(Token::Word(function), _), (Token::Mark('('), _), ..] => Some(function),
+            _ => None,
+        }
+    }
+
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= limits::NESTING {
+            let message = format!("the expression nests deeper than the limit of {}", limits::NESTING);
+            return Err(ProgramError::new(ErrorKind::Limit, message).at(self.source, self.span()));
+        }
+        self.depth += 1;
+        inner(self).inspect(|_| self.depth -= 1)
     }
 
     fn conclusion(&mut self) -> Parsed<Conclusion> {
         if self.eat(Token::Word("VERIFY")) {
-            return self.call(|parser| parser.disjunction(0)).map(Conclusion::Verify);
+            return self.call(Self::disjunction).map(Conclusion::Verify);
         }
         self.at += 1;
         let (variable, condition) = self.call(Self::selection)?;
@@ -160,11 +225,11 @@ impl<'a> Parser<'a> {
     }
 
     fn selection(&mut self) -> Parsed<(String, Option<Expression>)> {
-        Ok((self.name()?, self.condition()?))
+        Ok((self.step()?, self.condition()?))
     }
 
     fn condition(&mut self) -> Parsed<Option<Expression>> {
-        self.has_argument().then(|| self.disjunction(0)).transpose()
+        self.has_argument().then(|| self.disjunction()).transpose()
     }
 
     /// Moves on to an optional argument, if there is one.
@@ -196,12 +261,12 @@ impl<'a> Parser<'a> {
             Ok(Term::Any)
         } else if self.eat(Token::Mark('[')) {
             self.list(']', Self::constant).map(Term::Constant)
-        } else if matches!(self.peek(), Token::Word(_)) {
+        } else if self.called() == Some("VALUE") {
             // VALUE is not reserved: without a bracket it is a step's name.
-            match self.name()? {
-                name if name == "VALUE" && *self.peek() == Token::Mark('(') => self.call(Self::value),
-                name => Ok(Term::Variable(name)),
-            }
+            self.at += 1;
+            self.call(Self::value)
+        } else if matches!(self.peek(), Token::Word(_)) {
+            self.step().map(Term::Variable)
         } else {
             Ok(Term::Constant(vec![self.constant()?]))
         }
@@ -229,6 +294,8 @@ impl<'a> Parser<'a> {
     fn predicate(&mut self) -> Parsed<Predicate> {
         if self.eat(Token::Mark('[')) {
             self.list(']', Self::path).map(Predicate::Paths)
+        } else if *self.peek() == Token::Mark('(') {
+            Ok(Predicate::Paths(vec![self.path()?]))
         } else {
             self.text().map(Predicate::Phrase)
         }
@@ -258,10 +325,8 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| self.expected("'==', '!=', '<', '<=', '>' or '>='"))
     }
 
-    fn disjunction(&mut self, depth: usize) -> Parsed<Expression> {
-        self.chain("or", Expression::Or, |parser| {
-            parser.chain("and", Expression::And, |parser| parser.operand(depth))
-        })
+    fn disjunction(&mut self) -> Parsed<Expression> {
+        self.chain("or", Expression::Or, |parser| parser.chain("and", Expression::And, Self::operand))
     }
 
     fn chain(
@@ -277,19 +342,15 @@ impl<'a> Parser<'a> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
     }
 
-    fn operand(&mut self, depth: usize) -> Parsed<Expression> {
-        if depth > limits::NESTING {
-            let message = format!("the expression nests deeper than the limit of {}", limits::NESTING);
-            return Err(ProgramError::new(ErrorKind::Limit, message).at(self.source, self.span()));
-        }
+    fn operand(&mut self) -> Parsed<Expression> {
         if self.eat(Token::Word("not")) {
-            Ok(Expression::Not(Box::new(self.operand(depth + 1)?)))
+            Ok(Expression::Not(Box::new(self.nested(Self::operand)?)))
         } else if self.eat(Token::Mark('(')) {
-            let inner = self.disjunction(depth + 1)?;
+            let inner = self.nested(Self::disjunction)?;
             self.mark(')')?;
             Ok(inner)
         } else {
-            self.name().map(Expression::Name)
+            self.step().map(Expression::Name)
         }
     }
 

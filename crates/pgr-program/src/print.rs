@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use crate::{
-    Aggregate, Comparison, Conclusion, Expression, Operation, Order, Pattern, Predicate, Program, Step, Term,
+    Aggregate, Comparison, Conclusion, DatePart, Expression, Operation, Order, Pattern, Predicate, Program,
+    Step, Term,
 };
 
 /// Whether a terminal would obey `character` instead of showing it: controls, line and paragraph
@@ -53,7 +54,22 @@ impl Display for Operation {
             }
             Self::Difference(left, right) => write!(f, "DIFFERENCE({}, {})", Compared(left), Compared(right)),
             Self::Ratio(left, right) => write!(f, "RATIO({}, {})", Compared(left), Compared(right)),
+            Self::Product(left, right) => write!(f, "PRODUCT({}, {})", Compared(left), Compared(right)),
+            Self::Part(date, part) => write!(f, "PART({}, '{part}')", Compared(date)),
+            Self::Each { variable, value } => write!(f, "EACH({variable}, {value})"),
+            Self::Missing(subject, predicate) => write!(f, "MISSING({subject}, {predicate})"),
+            Self::Contains(text, words) => write!(f, "CONTAINS({text}, {})", Quoted(words)),
         }
+    }
+}
+
+impl Display for DatePart {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Year => "year",
+            Self::Month => "month",
+            Self::Day => "day",
+        })
     }
 }
 

@@ -18,6 +18,11 @@ fn each_fault_has_its_kind_and_place() {
         ("n = RANK(e, e, 'best')\nANSWER(n)", Syntax, "'best'"),
         ("n = RATIO(e, ANY)\nANSWER(n)", Syntax, "ANY"),
         ("n = COUNT(e)\ns = SUM(n)\nANSWER(s)", Variable, "n"),
+        ("VERIFY(COMPARE(EACH(e, 1), '<', 2))", Variable, "COMPARE(EACH(e, 1), '<', 2)"),
+        ("VERIFY(e and MATCH(absent, 'r', e))", Variable, "absent"),
+        ("ANSWER(PART(e, 'week'))", Syntax, "'week'"),
+        ("VERIFY(MISSING(ANY, 'r'))", Syntax, "MISSING(ANY, 'r')"),
+        ("VERIFY(CONTAINS('a b', 'a'))", Syntax, "CONTAINS('a b', 'a')"),
         ("s = SUM(e)\nVERIFY(s)", Variable, "s"),
         ("v = VALUE(1, None, 0)\nVERIFY(e)", Syntax, "VALUE"),
         ("r = COMPARE(e, '<', VALUE('1'))\nVERIFY(r)", Syntax, "'1'"),
@@ -57,6 +62,8 @@ fn oversized_programs_are_refused() {
         format!("u = UNCHECKED('x')\nVERIFY({}u{})", "(".repeat(50_000), ")".repeat(50_000)),
         format!("u = UNCHECKED('x')\nVERIFY({}u)", "not ".repeat(50_000)),
         format!("e = SEARCH((None, 'r', 'a'))\nc0 = UNCHECKED('x')\n{doubling}VERIFY(c40)"),
+        format!("ANSWER({}1{})", "PRODUCT(2, ".repeat(50_000), ")".repeat(50_000)),
+        format!("VERIFY({}u)", "UNCHECKED('x') and ".repeat(50_000)),
         " ".repeat(limits::SOURCE_BYTES + 1),
     ] {
         assert_eq!(parse(&source).unwrap_err().kind(), Limit);

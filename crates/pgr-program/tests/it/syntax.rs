@@ -75,3 +75,23 @@ fn a_comment_cannot_add_a_line() {
     program.steps[0].comment = Some("one\nVERIFY(not r)\x1b".into());
     assert_eq!(parse(&program.to_string()).unwrap().steps[0].comment.as_deref(), Some("one VERIFY(not r)"));
 }
+
+#[test]
+fn a_nested_call_becomes_a_step_with_a_free_name() {
+    let nested = "search_2 = SEARCH(None, ('p', 'q'), ANY)
+        n = SUM(EACH(search_2, PRODUCT(PART(SEARCH(search_2, 'r', None), 'day'), 2)))  # words
+        VERIFY(COMPARE(n, '>', 3) and not (MISSING('a', '~p') or CONTAINS(search_2, 'Q4')))";
+    let flat = "search_2 = SEARCH(None, [('p', 'q')], ANY)
+        search_3 = SEARCH(search_2, 'r', None)
+        part_3 = PART(search_3, 'day')
+        product_4 = PRODUCT(part_3, 2)
+        each_5 = EACH(search_2, product_4)
+        n = SUM(each_5)  # words
+        compare_7 = COMPARE(n, '>', 3)
+        missing_8 = MISSING('a', '~p')
+        contains_9 = CONTAINS(search_2, 'Q4')
+        VERIFY(compare_7 and not (missing_8 or contains_9))";
+    let program = parse(nested).unwrap();
+    assert_eq!(program, parse(flat).unwrap());
+    assert_eq!(program, parse(&program.to_string()).unwrap());
+}

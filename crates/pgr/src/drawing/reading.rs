@@ -61,7 +61,7 @@ impl<'a> Reading<'a> {
         let Term::Variable(name) = term else { return Vec::new() };
         match self.step(name) {
             Some((Operation::Count { variable, .. }, _)) => self.sources(&Term::Variable(variable.clone())),
-            Some((Operation::Difference(a, b) | Operation::Ratio(a, b), _)) => {
+            Some((Operation::Difference(a, b) | Operation::Ratio(a, b) | Operation::Product(a, b), _)) => {
                 [self.sources(a), self.sources(b)].concat()
             }
             step => step.into_iter().map(|(_, step)| step).collect(),

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use pgr_graph::{ColumnKind, Date, NodeId, Unit, Value};
+use pgr_program::DatePart;
 
 use super::cells::Cells;
 
@@ -163,6 +164,40 @@ impl Amount {
         let (a, b) = (a.number()?, b.number()?);
         let ratio = if b == 0.0 { Err(Doubt::OverZero) } else { finite(a / b) }?;
         Ok(Self { kind: Kind::Share, ..Self::found(Value::Number(ratio), step, None) })
+    }
+
+    /// The product, in the unit of the side that has one. Of a rate and what it is paid for, that is the money's.
+    pub(super) fn times(&self, other: &Self, step: usize) -> Result<Self, Doubt> {
+        if [self.kind, other.kind].contains(&Kind::Date) {
+            return Err(Doubt::Incomparable);
+        }
+        let weight = |amount: &Self| match &amount.unit {
+            Some(unit) if unit.is_currency() => 2,
+            Some(unit) if unit.dimension().is_some() && !is_percent(unit) => 1,
+            _ => 0,
+        };
+        let (measure, factor) = if weight(other) > weight(self) { (other, self) } else { (self, other) };
+        let plain = |amount: &Self| match &amount.unit {
+            Some(unit) if weight(amount) == 0 => size(unit, Kind::Share),
+            _ => 1.0,
+        };
+        if weight(factor) > 0 && weight(factor) == weight(measure) {
+            return Err(Doubt::Incomparable);
+        }
+        let product = finite(measure.number()? * plain(measure) * factor.number()? * plain(factor))?;
+        let unit = measure.unit.clone().filter(|_| weight(measure) > 0);
+        Ok(Self { unit, ..Self::found(Value::Number(tidy(product, product.abs())), step, None) })
+    }
+
+    pub(super) fn part(&self, part: DatePart, step: usize) -> Result<Self, Doubt> {
+        let number = match (self.value, part) {
+            (Value::Date(date), DatePart::Year) => Some(date.year.into()),
+            (Value::Date(date), DatePart::Month) => date.month.map(f64::from),
+            (Value::Date(date), DatePart::Day) => date.day.map(f64::from),
+            (Value::Number(year), DatePart::Year) if year.fract() == 0.0 && self.unit.is_none() => Some(year),
+            _ => None,
+        };
+        Ok(Self::found(Value::Number(number.ok_or(Doubt::Incomparable)?), step, None))
     }
 }
 

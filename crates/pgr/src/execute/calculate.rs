@@ -7,6 +7,7 @@ use std::rc::Rc;
 use pgr_graph::{NodeId, Triple, Value};
 use pgr_program::{Aggregate, Order};
 
+use super::Steps;
 use super::amount::{Amount, Assumption, Doubt, FAMILIES, family_and_place, finite, sum};
 use super::evaluate::Evaluator;
 use super::formula::{Bindings, Number, Selection, Variable, search};
@@ -33,6 +34,8 @@ pub(super) struct Taken {
     pub(super) selected: Rc<Selected>,
     /// Those without a value, then the rest: best first, where the step has an order.
     pub(super) cells: Vec<Cell>,
+    /// Of an EACH, in place of cells: the row and the bindings of each value, in the same order.
+    pub(super) cases: Vec<(usize, Bindings)>,
     /// An aggregate's result; for a rank, any one of the values.
     amount: Calculated,
     /// For a rank, the values of each family, smallest first.
@@ -40,6 +43,26 @@ pub(super) struct Taken {
 }
 
 impl Taken {
+    /// What the step at `step` makes of `values`, which are best first and in the unit of `like`.
+    pub(super) fn new(
+        steps: &Steps,
+        step: usize,
+        selected: Rc<Selected>,
+        values: &[Value],
+        like: Calculated,
+    ) -> Self {
+        let (mut amount, mut sorted): (_, [Vec<Value>; FAMILIES]) = (like, Default::default());
+        if let Resolved::Aggregate(function) = steps[step] {
+            amount = amount.and_then(|like| Ok(Amount { value: aggregate(function, values, step)?, ..like }));
+        } else {
+            values.iter().for_each(|&value| sorted[family_and_place(value).0].push(value));
+            if sign(&steps[step]) < 0.0 {
+                sorted.iter_mut().for_each(|values| values.reverse());
+            }
+        }
+        Self { selected, cells: Vec::new(), cases: Vec::new(), amount, sorted }
+    }
+
     /// How many values beat `own`, if each can be compared with it.
     fn ahead_of(&self, own: &Amount, order: Order) -> Option<usize> {
         let against = |value: &Value| Amount { value: *value, source: Some(0), ..own.clone() }.order(own);
@@ -109,9 +132,11 @@ impl Evaluator<'_> {
                     _ => Err(Doubt::Incomplete(step)),
                 }
             }
-            (Resolved::Aggregate(_), Some(selection), _) => self.take(selection, bindings)?.amount.clone(),
+            (Resolved::Aggregate(_), Some(selection), _) => {
+                self.values(number, selection, bindings)?.amount.clone()
+            }
             (Resolved::Rank(_, order), Some(selection), [own]) => {
-                let taken = self.take(selection, bindings)?;
+                let taken = self.values(number, selection, bindings)?;
                 taken.amount.clone().and_then(|rival| {
                     let ahead = taken.ahead_of(&own.like(&rival, assumed)?, *order);
                     Ok(Amount::whole(1 + ahead.ok_or(Doubt::Unordered(step))?, step))
@@ -119,8 +144,22 @@ impl Evaluator<'_> {
             }
             (Resolved::Difference(..), _, [a, b]) => a.minus(b, step, assumed),
             (Resolved::Ratio(..), _, [a, b]) => a.over(b, step),
+            (Resolved::Product(..), _, [a, b]) => a.times(b, step),
+            (Resolved::Part(_, part), _, [date]) => date.part(*part, step),
             _ => unreachable!("a number is scoped with the parts that its step has"),
         })
+    }
+
+    fn values(
+        &mut self,
+        number: &Number,
+        selection: &Selection,
+        outer: &Bindings,
+    ) -> Result<Rc<Taken>, Error> {
+        match &number.each {
+            Some(each) => self.take_each(each, selection, outer),
+            None => self.take(selection, outer),
+        }
     }
 
     pub(super) fn take(&mut self, selection: &Selection, outer: &Bindings) -> Result<Rc<Taken>, Error> {
@@ -131,31 +170,17 @@ impl Evaluator<'_> {
         let (step, variable) = (selection.step, selection.variable);
         let selected = self.select(selection, outer)?;
         let mut cells = self.cells(variable, &selected, outer.clone())?;
-        let sign = match self.steps[step] {
-            Resolved::Aggregate(Aggregate::Greatest) | Resolved::Rank(_, Order::Highest) => -1.0,
-            Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => 1.0,
-            _ => 0.0,
-        };
+        let sign = sign(&self.steps[step]);
         let place = |cell: &Cell| cell.value.map_or(f64::MIN, |value| sign * family_and_place(value).1 + 0.0);
         cells.sort_by(|a, b| place(a).total_cmp(&place(b)));
 
         let values = Vec::from_iter(cells.iter().filter_map(|cell| cell.value));
-        let mut amount = match cells.first() {
+        let like = match cells.first() {
             _ if selected.whole == Truth::Unsettled => Err(Doubt::Incomplete(step)),
             None => Err(Doubt::NoValues(step)),
             Some(first) => self.amount_of(variable, first.node)?,
         };
-        let mut sorted: [Vec<Value>; FAMILIES] = Default::default();
-        if let Resolved::Aggregate(function) = self.steps[step] {
-            amount =
-                amount.and_then(|like| Ok(Amount { value: aggregate(function, &values, step)?, ..like }));
-        } else {
-            values.iter().for_each(|&value| sorted[family_and_place(value).0].push(value));
-            if sign < 0.0 {
-                sorted.iter_mut().for_each(|values| values.reverse());
-            }
-        }
-        let taken = Rc::new(Taken { selected, cells, amount, sorted });
+        let taken = Rc::new(Taken { cells, ..Taken::new(self.steps, step, selected, &values, like) });
         self.taken.insert(key, Rc::clone(&taken));
         Ok(taken)
     }
@@ -194,6 +219,15 @@ impl Evaluator<'_> {
             }
         }
         Ok(cells)
+    }
+}
+
+/// What to multiply values by, so that sorting them puts the step's best first.
+pub(super) fn sign(step: &Resolved) -> f64 {
+    match step {
+        Resolved::Aggregate(Aggregate::Greatest) | Resolved::Rank(_, Order::Highest) => -1.0,
+        Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => 1.0,
+        _ => 0.0,
     }
 }
 

@@ -165,7 +165,9 @@ impl Evaluator<'_> {
                     None => self.store.reach(Nodes::Any, &search.route.back, budget),
                 }
             }
-            Shape::Found | Shape::Unchecked(_) | Shape::Compare(..) | Shape::Not(_) => Ok(None),
+            Shape::Found | Shape::Unchecked(_) | Shape::Probe(_) | Shape::Compare(..) | Shape::Not(_) => {
+                Ok(None)
+            }
         }
     }
 

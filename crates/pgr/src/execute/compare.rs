@@ -66,6 +66,17 @@ impl<'a> Evaluator<'a> {
                 return Ok(Compared { truth: Truth::Silent, ..compared });
             }
             Ok(order) => order,
+            // An aggregate of nothing is like a cell that a row lacks: it casts no doubt on other rows.
+            Err(Doubt::NoValues(empty))
+                if matches!(steps[empty], Resolved::Aggregate(_))
+                    && [left, right].iter().any(|side| side.variable() == Some(empty)) =>
+            {
+                return Ok(Compared {
+                    truth: Truth::Silent,
+                    doubt: Some(Doubt::NoValues(empty)),
+                    ..compared
+                });
+            }
             Err(doubt) => return Ok(Compared { doubt: Some(doubt), ..compared }),
         };
         let could_change = |[left_grows, right_grows]: [bool; 2]| {

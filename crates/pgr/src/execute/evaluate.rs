@@ -79,6 +79,7 @@ impl<'a> Evaluator<'a> {
             Shape::Found => Truth::True,
             Shape::Unchecked(_) => Truth::Unsettled,
             Shape::Match(step) => self.matches(*step, bindings)?,
+            Shape::Probe(step) => self.probe(*step, bindings)?,
             Shape::Compare(step, numbers) => self.compare(*step, numbers, bindings)?.truth,
             Shape::Not(inner) => self.truth(inner, bindings)?.negated(),
             Shape::And(parts) => self.fold(parts, bindings, Truth::and, Truth::False)?,
@@ -309,6 +310,10 @@ impl<'a> Evaluator<'a> {
         let is_it = |end: &End| end.variable() == Some(variable);
         let paths = match &formula.shape {
             Shape::Found | Shape::Unchecked(_) => return Ok(()),
+            Shape::Probe(step) => match &self.steps[*step] {
+                Resolved::Missing(search) => &search.route.onward,
+                _ => return self.store.describe(nodes),
+            },
             Shape::Not(inner) => return self.prefetch(variable, inner, nodes),
             Shape::And(parts) | Shape::Or(parts) => {
                 return parts.iter().try_for_each(|part| self.prefetch(variable, part, nodes));

@@ -30,6 +30,8 @@ pub(super) enum Shape {
     /// A COMPARE, with each side that is a step that gives a number.
     Compare(usize, Box<[Option<Number>; 2]>),
     Unchecked(usize),
+    /// A MISSING or a CONTAINS.
+    Probe(usize),
     Not(Box<Formula>),
     And(Vec<Formula>),
     Or(Vec<Formula>),
@@ -42,7 +44,22 @@ pub(super) struct Number {
     pub(super) selection: Option<Selection>,
     /// For each of the step's [ends](Resolved::ends), the number that it names.
     pub(super) sides: Vec<Option<Number>>,
+    /// Where an aggregate or a rank takes its values from an EACH.
+    pub(super) each: Option<Box<Each>>,
     /// The variables on whose bindings the value depends.
+    pub(super) free: Variables,
+}
+
+/// What an EACH works out for each selected binding.
+pub(super) struct Each {
+    pub(super) step: usize,
+    /// The variables that the value needs bound besides, in order.
+    pub(super) variables: Vec<Variable>,
+    /// The value, if it is a step that gives a number.
+    pub(super) number: Option<Number>,
+    /// Whether the value uses a SEARCH that leads to the selected variable.
+    pub(super) looks_back: bool,
+    /// The variables on whose bindings the selection and the values depend.
     pub(super) free: Variables,
 }
 

@@ -1,7 +1,7 @@
 //! A program's strings to the graph's nodes and relations.
 
 use pgr_graph::{ColumnKind, Direction, NodeId, Quantity, Unit, Value, name_key};
-use pgr_program::{Aggregate, Comparison, Operation, Order, Pattern, Predicate, Program, Term};
+use pgr_program::{Aggregate, Comparison, DatePart, Operation, Order, Pattern, Predicate, Program, Term};
 
 use super::amount::{Amount, Doubt};
 use super::calculate::Calculated;
@@ -24,16 +24,28 @@ pub(super) enum Resolved {
     Rank(End, Order),
     Difference(End, End),
     Ratio(End, End),
+    Product(End, End),
+    Part(End, DatePart),
+    Each(Variable, End),
+    /// The SEARCH that must find nothing.
+    Missing(Search),
+    Contains(End, String),
 }
 
 impl Resolved {
     /// The terms that the step takes from the expression around it.
     pub(super) fn ends(&self) -> impl Iterator<Item = &End> {
         let ends = match self {
-            Self::Search(Search { source: end, .. }) | Self::Rank(end, _) => [Some(end), None],
+            Self::Search(Search { source: end, .. })
+            | Self::Missing(Search { source: end, .. })
+            | Self::Rank(end, _)
+            | Self::Part(end, _)
+            | Self::Each(_, end)
+            | Self::Contains(end, _) => [Some(end), None],
             Self::Match(Match { left, right, .. })
             | Self::Compare(left, _, right)
             | Self::Difference(left, right)
+            | Self::Product(left, right)
             | Self::Ratio(left, right) => [Some(left), Some(right)],
             Self::Count | Self::Aggregate(_) | Self::Unchecked => [None, None],
         };
@@ -41,7 +53,8 @@ impl Resolved {
     }
 
     pub(super) fn is_number(&self) -> bool {
-        !matches!(self, Self::Search(_) | Self::Match(_) | Self::Compare(..) | Self::Unchecked)
+        matches!(self, Self::Count | Self::Aggregate(_) | Self::Rank(..) | Self::Part(..))
+            || matches!(self, Self::Difference(..) | Self::Ratio(..) | Self::Product(..))
     }
 
     /// The column that a SEARCH or a MATCH reads.
@@ -214,6 +227,17 @@ impl Resolver<'_> {
             }
             Operation::Difference(left, right) => Resolved::Difference(self.end(left)?, self.end(right)?),
             Operation::Ratio(left, right) => Resolved::Ratio(self.end(left)?, self.end(right)?),
+            Operation::Product(left, right) => Resolved::Product(self.end(left)?, self.end(right)?),
+            Operation::Part(date, part) => Resolved::Part(self.end(date)?, *part),
+            Operation::Each { variable, value } => {
+                Resolved::Each(position(self.program, variable), self.end(value)?)
+            }
+            Operation::Missing(subject, predicate) => {
+                let (source, mut route) = (self.end(subject)?, self.route(predicate)?);
+                route.partial |= self.may_miss(&source, &route.onward)?;
+                Resolved::Missing(Search { source, route, cells: None })
+            }
+            Operation::Contains(text, words) => Resolved::Contains(self.end(text)?, name_key(words)),
             _ => Resolved::Unchecked,
         })
     }

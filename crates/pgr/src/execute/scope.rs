@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pgr_program::{Expression, Operation, Program};
 
 use super::Steps;
-use super::formula::{Formula, Number, Selection, Shape, Variable, Variables, search};
+use super::formula::{Each, Formula, Number, Selection, Shape, Variable, Variables, search};
 use super::resolve::{End, Resolved, position};
 use super::truth::Truth;
 
@@ -46,6 +46,9 @@ impl<'a> Scoper<'a> {
             if let Some((variable, condition)) = scoper.counted(at) {
                 let mut inner = condition.map(|condition| scoper.reached(condition)).unwrap_or_default();
                 inner.extend(&scoper.uses[variable]);
+                inner.extend(
+                    scoper.series(at).into_iter().flat_map(|each| &scoper.uses[each] | &scoper.borrows[each]),
+                );
                 let root = scoper.root(at, variable);
                 borrows.extend(inner.into_iter().filter(|&other| !scoper.uses[other].contains(&root)));
             }
@@ -72,7 +75,22 @@ impl<'a> Scoper<'a> {
         }
     }
 
+    /// The variable that a step selects, and the condition on it.
     fn counted(&self, step: usize) -> Option<(Variable, Option<&'a Expression>)> {
+        self.taken(step).map(|(taken, condition)| match self.steps[taken] {
+            Resolved::Each(variable, _) => (variable, condition),
+            _ => (taken, condition),
+        })
+    }
+
+    /// The EACH that a step takes its values from.
+    fn series(&self, step: usize) -> Option<usize> {
+        self.taken(step)
+            .map(|(taken, _)| taken)
+            .filter(|&taken| matches!(self.steps[taken], Resolved::Each(..)))
+    }
+
+    fn taken(&self, step: usize) -> Option<(usize, Option<&'a Expression>)> {
         match &self.program.steps[step].operation {
             Operation::Count { variable, condition }
             | Operation::Aggregate { variable, condition, .. }
@@ -87,7 +105,7 @@ impl<'a> Scoper<'a> {
     /// ranked among those of every row, and not only of its own.
     fn root(&self, step: usize, variable: Variable) -> Variable {
         match &self.steps[step] {
-            Resolved::Rank(of, _) if of.variable() == Some(variable) => {
+            Resolved::Rank(of, _) if of.variable() == Some(variable) && self.series(step).is_none() => {
                 search(self.steps, variable).source.variable().unwrap_or(variable)
             }
             _ => variable,
@@ -104,7 +122,32 @@ impl<'a> Scoper<'a> {
         let mut free = self.named_variables(step);
         free.extend(selection.iter().flat_map(|selection| &selection.formula.free));
         free.extend(sides.iter().flatten().flat_map(|side| &side.free));
-        Some(Number { step, selection, sides, free })
+        let each = self
+            .series(step)
+            .zip(selection.as_ref())
+            .map(|(each, selection)| self.each(each, selection, bound));
+        free.extend(each.iter().flat_map(|each| &each.free));
+        Some(Number { step, selection, sides, each: each.map(Box::new), free })
+    }
+
+    fn each(&self, step: usize, selection: &Selection, outer: &Variables) -> Each {
+        let own = selection.variable;
+        let outer: Variables =
+            outer.iter().copied().filter(|&other| !self.uses[other].contains(&own)).collect();
+        let chain = &self.uses[own] - &outer;
+        let variables = &(&self.uses[step] - &outer) - &chain;
+        let bound = &(&outer | &chain) | &variables;
+        let number = self.steps[step].ends().find_map(|value| self.number(value.variable()?, &bound));
+        let mut needed = self.named_variables(step);
+        needed.extend(number.iter().flat_map(|number| &number.free));
+        needed.extend(variables.iter().flat_map(|&variable| self.named_variables(variable)));
+        Each {
+            step,
+            looks_back: needed.intersection(&chain).any(|&variable| variable != own),
+            free: &(&needed & &outer) | &selection.formula.free,
+            variables: variables.into_iter().collect(),
+            number,
+        }
     }
 
     fn named_variables(&self, step: usize) -> Variables {
@@ -126,7 +169,8 @@ impl<'a> Scoper<'a> {
         let chain = &self.uses[variable] - &outer;
         let condition = condition.and_then(|condition| self.region(condition, &(&outer | &chain)));
         let formula = self.quantified(&chain, condition.unwrap_or_else(|| self.formula(Shape::Found)));
-        let is_per_source = matches!(self.steps[step], Resolved::Aggregate(_) | Resolved::Rank(..));
+        let is_per_source = matches!(self.steps[step], Resolved::Aggregate(_) | Resolved::Rank(..))
+            && self.series(step).is_none();
         Selection { step, variable, is_per_source, formula }
     }
 
@@ -182,6 +226,7 @@ impl<'a> Scoper<'a> {
                 Some(Shape::Compare(step, Box::new(numbers)))
             }
             Resolved::Unchecked => (!self.closed).then_some(Shape::Unchecked(step)),
+            Resolved::Missing(_) | Resolved::Contains(..) => Some(Shape::Probe(step)),
             _ => Some(Shape::Found),
         }
     }
@@ -197,7 +242,7 @@ impl<'a> Scoper<'a> {
     fn formula(&self, shape: Shape) -> Formula {
         let (inner, step): (Vec<&Formula>, _) = match &shape {
             Shape::Found => (Vec::new(), None),
-            Shape::Match(step) | Shape::Unchecked(step) => (Vec::new(), Some(*step)),
+            Shape::Match(step) | Shape::Unchecked(step) | Shape::Probe(step) => (Vec::new(), Some(*step)),
             Shape::Compare(step, numbers) => {
                 let selections = numbers.iter().flatten().flat_map(|number| &number.selection);
                 (selections.map(|selection| &selection.formula).collect(), Some(*step))
@@ -218,7 +263,7 @@ impl<'a> Scoper<'a> {
             may_be_unsettled |= match &self.steps[step] {
                 Resolved::Search(search) => search.route.partial || search.when_empty() == Truth::Unsettled,
                 Resolved::Match(triple) => triple.route.partial || triple.when_empty() == Truth::Unsettled,
-                other => matches!(other, Resolved::Unchecked),
+                other => matches!(other, Resolved::Unchecked | Resolved::Missing(_)),
             };
         }
         Formula { id: self.formulas.replace(self.formulas.get() + 1), shape, free, may_be_unsettled }

@@ -35,7 +35,7 @@ pub(super) struct Selected {
 pub(super) struct Row {
     /// One path to the binding: a node for each variable of the chain so far.
     pub(super) nodes: Vec<NodeId>,
-    paths: u64,
+    pub(super) paths: u64,
 }
 
 impl Row {

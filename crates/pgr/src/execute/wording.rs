@@ -61,6 +61,14 @@ impl Wording<'_, '_> {
         }
     }
 
+    pub(super) fn nothing_listed(&mut self, step: usize, subject: &End) -> Result<String, Error> {
+        Ok(format!(
+            "no {} is listed for {}, so there is none",
+            relations(self.program, step),
+            self.name(subject)?
+        ))
+    }
+
     pub(super) fn incomparable_value(&mut self, step: usize, subject: &End) -> Result<String, Error> {
         let (relations, subject) = (relations(self.program, step), self.name(subject)?);
         Ok(format!("the {relations} of {subject} is less precise than the claim, or another kind of value"))
@@ -181,11 +189,13 @@ fn no_notion(program: &Program, step: usize) -> String {
 
 /// A step's relations in words, as in "birth_city or birth_country/continent".
 fn relations(program: &Program, step: usize) -> String {
-    let (Operation::Search(pattern) | Operation::Match(pattern)) = &program.steps[step].operation else {
-        return String::new();
+    let predicate = match &program.steps[step].operation {
+        Operation::Search(pattern) | Operation::Match(pattern) => &pattern.predicate,
+        Operation::Missing(_, predicate) => predicate,
+        _ => return String::new(),
     };
     let mut names: Vec<String> = Vec::new();
-    for path in written_paths(&pattern.predicate) {
+    for path in written_paths(predicate) {
         let name = match path.as_slice() {
             [relation] => relation.strip_prefix('~').unwrap_or(relation).to_owned(),
             path => path.join("/"),

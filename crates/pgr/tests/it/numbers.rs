@@ -80,6 +80,17 @@ fn each_number_has_its_value_and_unit() {
         ("b = SEARCH('Drill', 'made', None); n = DIFFERENCE(b, own_made)", "2 day"),
         ("a = COUNT(row, hand); b = COUNT(row); n = RATIO(a, b)", "0.5"),
         ("n = RATIO(own_load, own_mass)", "4"),
+        ("n = PRODUCT(own_sold, own_price)", "30 USD thousands"),
+        ("n = PRODUCT(VALUE(10, '%'), own_mass)", "50 g"),
+        ("n = PART(own_made, 'month')", "2"),
+        ("n = SUM(EACH(row, PRODUCT(sold, price)))", "240 USD thousands"),
+        ("n = SUM(EACH(row, PRODUCT(sold, price)), hand)", "30 USD thousands"),
+        (
+            "kind = SEARCH(ANY, 'kind', None); n = RANK(10, EACH(kind, SUM(sold, MATCH(row, 'kind', kind))), 'highest')",
+            "2",
+        ),
+        ("n = COUNT(row, MISSING(row, 'price'))", "1"),
+        ("n = COUNT(row, CONTAINS(made, 2020))", "2"),
         ("saw = MATCH(row, 'sold', 60); n = COUNT(row, saw and hand)", "0"),
         ("saw = SEARCH(None, 'sold', 60); h = MATCH(saw, 'kind', 'hand'); n = COUNT(saw, h)", "0"),
     ] {

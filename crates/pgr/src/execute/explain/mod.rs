@@ -3,7 +3,9 @@
 //! A part is *decisive* when the result rests on it. Every part is shown in its step, but only
 //! decisive ones give evidence.
 
+mod each;
 mod numbers;
+mod probe;
 
 use std::rc::Rc;
 
@@ -77,6 +79,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             Shape::Found => {}
             Shape::Unchecked(step) => self.proof.case(*step, Outcome::Unknown, &[], decisive),
             Shape::Match(step) => self.triple(*step, truth, bindings, decisive)?,
+            Shape::Probe(step) => self.probe(*step, truth, bindings, decisive)?,
             Shape::Compare(step, numbers) => self.comparison(*step, numbers, truth, bindings, decisive)?,
             Shape::Not(inner) => _ = self.formula(inner, bindings, decisive)?,
             Shape::And(parts) | Shape::Or(parts) => {

@@ -10,7 +10,7 @@ use crate::execute::wording::Wording;
 use crate::{Error, Outcome, limits};
 
 /// How many values are shown after those that decide a rank.
-const RUNNERS_UP: usize = 5;
+pub(super) const RUNNERS_UP: usize = 5;
 
 impl Explainer<'_, '_> {
     /// The answers to `ANSWER(number)`: its value under each binding of `variables` that meets the condition.
@@ -109,7 +109,7 @@ impl Explainer<'_, '_> {
     }
 
     /// Shows what a number is made of. False for a count that is not exact, which gives its own reason.
-    fn number(
+    pub(super) fn number(
         &mut self,
         number: &Number,
         bindings: &Bindings,
@@ -130,7 +130,10 @@ impl Explainer<'_, '_> {
             let is_rank = matches!(self.evaluator.steps[number.step], Resolved::Rank(..));
             let ahead = is_rank
                 .then(|| amount.and_then(|rank| rank.number().ok()).map_or(0, |rank| rank as usize - 1));
-            self.taken(selection, outcome, ahead, bindings, decisive, is_denied)?;
+            match &number.each {
+                Some(each) => self.each(each, selection, ahead, bindings, decisive)?,
+                None => self.taken(selection, outcome, ahead, bindings, decisive, is_denied)?,
+            }
         }
         for side in number.sides.iter().flatten() {
             self.number(side, bindings, decisive, true, is_denied)?;

@@ -62,7 +62,13 @@ impl Naive<'_> {
             Operation::Match(Pattern { left, right, .. }) | Operation::Compare(left, _, right) => {
                 of_terms([left, right])
             }
-            Operation::Difference(left, right) | Operation::Ratio(left, right) => of_terms([left, right]),
+            Operation::Difference(left, right)
+            | Operation::Ratio(left, right)
+            | Operation::Product(left, right) => of_terms([left, right]),
+            Operation::Part(term, _) | Operation::Missing(term, _) | Operation::Contains(term, _) => {
+                of_terms([term, term])
+            }
+            Operation::Each { variable, value } => &self.uses(variable, counts) | &of_terms([value, value]),
             Operation::Rank { of, .. } if !counts => of_terms([of, of]),
             Operation::Count { variable, condition }
             | Operation::Aggregate { variable, condition, .. }
@@ -123,6 +129,10 @@ impl Naive<'_> {
                 Operation::Unchecked(_) if self.closed => return None,
                 Operation::Unchecked(_) => Unsettled,
                 Operation::Match(pattern) => self.matches(pattern, bindings),
+                Operation::Missing(subject, predicate) => self.is_missing(subject, predicate, bindings),
+                Operation::Contains(Term::Variable(name), words) => {
+                    bindings[name].split(['-', '.']).any(|word| word == words).into()
+                }
                 Operation::Compare(left, comparison, right)
                     if self.is_calculated(left) || self.is_calculated(right) =>
                 {
@@ -161,7 +171,12 @@ impl Naive<'_> {
     }
 
     /// The bindings that satisfy the condition, and whether they are known to be all.
-    fn select(&self, variable: &str, condition: &Option<Expression>, outer: &Bindings) -> (Names, Truth) {
+    pub(super) fn select(
+        &self,
+        variable: &str,
+        condition: &Option<Expression>,
+        outer: &Bindings,
+    ) -> (Names, Truth) {
         let mut outer = outer.clone();
         outer.retain(|name, _| !self.uses(name, false).contains(variable));
         let chain: Vec<String> =
@@ -222,6 +237,19 @@ impl Naive<'_> {
             first.iter().flat_map(onward).collect()
         };
         path.iter().map(hop).reduce(compose).unwrap()
+    }
+
+    fn is_missing(&self, subject: &Term, predicate: &Predicate, bindings: &Bindings) -> Truth {
+        let pattern = Pattern { left: subject.clone(), predicate: predicate.clone(), right: Term::Any };
+        let is_known = self
+            .facts
+            .iter()
+            .any(|[head, _, tail]| is(subject, head, bindings) || is(subject, tail, bindings));
+        match self.matches(&pattern, bindings) {
+            True => False,
+            _ if self.is_partial(&pattern) || !is_known => Unsettled,
+            _ => True,
+        }
     }
 
     fn matches(&self, pattern: &Pattern, bindings: &Bindings) -> Truth {

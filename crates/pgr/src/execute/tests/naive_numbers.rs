@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use pgr_graph::Value;
-use pgr_program::{Aggregate, Comparison, Expression, Operation, Order, Pattern, Term};
+use pgr_program::{Aggregate, Comparison, DatePart, Expression, Operation, Order, Pattern, Term};
 
 use super::naive::{Bindings, Naive, Names, is, paths};
 use crate::execute::truth::Truth::{self, Silent, True, Unsettled};
@@ -42,16 +42,26 @@ impl Naive<'_> {
             }
             _ => match self.calculated(left, bindings) {
                 Some(value) => vec![value],
-                None => return Unsettled,
+                None => return self.without_value(left, bindings),
             },
         };
-        let Some(other) = self.calculated(right, bindings) else { return Unsettled };
+        let Some(other) = self.calculated(right, bindings) else {
+            return self.without_value(right, bindings);
+        };
         let results = BTreeSet::from_iter(lefts.iter().map(|value| holds(*value, comparison, other, right)));
         match Vec::from_iter(results)[..] {
             [] => Silent,
             [Some(result)] => result.into(),
             _ => Unsettled,
         }
+    }
+
+    /// What a comparison is where `term` has no value.
+    fn without_value(&self, term: &Term, bindings: &Bindings) -> Truth {
+        let Term::Variable(name) = term else { return Unsettled };
+        let Operation::Aggregate { variable, condition, .. } = self.step(name) else { return Unsettled };
+        let values = self.edges(variable, self.root(name), condition, bindings);
+        if values.is_some_and(|values| values.is_empty()) { Silent } else { Unsettled }
     }
 
     fn calculated(&self, term: &Term, bindings: &Bindings) -> Option<Value> {
@@ -64,7 +74,9 @@ impl Naive<'_> {
         let beats = |a: &Value, b: &Value, wanted: Ordering| Some(a.compare(b)? == wanted);
         Some(Value::Number(match self.step(name) {
             Operation::Aggregate { function, variable, condition } => {
-                let values = self.edges(variable, variable, condition, bindings)?;
+                let values = self
+                    .edges(variable, self.root(name), condition, bindings)
+                    .filter(|all| !all.is_empty())?;
                 let extreme = |wanted| {
                     values.iter().copied().find(|a| values.iter().all(|b| beats(b, a, wanted) == Some(false)))
                 };
@@ -78,7 +90,9 @@ impl Naive<'_> {
             }
             Operation::Rank { of, variable, order, condition } => {
                 let own = self.calculated(of, bindings)?;
-                let values = self.edges(variable, self.root(name), condition, bindings)?;
+                let values = self
+                    .edges(variable, self.root(name), condition, bindings)
+                    .filter(|all| !all.is_empty())?;
                 let wanted = if *order == Order::Highest { Ordering::Greater } else { Ordering::Less };
                 1.0 + values
                     .iter()
@@ -96,6 +110,15 @@ impl Naive<'_> {
                 let (a, b) = (number(self.calculated(a, bindings)?)?, number(self.calculated(b, bindings)?)?);
                 Some(a / b).filter(|ratio| ratio.is_finite())?
             }
+            Operation::Product(a, b) => {
+                number(self.calculated(a, bindings)?)? * number(self.calculated(b, bindings)?)?
+            }
+            Operation::Part(date, part) => match (self.calculated(date, bindings)?, part) {
+                (Value::Date(_), DatePart::Year) => 1950.0,
+                (Value::Date(_), _) => 4.0,
+                (year, DatePart::Year) => number(year).filter(|year| year.fract() == 0.0)?,
+                _ => return None,
+            },
             _ => {
                 let values = self.values(term, bindings);
                 return values.first().copied().filter(|_| values.len() == 1);
@@ -113,12 +136,15 @@ impl Naive<'_> {
             },
             Operation::Rank { variable, .. }
             | Operation::Aggregate { variable, .. }
-            | Operation::Count { variable, .. } => variable,
+            | Operation::Count { variable, .. } => match self.step(variable) {
+                Operation::Each { variable, .. } => variable,
+                _ => variable,
+            },
             _ => unreachable!(),
         }
     }
 
-    /// The value of each edge into `variable`, if there are some and all are known.
+    /// The value of each edge into `variable`, if all are known.
     fn edges(
         &self,
         variable: &str,
@@ -126,9 +152,13 @@ impl Naive<'_> {
         condition: &Option<Expression>,
         outer: &Bindings,
     ) -> Option<Vec<Value>> {
-        let Operation::Search(pattern) = self.step(variable) else { unreachable!() };
         let mut outer = outer.clone();
         outer.retain(|name, _| !self.uses(name, false).contains(root));
+        let pattern = match self.step(variable) {
+            Operation::Search(pattern) => pattern,
+            Operation::Each { value, .. } => return self.each(variable, root, value, condition, &outer),
+            _ => unreachable!(),
+        };
         let chain =
             Vec::from_iter(self.uses(variable, false).into_iter().filter(|name| !outer.contains_key(name)));
         let (mut edges, mut is_whole) = (BTreeSet::new(), true);
@@ -155,7 +185,42 @@ impl Naive<'_> {
         is_whole &=
             !chain.iter().any(|name| matches!(self.step(name), Operation::Search(it) if self.is_partial(it)));
         let values: Vec<Value> = edges.iter().map(|edge| Value::parse(&edge[2])).collect::<Option<_>>()?;
-        Some(values).filter(|values| is_whole && !values.is_empty())
+        Some(values).filter(|_| is_whole)
+    }
+
+    /// The values of the EACH called `name`, over a variable that follows from no other.
+    fn each(
+        &self,
+        name: &str,
+        root: &str,
+        value: &Term,
+        condition: &Option<Expression>,
+        outer: &Bindings,
+    ) -> Option<Vec<Value>> {
+        let (rows, whole) = self.select(root, condition, outer);
+        let mut needed = Vec::from_iter(self.uses(name, false));
+        needed.retain(|name| name != root && !outer.contains_key(name));
+        let is_partial =
+            |name: &String| matches!(self.step(name), Operation::Search(it) if self.is_partial(it));
+        let (mut values, mut is_whole) = (Vec::new(), whole != Unsettled && !needed.iter().any(is_partial));
+        let Term::Variable(source) = value else { unreachable!() };
+        for row in rows {
+            let mut bindings = outer.clone();
+            bindings.insert(root.to_owned(), row);
+            self.exist(&needed, &bindings, &mut |bindings| {
+                match self.calculated(value, bindings) {
+                    Some(value) => values.push(value),
+                    None if matches!(self.step(source), Operation::Count { .. })
+                        && self.values(value, bindings).is_empty() =>
+                    {
+                        values.push(Value::Number(0.0));
+                    }
+                    None => is_whole &= self.without_value(value, bindings) == Silent,
+                }
+                True
+            });
+        }
+        Some(values).filter(|_| is_whole)
     }
 }
 

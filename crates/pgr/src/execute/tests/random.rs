@@ -138,19 +138,27 @@ const NUMERIC: &str = "
     k = RANK({e1|e3|s|2}, {e1|e3}, '{highest|lowest}'<if>)
     d = DIFFERENCE({e1|s|k|n}, {e3|s|n|2})
     t = RATIO({d|s|n|e1}, {d|k|n|e3})
+    x = PRODUCT({e1|s|n}, {e3|2})
+    y = PART({e1|s}, '{year|month}')
+    each = EACH(e0, {e1|n|s|x})
+    g = {SUM|MEAN|LEAST|GREATEST}(each<if>)
+    h = RANK({e1|s|n|2}, each, '{highest|lowest}'<if>)
+    a = MISSING({e0|e2|'a'|'absent'}, {'q'|'~p'|'r'|[('p', 'r')]})
+    b = CONTAINS({e1|e3}, '{1950|2|x}')
+    c4 = COMPARE({x|y|g|g|h|h}, <is>, <value>)
     c0 = COMPARE({s|k|k|d|t}, <is>, <value>)
     c1 = COMPARE({s|k|t}, <is>, {e1|e3|s|3})
     c2 = COMPARE(n, <is>, VALUE({1|2|3}, None, {0|1}))
     c3 = COMPARE(s, '{<|>}', e1)
     {VERIFY(c0)|VERIFY(c1)|VERIFY(c2)|VERIFY(<all>)|VERIFY(<all>)|ANSWER(e0, <all>)|ANSWER(e2, c0)|ANSWER(s)|ANSWER(k)\
     |ANSWER(d)|ANSWER(t)|ANSWER(e0, e1 and not v)|ANSWER(e0, not (m1 and v))|VERIFY(e0 and not (m1 and v))\
-    |ANSWER(e0, not (c3 and e2))}";
+    |ANSWER(e0, not (c3 and e2))|VERIFY(c4)|ANSWER(e0, c4)|ANSWER(g)|ANSWER(h)|ANSWER(x)|ANSWER(e0, a)}";
 
 prop_compose! {
     /// A program with every step that calculates.
     pub(super) fn numeric_program()(
-        choices in vec(0..840_usize, 64),
-        all in expression(&["e0", "m0", "m1", "m2", "v", "w", "c0", "c0", "c1", "c2"]),
+        choices in vec(0..840_usize, 96),
+        all in expression(&["e0", "m0", "m1", "m2", "v", "w", "c0", "c0", "c1", "c2", "c4", "a", "b"]),
     ) -> Program {
         let template = NUMERIC
             .replace("<value>", "VALUE({0|1|2|3|2.5|1950}, None, {0|0|0.5|1})")
