@@ -270,7 +270,9 @@ impl<'a> Proposer<'a> {
                 let summary =
                     |function| Claim::Summary { function, column, scope: scope.clone(), test: test.clone() };
                 let (sum, mean) = (summary(Aggregate::Sum), summary(Aggregate::Mean));
-                vec![(0.4, Ok(Says::Guess(claim))), (0.5, Ok(Says::Guess(sum))), (0.1, Ok(Says::Guess(mean)))]
+                // Only the periods within a longer one are sure to be meant.
+                let says = if own.periods.is_empty() || self.when(fact).is_empty() { Says::Guess } else { Says::Claim };
+                vec![(0.4, Ok(says(claim))), (0.5, Ok(says(sum))), (0.1, Ok(Says::Guess(mean)))]
             }
             _ if is_measure && things.iter().any(|rows| rows.len() > 1) => sure(Says::Guess(claim)),
             [rows] if is_figure && self.words.follows(fact, &["from"]) => {

@@ -274,7 +274,8 @@ impl<'a> Words<'a> {
                 let has_zero =
                     self.sheet.contents(column)?.range.as_ref().is_some_and(|range| *range.start() <= 0.0);
                 let test = number(if is_denied { Bound::Exactly } else { Bound::Over }, 0.0);
-                vec![(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))]
+                let blank = (own.about.missing > 0).then(|| (0.8, Ok(tested(Test::Filled, is_denied, true))));
+                [(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))].into_iter().chain(blank).collect()
             }
             ColumnKind::Date if is_flagged && !has_figure => sure(tested(Test::Filled, is_denied, true)),
             ColumnKind::Quantity | ColumnKind::Date => {
