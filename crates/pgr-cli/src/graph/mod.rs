@@ -19,7 +19,7 @@ use crate::render::{Plain, style};
 
 #[derive(Args)]
 pub(crate) struct GraphArgs {
-    /// A graph file, an index or a SPARQL endpoint's URL; repeat it for more files; "-" is standard input
+    /// A file, a folder of tables, an index or a SPARQL endpoint's URL; repeat it for more files; "-" is standard input
     #[arg(long = "graph", short = 'g', value_name = "G", required = true)]
     pub(crate) paths: Vec<PathBuf>,
     /// An index of the endpoint's names, from "pgr index --names-from"

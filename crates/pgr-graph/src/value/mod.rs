@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 pub use date::Date;
-pub(crate) use number::padded_number;
+pub(crate) use number::{padded_number, plain_number};
 pub use quantity::Quantity;
 pub use unit::{Unit, units_in_prose};
 
@@ -42,6 +42,9 @@ impl Value {
     /// assert_eq!(Value::parse("101 Helena"), None);
     /// ```
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some(number) = plain_number(text) {
+            return Some(Self::Number(number));
+        }
         let text = unquoted(text.trim()).trim();
         if text.len() > LONGEST_VALUE || !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;

@@ -37,6 +37,16 @@ pub(super) fn parse(text: &str) -> Option<f64> {
     number.is_finite().then_some(if text.starts_with('-') { 0.0 - number } else { number })
 }
 
+/// `42` or `3.5`, as most numbers in a large table are. It spares the work of the general case.
+pub(crate) fn plain_number(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    let are_digits = |part: &str| {
+        (1..=EXACT_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    (are_digits(whole) && are_digits(fraction) && (whole.len() == 1 || !whole.starts_with('0')))
+        .then(|| text.parse().ok())?
+}
+
 /// The year `0800` or the integer `007`, which without their RDF datatypes would be codes.
 pub(crate) fn padded_number(text: &str, datatype: &str) -> Option<Value> {
     let is_padded = matches!(text.trim_start_matches(['+', '-']).as_bytes(), [b'0', b'0'..=b'9', ..]);

@@ -7,6 +7,7 @@ mod english;
 mod hubs;
 mod numbers;
 mod programs;
+mod related;
 
 use std::sync::Arc;
 

@@ -69,13 +69,18 @@ pub(super) fn is_list(column: &Typed) -> bool {
     if separator.0 != ',' || column.texts().all(|text| bracketed(text).is_some()) {
         return true;
     }
-    let later: HashSet<&str> = several.flat_map(|text| separator.items(text).skip(1)).collect();
+    let later: HashSet<&str> = several.clone().flat_map(|text| separator.items(text).skip(1)).collect();
     if later.iter().any(|item| is_among(&item.to_lowercase(), NAME_ENDINGS)) {
         return false;
     }
     // A country or a first name is always second, but an item of a list may stand anywhere.
-    let mut first = column.texts().filter_map(|text| separator.items(text).next());
+    let first = HashSet::<&str>::from_iter(column.texts().filter_map(|text| separator.items(text).next()));
+    let is_mixed = |text: &&str| separator.items(text).skip(1).any(|item| first.contains(item));
+    let leads_elsewhere = |text: &str| separator.items(text).next().is_some_and(|item| later.contains(item));
+    // Among "Korea, Rep." and the like, one "Hong Kong, China" beside "China" makes no list.
+    let are_mixed = several.clone().any(leads_elsewhere)
+        || several.clone().filter(is_mixed).count() * 4 >= several.count();
     let words = &column.title.words;
     let is_plural = words.ends_with('s') && !["ss", "us", "is"].iter().any(|end| words.ends_with(end));
-    is_plural || column.title.ends_in(SEVERAL) || first.any(|item| later.contains(item))
+    is_plural || column.title.ends_in(SEVERAL) || are_mixed
 }

@@ -12,7 +12,25 @@ const ID_WORDS: &str = "id ids uuid guid key code ref no nr num number fk pk";
 /// "order detail" for `dbo.OrderDetails_2024`.
 pub(super) struct Noun {
     pub(super) words: String,
-    stem: String,
+    stem: Stem,
+}
+
+/// A noun in the form in which it is compared. It forgives what [`singular`] gets wrong: "caches" is not "cach".
+pub(super) struct Stem {
+    words: String,
+    letters: String,
+}
+
+impl Stem {
+    fn of(singular: &str) -> Self {
+        let start = singular.strip_suffix('e').unwrap_or(singular);
+        let words = start.strip_suffix('y').map_or_else(|| start.to_owned(), |start| format!("{start}i"));
+        Self { letters: words.replace(' ', ""), words }
+    }
+
+    pub(super) fn of_title(words: &str) -> Self {
+        Self::of(&singular(subject_of(words)))
+    }
 }
 
 /// How a title speaks of a table's rows.
@@ -39,7 +57,7 @@ impl Noun {
             words = &words[1..];
         }
         let words = singular(&words.join(" "));
-        Self { stem: stem(&words), words }
+        Self { stem: Stem::of(&words), words }
     }
 
     pub(super) fn ends_in(&self, words: &str) -> bool {
@@ -47,12 +65,12 @@ impl Noun {
     }
 
     pub(super) fn mention_in(&self, title: &Title) -> Mention {
-        let subject = stem(&singular(subject(title)));
+        let (subject, own) = (&title.stem, &self.stem);
         let ends_in =
             |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with(' '));
-        if subject.replace(' ', "") == self.stem.replace(' ', "") || self.is_glued_id(title) {
+        if subject.letters == own.letters || self.is_glued_id(title) {
             Mention::Whole
-        } else if ends_in(&subject, &self.stem) || ends_in(&self.stem, &subject) {
+        } else if ends_in(&subject.words, &own.words) || ends_in(&own.words, &subject.words) {
             Mention::Partial
         } else {
             Mention::None
@@ -62,13 +80,16 @@ impl Noun {
     /// `customerid`, as a database that folds case spells it.
     pub(super) fn is_glued_id(&self, title: &Title) -> bool {
         let start = title.words.strip_suffix("id").filter(|start| !start.contains(' '));
-        start.is_some_and(|start| stem(start) == self.stem.replace(' ', ""))
+        start.is_some_and(|start| Stem::of(start).letters == self.stem.letters)
     }
 }
 
 /// What a title is the id of: "customer" in `customer_id`, nothing in `id`, and all of any other title.
 pub(super) fn subject(title: &Title) -> &str {
-    let words = title.words.as_str();
+    subject_of(&title.words)
+}
+
+fn subject_of(words: &str) -> &str {
     match (words.rsplit_once(' '), words.split_once(' ')) {
         _ if is_among(words, ID_WORDS) => "",
         (Some((rest, last)), _) if is_among(last, ID_WORDS) => rest,
@@ -90,10 +111,4 @@ pub(super) fn singular(words: &str) -> String {
         _ => (1, ""),
     };
     format!("{}{added}", &words[..words.len() - dropped])
-}
-
-/// Forgives what [`singular`] gets wrong: "caches" is not "cach".
-fn stem(singular: &str) -> String {
-    let start = singular.strip_suffix('e').unwrap_or(singular);
-    start.strip_suffix('y').map_or_else(|| start.to_owned(), |start| format!("{start}i"))
 }

@@ -1,6 +1,9 @@
 //! Columns of numbers: their decimal mark, and the one unit that they are stored in.
 
+use rayon::prelude::*;
+
 use super::typing::{Conventions, Typed, Values};
+use crate::value::plain_number;
 use crate::{Quantity, Unit, Value};
 
 /// A column with more units than this keeps only the first as candidates for its own.
@@ -23,7 +26,13 @@ pub(super) fn is_likely(column: &Typed) -> bool {
 fn marks_shown(column: &Typed) -> [usize; 2] {
     let mut shown = [0, 0];
     for text in column.texts().filter(|text| text.contains(['.', ','])) {
-        match ['.', ','].map(|mark| Quantity::with_mark(text, mark).is_some()) {
+        // Only three digits after a point could be thousands.
+        let is_plain = plain_number(text).is_some() && text.rfind('.') != text.len().checked_sub(4);
+        match if is_plain {
+            [true, false]
+        } else {
+            ['.', ','].map(|mark| Quantity::with_mark(text, mark).is_some())
+        } {
             [true, false] => shown[0] += 1,
             [false, true] => shown[1] += 1,
             _ => {}
@@ -34,10 +43,10 @@ fn marks_shown(column: &Typed) -> [usize; 2] {
 
 /// The decimal mark, if the table's numbers show one and not the other.
 pub(super) fn mark_of_table(columns: &[Typed]) -> Option<char> {
-    let numeric = columns.iter().filter(|column| !column.title.is_code());
+    let numeric = columns.par_iter().filter(|column| !column.title.is_code());
     let shown = numeric.map(|column| (column, marks_shown(column)));
     let shown = shown.filter(|(column, shown)| *shown != [0, 0] && is_likely(column));
-    match shown.fold([0, 0], |all, (_, own)| [all[0] + own[0], all[1] + own[1]]) {
+    match shown.map(|(_, own)| own).reduce(|| [0, 0], |all, own| [all[0] + own[0], all[1] + own[1]]) {
         [points, 0] if points > 0 => Some('.'),
         [0, commas] if commas > 0 => Some(','),
         _ => None,
@@ -52,7 +61,10 @@ pub(super) fn read(column: &Typed, titled: Option<Unit>, conventions: Convention
     let parse = |text| if is_typed_by_hand { in_either_mark(text) } else { Quantity::with_mark(text, mark) };
 
     let mut units: Vec<(Unit, usize)> = Vec::new();
-    for (unit, rows) in column.filled().filter_map(|(_, text, rows)| Some((parse(text)?.unit?, rows))) {
+    let marked = column
+        .filled()
+        .filter(|(_, text, _)| !text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
+    for (unit, rows) in marked.filter_map(|(_, text, rows)| Some((parse(text)?.unit?, rows))) {
         match units.iter().position(|(known, _)| *known == unit) {
             Some(at) => units[at].1 += rows,
             None if units.len() < MOST_UNITS => units.push((unit, rows)),

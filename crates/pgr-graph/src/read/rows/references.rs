@@ -1,7 +1,9 @@
 //! Finds the columns whose cells are the names or ids of rows: as the user says, else as a schema declares, else
 //! as titles and values show.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use super::evidence::{self, Evidence, Place, Strength};
 use super::grid::{Cells, ForeignKey};
@@ -48,7 +50,7 @@ impl Reference {
 struct Key<'a> {
     table: usize,
     column: usize,
-    rows: OnceCell<Rows<'a>>,
+    rows: OnceLock<Rows<'a>>,
 }
 
 struct Finder<'a> {
@@ -65,10 +67,10 @@ enum Found {
 
 pub(super) fn mark(tables: &mut [Table]) {
     let keys = (0..tables.len()).flat_map(|table| {
-        keys::all(tables, table).into_iter().map(move |column| Key { table, column, rows: OnceCell::new() })
+        keys::all(tables, table).into_iter().map(move |column| Key { table, column, rows: OnceLock::new() })
     });
     let finder = Finder { tables, keys: keys.collect() };
-    let all = Vec::from_iter((0..tables.len()).map(|at| finder.of_table(at)));
+    let all: Vec<_> = (0..tables.len()).into_par_iter().map(|at| finder.of_table(at)).collect();
     for (table, found) in tables.iter_mut().zip(all) {
         for found in found {
             let (at, reference) = match found {

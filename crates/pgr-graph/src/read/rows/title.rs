@@ -1,6 +1,7 @@
 //! What a column's title says about its cells.
 
 use super::is_same_name;
+use super::noun::Stem;
 use super::typing::Typed;
 use crate::Unit;
 use crate::name::lower_words;
@@ -39,6 +40,8 @@ pub(super) struct Title {
     pub(super) text: String,
     /// In lower case, with a space between them.
     pub(super) words: String,
+    /// That of what it speaks of.
+    pub(super) stem: Stem,
 }
 
 pub(super) fn is_among(word: &str, words: &str) -> bool {
@@ -53,7 +56,8 @@ pub(super) fn position(columns: &[Typed], title: &str) -> Option<usize> {
 
 impl Title {
     pub(super) fn new(text: String) -> Self {
-        Self { words: lower_words(&text), text }
+        let words = lower_words(&text);
+        Self { stem: Stem::of_title(&words), words, text }
     }
 
     /// Whether it has one of the words.

@@ -85,7 +85,7 @@ pub(super) struct Values {
 pub(super) fn type_columns(columns: Vec<(String, Cells)>, source: &Source, file: &Reading) -> Vec<Typed> {
     let options = file.options;
     let mut columns: Vec<Typed> = columns
-        .into_iter()
+        .into_par_iter()
         .map(|(title, cells)| {
             let is_key = source.key.as_ref() == Some(&title);
             let mut column = Typed::text(title, cells);
