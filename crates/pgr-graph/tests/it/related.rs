@@ -293,6 +293,12 @@ fn tables_about_the_same_things_share_their_rows() {
 
 #[test]
 fn a_long_table_has_things_and_periods() {
+    let lands =
+        ["China", "Hong Kong, China", "Korea, Rep.", "Korea, Dem. Rep.", "Congo, Rep.", "Yemen, Rep."];
+    let commas = format!(
+        "country,year,pop\n{}",
+        lands.map(|own| format!("{own:?},1952,5\n{own:?},2007,9\n")).concat()
+    );
     let cases = [
         ("name,year,value\nNorth,2019,410\nNorth,2020,520\nSouth,2019,300\nSouth,2020,350\n", "name / year"),
         (
@@ -307,11 +313,7 @@ fn a_long_table_has_things_and_periods() {
             "city,year,month,rain\nUlm,2020,1,5\nUlm,2020,2,6\nUlm,2021,1,7\nRye,2020,1,5\nRye,2021,2,3\n",
             "city / year month",
         ),
-        (
-            "country,year,pop\nChina,1952,5\nChina,2007,9\n\"Hong Kong, China\",1952,1\n\"Hong Kong, China\",2007,2\n\
-             \"Korea, Rep.\",1952,3\n\"Korea, Dem. Rep.\",1952,3\n\"Congo, Rep.\",2007,4\n\"Yemen, Rep.\",2007,4\n",
-            "country / year",
-        ),
+        (&commas, "country / year"),
         ("date,close\n2024-01-02,5\n2024-01-03,6\n", " / date"),
         ("name,department,salary\nSam,Sales,40000\nSam,Legal,70000\nDi,Sales,45000\n", ""),
         (

@@ -57,7 +57,7 @@ fn rows_are_selected_by_table_and_keep_their_cells_together() {
         (
             "row = SEARCH(None, 'supplier_id', 'Harbor Mills'); y = MATCH(row, 'year', 2019); \
              tons = SEARCH(row, 'tons', None); n = SUM(tons, y)",
-            "410",
+            "410 t",
         ),
     ] {
         assert_eq!(
