@@ -120,8 +120,7 @@ pub(crate) fn protect(used: &[&Path], target: &Path) -> Result<(), Failure> {
     // Only a regular file can be lost, and opening a pipe to identify it would block.
     let identify = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(existing) = identify(target) else { return Ok(()) };
-    let mut used = used
-        .iter()
-        .filter_map(|path| if is_standard_stream(path) { Handle::stdin().ok() } else { identify(path) });
+    let mut used = (used.iter().flat_map(|path| pgr::graph::files_of(path)))
+        .filter_map(|path| if is_standard_stream(&path) { Handle::stdin().ok() } else { identify(&path) });
     if used.any(|used| used == existing) { Err(Failure::WouldOverwrite(target.to_owned())) } else { Ok(()) }
 }

@@ -87,6 +87,13 @@ pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> R
     Ok(draft.publish(sections, options)?.summary())
 }
 
+/// The files that opening `path` reads: itself, or those of a folder.
+#[doc(hidden)]
+pub fn files_of(path: &Path) -> Vec<PathBuf> {
+    read::Listing::of(&[path.into()])
+        .map_or_else(|_| vec![path.into()], |own| [own.companions(), own.files].concat())
+}
+
 /// Made before any reading, so that an output that cannot be written is refused at once.
 pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
     if let Ok(old) = fs::metadata(output) {

@@ -101,6 +101,13 @@ def test_a_column_is_typed_as_the_options_say(tmp_path: Path) -> None:
         pgr.Verifier(table, column_type=["weight=quantity:kg"])
 
 
+def test_a_folder_is_one_graph(tmp_path: Path) -> None:
+    (tmp_path / "makers.csv").write_text("id,name\n1,Oak\n2,Elm\n")
+    (tmp_path / "cars.csv").write_text("id,name,maker_id,seats\n1,Zip,2,4\n")
+    program = "made = MATCH(('Zip', 'maker_id', 'Elm'))\nVERIFY(made)"
+    assert pgr.Verifier(tmp_path).run(program).verdict == "supported"
+
+
 def test_each_failure_has_its_class(verifier: pgr.Verifier, tmp_path: Path) -> None:
     with pytest.raises(pgr.GraphError, match="absent.tsv"):
         pgr.Verifier(tmp_path / "absent.tsv")

@@ -95,13 +95,11 @@ impl Display for Info {
         }
         writeln!(f, "{} relations", HumanCount(self.relations as u64))?;
         for file in &self.files {
-            writeln!(
-                f,
-                "\n{heading}{}{heading:#}: {}, {} facts",
-                Plain(&file.name),
-                Plain(&file.format),
-                HumanCount(file.facts)
-            )?;
+            write!(f, "\n{heading}{}{heading:#}: {}", Plain(&file.name), Plain(&file.format))?;
+            if !file.name.ends_with('/') {
+                write!(f, ", {} facts", HumanCount(file.facts))?;
+            }
+            writeln!(f)?;
             file.layout.iter().chain(&remarks(file)).try_for_each(|line| writeln!(f, "  {}", Plain(line)))?;
         }
         self.tables.iter().try_for_each(|table| write_table(f, table, &self.tables))?;

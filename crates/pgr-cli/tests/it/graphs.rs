@@ -40,6 +40,26 @@ fn info_shows_each_columns_kind_and_a_flag_overrides_it() {
 }
 
 #[test]
+fn a_folder_is_one_graph_whose_files_are_safe_from_the_output() {
+    let (folder, makers) = (Folder::new(), "id,name\n1,Oak\n");
+    folder.write("makers.csv", makers);
+    folder.write("output.csv", "maker_id,year,cars\n1,2019,4\n1,2020,5\n");
+    folder.write("notes.md", "Ours.");
+    let text = folder.pgr(&["info", "-g", "."], "").stdout;
+    for part in ["→ makers.id", "inferred", "one for each year", "no data that pgr reads: notes.md"] {
+        assert!(text.contains(part), "{text}");
+    }
+    let refused = folder.pgr(&["verify", "-g", ".", "--input", "-", "--output", "makers.csv"], "");
+    assert_eq!((refused.status, &*folder.read("makers.csv")), (2, makers));
+    for _ in 0..2 {
+        assert_eq!(
+            folder.pgr(&["index", ".", "--output", "g.pgr", "--format", "json"], "").json()["triples"],
+            11
+        );
+    }
+}
+
+#[test]
 fn show_lists_an_entitys_facts_across_files() {
     let folder = Folder::new();
     folder.write("a.csv", "Io,orbits,Jupiter\nEuropa,orbits,Jupiter\nJupiter,spouse,\n");

@@ -83,7 +83,12 @@ impl Listing {
             return Err(GraphError::bad_file(folder, [&[problem][..], &notes].concat().join("; ")));
         }
         let name = real(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.folders.push(FileReport { name, format: "folder".to_owned(), notes, ..FileReport::default() });
+        self.folders.push(FileReport {
+            name: name + "/",
+            format: "folder".to_owned(),
+            notes,
+            ..FileReport::default()
+        });
         Ok(())
     }
 }

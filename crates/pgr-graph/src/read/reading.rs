@@ -21,7 +21,7 @@ const NOTES_SHOWN: usize = 100;
 #[serde(default)]
 #[non_exhaustive]
 pub struct FileReport {
-    /// The file's name, without its folder. Standard input is `-`.
+    /// The file's name, without its folder. Standard input is `-`, and a folder's name ends in `/`.
     pub name: String,
     /// Its format, in words.
     pub format: String,
