@@ -99,19 +99,23 @@ impl Client {
     fn call(&self, request: &Request, spent: &mut Usage) -> Result<String, ChatError> {
         self.count_call()?;
         let deadline = Instant::now() + self.settings.deadline;
-        let mut attempts = 0;
+        let (mut attempts, mut own) = (0, Dialect::default());
         loop {
             if let Some(error) = &self.state().halt {
                 return Err(error.clone());
             }
             let calls_before = spent.calls;
-            let (error, wait) = match self.attempt(request, deadline, spent) {
+            let (error, wait) = match self.attempt(request, own, deadline, spent) {
                 Ok(text) => return Ok(text),
                 Err(Setback::Lesson(lesson)) => {
                     self.learn(lesson);
                     if spent.calls > calls_before {
                         self.count_call()?;
                     }
+                    continue;
+                }
+                Err(Setback::NoRoom) => {
+                    own = Dialect::NO_LIMIT;
                     continue;
                 }
                 Err(Setback::Passing { cause, wait }) => {
@@ -133,8 +137,15 @@ impl Client {
         }
     }
 
-    fn attempt(&self, request: &Request, deadline: Instant, spent: &mut Usage) -> Result<String, Setback> {
-        let dialect = self.state().dialect;
+    /// `own` is what was learnt for this request alone.
+    fn attempt(
+        &self,
+        request: &Request,
+        own: Dialect,
+        deadline: Instant,
+        spent: &mut Usage,
+    ) -> Result<String, Setback> {
+        let dialect = self.state().dialect.with(own);
         let body = dialect.body(&self.settings.model, request);
         let response = (self.transport.post(&body, deadline.saturating_duration_since(Instant::now())))
             .map_err(|breakdown| self.setback(breakdown))?;
@@ -150,6 +161,7 @@ impl Client {
             {
                 Setback::Lesson(Dialect::THINKS)
             }
+            ChatError::Refused(said) => Setback::Final(ChatError::Refused(self.transport.quote(&said))),
             error => Setback::Final(error),
         })
     }

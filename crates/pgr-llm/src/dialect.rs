@@ -18,6 +18,8 @@ impl Dialect {
     const NO_TEMPERATURE: Self = Self(1 << 3);
     const NO_TOP_P: Self = Self(1 << 4);
     const NO_STOP: Self = Self(1 << 5);
+    /// The server is left to limit the reply, since it allows less than was asked for.
+    pub(crate) const NO_LIMIT: Self = Self(1 << 6);
 
     pub(crate) fn has(self, other: Self) -> bool {
         self.0 & other.0 == other.0
@@ -36,11 +38,15 @@ impl Dialect {
             ("top_p", Self::NO_TOP_P),
             ("stop", Self::NO_STOP),
             ("max_tokens", Self::NO_MAX_TOKENS),
+            ("max_completion_tokens", Self::NO_LIMIT),
         ];
         let is_named =
             |parameter| said.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == parameter);
+        let is_refused = |parameter| body.get(parameter).is_some() && is_named(parameter);
+        // Some servers take either, but not both. If they take neither, they will say so again.
+        let is_spared = |parameter| parameter == "temperature" && is_refused("top_p");
         (lessons.into_iter())
-            .filter(|&(parameter, _)| body.get(parameter).is_some() && is_named(parameter))
+            .filter(|&(parameter, _)| is_refused(parameter) && !is_spared(parameter))
             .map(|(_, lesson)| lesson)
             .reduce(Self::with)
     }
@@ -55,7 +61,9 @@ impl Dialect {
             true => ("max_completion_tokens", true),
             false => ("max_tokens", self.has(Self::THINKS)),
         };
-        set(limit, json!(request.max_tokens + if thinks { THINKING_ROOM } else { 0 }));
+        if !self.has(Self::NO_LIMIT) {
+            set(limit, json!(request.max_tokens + if thinks { THINKING_ROOM } else { 0 }));
+        }
         if !self.has(Self::NO_TEMPERATURE) {
             set("temperature", json!(request.temperature));
         }

@@ -19,25 +19,36 @@ pub(crate) struct Completion {
     pub(crate) has_thoughts: bool,
 }
 
-/// `None` if `body` is not a chat completion.
+/// `None` if `body` is not a chat completion, or the server failed while it wrote one.
 pub(crate) fn read(body: &str, request: &Request) -> Option<Completion> {
     let json: Value = serde_json::from_str(body).ok()?;
     let choice = &json["choices"][0];
-    let message = choice.get("message")?;
+    let has_failed = choice["error"].is_object()
+        || matches!(
+            choice["finish_reason"].as_str(),
+            Some("error" | "abort" | "insufficient_system_resource")
+        );
+    let message = choice.get("message").filter(|_| !has_failed)?;
     let content: String = match &message["content"] {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         content => content.as_str().unwrap_or_default().to_owned(),
     };
     let count = |name: &str| json["usage"][name].as_u64().map(|tokens| tokens.min(u32::MAX.into()));
     let sent_tokens = request.estimated_tokens();
+    // Gemini counts its thoughts only in the total.
+    let hidden_tokens = (count("total_tokens").zip(count("prompt_tokens"))).map_or(0, |(total, prompt)| {
+        total.saturating_sub(prompt + count("completion_tokens").unwrap_or_else(|| estimate_tokens(&content)))
+    });
     let usage = Usage {
         calls: 1,
         prompt_tokens: count("prompt_tokens").unwrap_or(sent_tokens),
-        completion_tokens: count("completion_tokens").unwrap_or_else(|| estimate_tokens(&content)),
+        completion_tokens: count("completion_tokens").unwrap_or_else(|| estimate_tokens(&content))
+            + hidden_tokens,
         ..Usage::default()
     };
     let text = after_thoughts(&content);
     let has_thoughts = text != Some(content.trim())
+        || hidden_tokens > 0
         || ["reasoning_content", "reasoning"]
             .iter()
             .any(|name| message[name].as_str().is_some_and(|t| !t.is_empty()))
@@ -50,11 +61,11 @@ pub(crate) fn read(body: &str, request: &Request) -> Option<Completion> {
         }
         (Some("length"), _) => Err(ChatError::CutOff("it reached the limit on tokens".into())),
         (Some("content_filter"), _) => Err(ChatError::CutOff("the server's content filter ended it".into())),
-        (Some("error" | "abort" | "insufficient_system_resource"), _) => {
-            Err(ChatError::CutOff("the server gave up on it".into()))
-        }
         (_, None) => Err(ChatError::CutOff("it ends inside its thoughts".into())),
-        (_, Some("")) => Err(ChatError::Empty),
+        (_, Some("")) => Err(match message["refusal"].as_str().filter(|said| !said.is_empty()) {
+            Some(said) => ChatError::Refused(format!("the model said: {said}")),
+            None => ChatError::Empty,
+        }),
         (_, Some(text)) => Ok(text.to_owned()),
     };
     Some(Completion { answer, usage, has_thoughts })

@@ -15,6 +15,9 @@ const REPLY_BYTES: u64 = 16 << 20;
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
 const QUOTED_CHARACTERS: usize = 300;
 
+/// The one query that a URL may have. Azure's older routes need it, and take the key in a header of their own.
+const API_VERSION: &str = "?api-version=";
+
 pub(crate) struct Transport {
     agent: ureq::Agent,
     pub(crate) endpoint: String,
@@ -65,6 +68,9 @@ impl Transport {
         let mut request = self.agent.post(&self.endpoint).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));
+            if self.endpoint.contains(API_VERSION) {
+                request = request.header("api-key", key);
+            }
         }
         let mut response = request.config().timeout_global(Some(within)).build().send(body.to_string())?;
         let bytes = response.body_mut().with_config().limit(REPLY_BYTES).read_to_vec()?;
@@ -119,8 +125,15 @@ fn endpoint(url: &str) -> Result<(String, bool), ChatError> {
     let (Some(scheme @ ("http" | "https")), Some(authority)) = (uri.scheme_str(), uri.authority()) else {
         return Err(malformed());
     };
-    if authority.as_str().contains('@') || uri.query().is_some() {
-        return Err(invalid("cannot hold a password or a query: put the key in PGR_LLM_KEY"));
+    if authority.as_str().contains('@') {
+        return Err(invalid("cannot hold a password: put the key in PGR_LLM_KEY"));
+    }
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    let is_version = |version: &str| version.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if !query.is_empty() && !query.strip_prefix(API_VERSION).is_some_and(is_version) {
+        return Err(invalid(
+            "can hold no query but api-version: put a key in PGR_LLM_KEY. For Azure, it may simply end in /openai/v1",
+        ));
     }
     let base = match uri.path().trim_end_matches('/') {
         "" => "/v1",
@@ -128,7 +141,7 @@ fn endpoint(url: &str) -> Result<(String, bool), ChatError> {
     };
     let host = authority.host().trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-    Ok((format!("{scheme}://{authority}{base}/chat/completions"), is_local))
+    Ok((format!("{scheme}://{authority}{base}/chat/completions{query}"), is_local))
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -3,6 +3,7 @@
 mod cache;
 mod faults;
 mod mock;
+mod servers;
 
 use std::time::Duration;
 

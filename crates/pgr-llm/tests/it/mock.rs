@@ -17,6 +17,7 @@ pub(crate) struct Seen {
     pub(crate) number: usize,
     pub(crate) path: String,
     pub(crate) authorization: Option<String>,
+    pub(crate) api_key: Option<String>,
     pub(crate) body: Value,
 }
 
@@ -122,7 +123,13 @@ fn read(stream: &TcpStream, log: &Mutex<Vec<Seen>>) -> io::Result<Seen> {
     let body = serde_json::from_slice(&body)?;
     let path = head[0].split(' ').nth(1).unwrap().to_owned();
     let mut log = log.lock().unwrap();
-    let seen = Seen { number: log.len(), path, authorization: header("authorization"), body };
+    let seen = Seen {
+        number: log.len(),
+        path,
+        authorization: header("authorization"),
+        api_key: header("api-key"),
+        body,
+    };
     log.push(seen.clone());
     Ok(seen)
 }
