@@ -1,11 +1,11 @@
 //! Finds the encoder's files: in a folder, in the Hugging Face cache, or on the hub.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use std::{env, thread};
 
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -15,6 +15,11 @@ use crate::ModelError;
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 const DOWNLOAD_DEADLINE: Duration = Duration::from_secs(3600);
+/// A server that sends nothing for this long has stalled.
+const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const RETRIES: u32 = 4;
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// A file of the pinned revision. The parser's head fits these weights and no others.
 pub(crate) struct HubFile {
@@ -52,7 +57,7 @@ impl std::fmt::Debug for EncoderSource {
 
 impl EncoderSource {
     /// The Hugging Face cache, filled from the hub on first use. Honours `HF_HOME`, `HF_HUB_CACHE`,
-    /// `HF_ENDPOINT` and `HF_HUB_OFFLINE`.
+    /// `HUGGINGFACE_HUB_CACHE`, `HF_ENDPOINT` and `HF_HUB_OFFLINE`.
     pub fn hub() -> Self {
         Self::default()
     }
@@ -73,7 +78,7 @@ impl EncoderSource {
         if let Some(folder) = &self.folder {
             return in_folder(folder, file);
         }
-        let path = snapshot_folder().join(file.path);
+        let path = snapshot_folder(&setting).join(file.path);
         if fs::metadata(&path).is_ok_and(|found| found.len() == file.bytes) {
             return Ok(path);
         }
@@ -104,13 +109,29 @@ fn in_folder(folder: &Path, file: &HubFile) -> Result<PathBuf, ModelError> {
     Err(ModelError::Load { path, cause })
 }
 
-fn snapshot_folder() -> PathBuf {
-    let caches = setting("XDG_CACHE_HOME")
-        .map(PathBuf::from)
+/// A service's or a container's settings pass through no shell, so `~` and `$NAME` are expanded here, as the hub's
+/// own client does.
+fn expanded(path: &str, setting: &dyn Fn(&str) -> Option<String>) -> PathBuf {
+    let part = |(at, part): (usize, &str)| {
+        let name = part.strip_prefix('$').map(|name| name.trim_matches(['{', '}']));
+        let home =
+            || dirs::home_dir().filter(|_| at == 0 && part == "~").map(|home| home.display().to_string());
+        name.and_then(setting).or_else(home).unwrap_or_else(|| part.to_owned())
+    };
+    Vec::from_iter(path.split(std::path::is_separator).enumerate().map(part))
+        .join(std::path::MAIN_SEPARATOR_STR)
+        .into()
+}
+
+fn snapshot_folder(setting: &dyn Fn(&str) -> Option<String>) -> PathBuf {
+    let folder = |name| setting(name).map(|path| expanded(&path, setting));
+    let caches = folder("XDG_CACHE_HOME")
         .or_else(|| dirs::home_dir().map(|home| home.join(".cache")))
         .unwrap_or_else(env::temp_dir);
-    let home = setting("HF_HOME").map_or_else(|| caches.join("huggingface"), PathBuf::from);
-    let hub = setting("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from);
+    let home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+    let hub = folder("HF_HUB_CACHE")
+        .or_else(|| folder("HUGGINGFACE_HUB_CACHE"))
+        .unwrap_or_else(|| home.join("hub"));
     hub.join(format!("models--{}", REPOSITORY.replace('/', "--"))).join("snapshots").join(REVISION)
 }
 
@@ -127,8 +148,9 @@ fn download(
     let unstored = |cause: io::Error| ModelError::Store { folder: folder.into(), cause };
     fs::create_dir_all(folder).map_err(unstored)?;
 
-    let response = agent().get(&url).call().map_err(|cause| failed(cause.to_string()))?;
-    let mut body = response.into_body().into_reader();
+    let chosen = setting("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse().ok());
+    let longest_silence = chosen.filter(|seconds| *seconds > 0).map_or(LONGEST_SILENCE, Duration::from_secs);
+    let mut body = request(&url, longest_silence.min(DOWNLOAD_DEADLINE)).map_err(failed)?;
     // Held in memory until it is whole, so that a kill during the download leaves no litter.
     let mut content = Vec::new();
     while content.len() as u64 <= file.bytes {
@@ -146,6 +168,26 @@ fn download(
     store(&content, folder, path).map_err(unstored)
 }
 
+/// The body of the reply. A busy server is asked again.
+fn request(url: &str, longest_silence: Duration) -> Result<impl Read + use<>, String> {
+    let (agent, mut retries) = (agent(longest_silence), 0);
+    loop {
+        let response = agent.get(url).call().map_err(|cause| cause.to_string())?;
+        let status = response.status().as_u16();
+        if status == 200 {
+            return Ok(response.into_body().into_reader());
+        }
+        let asked =
+            response.headers().get("retry-after").and_then(|wait| wait.to_str().ok()?.trim().parse().ok());
+        let wait = asked.map_or(FIRST_WAIT * 2u32.pow(retries), Duration::from_secs);
+        if !matches!(status, 429 | 500 | 502..=504) || retries == RETRIES || wait > LONGEST_WAIT {
+            return Err(format!("http status: {status}"));
+        }
+        thread::sleep(wait);
+        retries += 1;
+    }
+}
+
 /// Processes take turns, so one name serves for the unfinished file, and the next writer reuses what a kill leaves.
 fn store(content: &[u8], folder: &Path, path: &Path) -> io::Result<()> {
     // Where a folder cannot be locked, a clash at worst leaves a short file, which is fetched again.
@@ -157,13 +199,15 @@ fn store(content: &[u8], folder: &Path, path: &Path) -> io::Result<()> {
 }
 
 #[allow(deprecated, reason = "ring builds with a C compiler alone, and the file is public and checksummed")]
-fn agent() -> ureq::Agent {
+fn agent(longest_silence: Duration) -> ureq::Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .timeout_connect(Some(Duration::from_secs(30)))
+        .http_status_as_error(false)
+        .timeout_connect(Some(LONGEST_SILENCE))
+        .timeout_per_read(Some(longest_silence))
         .timeout_global(Some(DOWNLOAD_DEADLINE))
         .build()
         .into()
@@ -189,6 +233,52 @@ mod tests {
         server.join().unwrap();
         assert!(error.to_string().contains("not the expected file"), "{error}");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_busy_server_is_asked_again() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        thread::spawn(move || {
+            for status in ["429 Slow", "503 Busy", "200 OK", "404 No"] {
+                let (mut stream, _) = listener.accept().unwrap();
+                let _ = stream.read(&mut [0; 4096]).unwrap();
+                let reply =
+                    format!("HTTP/1.1 {status}\r\nRetry-After: 0\r\nConnection: close\r\n\r\n{status}");
+                stream.write_all(reply.as_bytes()).unwrap();
+            }
+        });
+        assert_eq!(io::read_to_string(request(&url, LONGEST_SILENCE).unwrap()).unwrap(), "200 OK");
+        assert_eq!(request(&url, LONGEST_SILENCE).err().unwrap(), "http status: 404");
+    }
+
+    #[test]
+    fn a_stall_is_an_error() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        thread::spawn(move || {
+            let (mut stream, _) = listener.accept().unwrap();
+            stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 8\r\n\r\nhalf").unwrap();
+            _ = io::read_to_string(stream);
+        });
+        let body = request(&url, Duration::from_millis(100));
+        let error =
+            body.and_then(|body| io::read_to_string(body).map_err(|cause| cause.to_string())).unwrap_err();
+        assert!(error.contains("timeout"), "{error}");
+    }
+
+    #[test]
+    fn the_cache_is_where_the_hub_s_own_client_has_it() {
+        let cache = |settings: &[(&str, &str)]| {
+            let setting = |name: &str| {
+                settings.iter().find(|(own, _)| *own == name).map(|(_, value)| value.to_string())
+            };
+            snapshot_folder(&setting).ancestors().nth(3).unwrap().to_owned()
+        };
+        assert_eq!(cache(&[("HF_HOME", "~/hf")]), dirs::home_dir().unwrap().join("hf/hub"));
+        assert_eq!(cache(&[("HF_HOME", "${DATA}/~/$NONE"), ("DATA", "/d")]), Path::new("/d/~/$NONE/hub"));
+        assert_eq!(cache(&[("HF_HOME", "/a"), ("HUGGINGFACE_HUB_CACHE", "/b")]), Path::new("/b"));
+        assert_eq!(cache(&[("HF_HUB_CACHE", "/c"), ("HUGGINGFACE_HUB_CACHE", "/b")]), Path::new("/c"));
     }
 
     #[test]
