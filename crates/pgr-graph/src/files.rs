@@ -155,7 +155,9 @@ pub(crate) fn sort_files(
     let (mut reports, mut catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
     reports.extend(listing.folders.into_iter().filter(|folder| !folder.notes.is_empty()));
     if !builder.has_edges() {
-        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).next().map_or(
+        let dropped_keys =
+            reports.iter().flat_map(|report| &report.notes).filter(|note| note.contains("@context"));
+        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).chain(dropped_keys).next().map_or(
             "a file has a header and rows under it, or a head, a relation and a tail on each line, or is RDF",
             String::as_str,
         );

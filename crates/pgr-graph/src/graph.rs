@@ -79,6 +79,14 @@ pub struct Relation {
     pub names: Vec<String>,
 }
 
+impl Relation {
+    /// Whether it is a direct property of Wikidata or another Wikibase. It is no part of the interface.
+    #[doc(hidden)]
+    pub fn is_from_wikibase(&self) -> bool {
+        self.iri.as_deref().is_some_and(crate::wikibase::is_direct)
+    }
+}
+
 /// How many edges of one relation leave or enter a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Degree {
@@ -101,6 +109,12 @@ pub trait Graph: Send + Sync {
 
     /// The tables and their typed columns, where a file was read as rows.
     fn catalogue(&self) -> Option<&Catalogue> {
+        None
+    }
+
+    /// What adds implied facts to the stored ones, if anything does. It is no part of the interface.
+    #[doc(hidden)]
+    fn inference(&self) -> Option<&crate::Inferred> {
         None
     }
 

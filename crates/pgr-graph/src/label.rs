@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use crate::term::Labels;
+use crate::name::{name_key, readable};
+use crate::term::{Labels, Term};
 
 /// The standard label properties: a short form, the IRI and the role.
-pub(crate) const PROPERTIES: [(&str, &str, LabelRole); 3] = [
+pub(crate) const PROPERTIES: [(&str, &str, LabelRole); 6] = [
     ("skos:prefLabel", "http://www.w3.org/2004/02/skos/core#prefLabel", LabelRole::Preferred),
     ("rdfs:label", "http://www.w3.org/2000/01/rdf-schema#label", LabelRole::Name),
     ("skos:altLabel", "http://www.w3.org/2004/02/skos/core#altLabel", LabelRole::Alias),
+    ("foaf:name", "http://xmlns.com/foaf/0.1/name", LabelRole::Stated),
+    ("schema:name", "http://schema.org/name", LabelRole::Stated),
+    ("schema:name", "https://schema.org/name", LabelRole::Stated),
 ];
 
 /// What a label is to its subject, best name first.
@@ -16,18 +20,25 @@ pub(crate) const PROPERTIES: [(&str, &str, LabelRole); 3] = [
 pub(crate) enum LabelRole {
     Preferred,
     Name,
+    /// A name that is a fact as well: "Her name is Ada".
+    Stated,
     Alias,
 }
 
 impl LabelRole {
-    pub(crate) const ALL: [Self; 3] = [Self::Preferred, Self::Name, Self::Alias];
+    pub(crate) const ALL: [Self; 4] = [Self::Preferred, Self::Name, Self::Stated, Self::Alias];
 
-    /// The role, if this relation gives names instead of edges. `chosen` are the user's label properties.
+    /// The role, if this relation gives names. `chosen` are the user's label properties.
     pub(crate) fn of(relation: &str, chosen: &[String]) -> Option<Self> {
         let standard = PROPERTIES.iter().find(|(short, iri, _)| relation == *short || relation == *iri);
-        standard
-            .map(|(.., role)| *role)
-            .or_else(|| chosen.iter().any(|own| own == relation).then_some(Self::Name))
+        match standard.map(|(.., role)| *role) {
+            None | Some(Self::Stated) if chosen.iter().any(|own| own == relation) => Some(Self::Name),
+            role => role,
+        }
+    }
+
+    pub(crate) fn is_also_edge(self) -> bool {
+        self == Self::Stated
     }
 }
 
@@ -60,7 +71,7 @@ pub(crate) struct Label<'a> {
 }
 
 /// A term's name and aliases. Other languages count only where it has no English name.
-pub(crate) fn choose(mut labels: Vec<Label>) -> Labels {
+pub(crate) fn choose(term: Term, mut labels: Vec<Label>) -> Labels {
     labels.sort_unstable_by_key(|label| {
         (label.language == Language::Other, label.role, label.language, label.position, label.text)
     });
@@ -68,10 +79,17 @@ pub(crate) fn choose(mut labels: Vec<Label>) -> Labels {
     if name.is_some_and(|name| name.language != Language::Other) {
         labels.retain(|label| label.language != Language::Other);
     }
+    // A stated name is often a fuller one than people use, so the node keeps the name that it had without it.
+    let own = name.filter(|name| name.role == LabelRole::Stated && !matches!(term, Term::Blank(_))).and_then(
+        |name| {
+            let own = readable(term.own_spelling());
+            (own.contains(char::is_alphabetic) && name_key(&own) != name_key(name.text)).then_some(own)
+        },
+    );
     let (name, mut seen) = (name.map(|name| name.text), HashSet::new());
     labels.retain(|label| Some(label.text) != name && seen.insert(label.text));
     Labels {
         name: name.map(str::to_owned),
-        aliases: labels.iter().map(|label| label.text.to_owned()).collect(),
+        aliases: labels.iter().map(|label| label.text.to_owned()).chain(own).collect(),
     }
 }

@@ -19,6 +19,7 @@ mod error;
 mod files;
 mod graph;
 mod index;
+mod infer;
 mod label;
 mod limits;
 mod name;
@@ -33,6 +34,7 @@ pub mod syntax;
 mod term;
 mod value;
 mod varint;
+mod wikibase;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -41,6 +43,9 @@ pub use error::GraphError;
 pub use files::{Store, build_index, files_of, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
 pub use index::{Index, Summary};
+// Shared with `pgr` and `pgr-planner`. It is no part of the interface.
+#[doc(hidden)]
+pub use infer::Inferred;
 pub use name::name_key;
 pub use options::{
     BadColumnType, ColumnType, Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions,

@@ -12,6 +12,8 @@ pub(crate) const TABLE_ROWS: usize = 100_000_000;
 pub(crate) const JSON_NESTING: usize = 100;
 /// Levels of Turtle and RDF/XML, where each item of a list may be a level.
 pub(crate) const RDF_NESTING: usize = 10_000;
+/// Levels of triples within triples, which the parser copies by recursion.
+pub(crate) const TRIPLE_NESTING: usize = 100;
 /// Objects on a pickle's stack. Python leaves at most a thousand for each level, unless they are a tuple's.
 pub(crate) const PICKLE_STACK: usize = 1 << 24;
 /// Bytes in one reply of an endpoint.

@@ -183,11 +183,20 @@ pub struct EndpointOptions {
     pub names: Option<PathBuf>,
     /// The time for one query, retries included.
     pub timeout: Duration,
+    /// The `User-Agent` header. Wikidata asks for one with a way to reach its sender. The default is
+    /// `PGR_SPARQL_USER_AGENT`, or else pgr's name and version.
+    pub user_agent: Option<String>,
 }
 
 impl Default for EndpointOptions {
     fn default() -> Self {
-        Self { credentials: None, named_graphs: Vec::new(), names: None, timeout: Duration::from_secs(120) }
+        Self {
+            credentials: None,
+            named_graphs: Vec::new(),
+            names: None,
+            timeout: Duration::from_secs(120),
+            user_agent: None,
+        }
     }
 }
 

@@ -82,3 +82,17 @@ impl<'a> Term<'a> {
         Relation { spelling: self.spelling(labels), iri: self.iri(), names }
     }
 }
+
+/// The relation that a node describes, with the node's labels.
+pub(crate) fn relation_of(node: &Node) -> Relation {
+    let term = node.iri.as_deref().map_or(Term::Text(&node.spelling), Term::Iri);
+    term.relation(&labels_of(node))
+}
+
+pub(crate) fn labels_of(node: &Node) -> Labels {
+    let has_label = node.iri.as_deref().is_some_and(|iri| last_part(iri) != node.spelling);
+    Labels {
+        name: has_label.then(|| node.spelling.clone()),
+        aliases: node.names.iter().skip(1).cloned().collect(),
+    }
+}

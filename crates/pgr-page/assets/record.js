@@ -177,6 +177,8 @@ function stepList(record, actions) {
         code(line.trim()),
         step.value !== undefined && html("p", {}, "= ", html("strong", {}, step.value)),
         step.triples.length > 0 && factList(step.triples, actions),
+        step.inferred && html("p", { class: "more" }, "Inferred from these stored facts:"),
+        step.inferred && factList(groundsOf(step.inferred), actions),
         step.more && html("p", { class: "more" }, "The graph has more such facts."),
       ),
     );
@@ -276,4 +278,13 @@ function recordView(record, actions) {
     record.program && programView(record, actions),
     notesView(record),
   );
+}
+
+/**
+ * The stored facts behind a step's inferred ones, each once.
+ * @param {{ grounds: Fact[] }[]} inferred
+ */
+function groundsOf(inferred) {
+  const facts = inferred.flatMap(({ grounds }) => grounds);
+  return [...new Map(facts.map((fact) => [JSON.stringify(fact), fact])).values()];
 }

@@ -17,6 +17,7 @@ interface Step {
   count?: number;
   value?: string;
   triples: Fact[];
+  inferred?: { fact: Fact; grounds: Fact[] }[];
   more?: boolean;
 }
 

@@ -86,6 +86,8 @@ pub(crate) struct RelationInfo {
     pub(crate) past_of: Vec<Sense>,
     /// Whether only words of its own can mean it.
     pub(crate) is_unobvious: bool,
+    /// Whether its name says which end has the other.
+    pub(crate) is_directed: bool,
     /// Whether it puts its head in a class.
     pub(crate) classifies: bool,
     /// Whether its tail is what its head practises, as a guitarist does the guitar.
@@ -132,6 +134,7 @@ impl RelationInfo {
             per: names.iter().find_map(|name| Per::in_name(name)),
             past_of,
             is_unobvious,
+            is_directed: names.first().is_some_and(|name| name.starts_with("has ")),
             wordings,
             taught: Vec::new(),
             senses,
@@ -157,6 +160,8 @@ impl RelationInfo {
 pub(crate) struct Schema {
     pub(crate) graph: Arc<dyn Graph>,
     pub(crate) has_practices: bool,
+    /// The relation from the row of a Neo4j relationship to its start.
+    row_start: Option<RelationId>,
     relations: Vec<RelationInfo>,
     by_root: HashMap<String, Vec<RelationId>>,
     by_meaning: HashMap<usize, Vec<RelationId>>,
@@ -185,7 +190,9 @@ impl Schema {
             relations.push(info);
         }
         let has_practices = relations.iter().any(|relation| relation.is_practice);
-        Self { graph, has_practices, relations, by_root, by_meaning, genders: OnceLock::new() }
+        let row_start = relations.iter().position(|relation| relation.spelling == ":START_ID");
+        let row_start = row_start.map(|at| RelationId(at as u32));
+        Self { graph, has_practices, row_start, relations, by_root, by_meaning, genders: OnceLock::new() }
     }
 
     /// Makes `phrase` mean `role`.
@@ -296,6 +303,30 @@ impl Schema {
         let spellings: Vec<_> =
             known.filter(|(own, _)| *own == gender).map(|(_, spelling)| spelling.clone()).collect();
         if spellings.is_empty() { vec![format!("{gender:?}").to_lowercase()] } else { spellings }
+    }
+
+    /// Whether the nodes stand in an RDF hierarchy, as a class does, and not as its members do.
+    pub(crate) fn is_in_hierarchy(&self, profile: &Profile) -> bool {
+        let lengthened_by = |relation| self.graph.inference()?.lengthened_by(relation);
+        profile.roles().any(|role| {
+            lengthened_by(role.relation)
+                .is_some_and(|rest| rest == role.relation || role.direction == Direction::Backward)
+        })
+    }
+
+    /// Whether the nodes are only ever the properties of relationships, as the part that an actor played is.
+    pub(crate) fn only_qualifies(&self, profile: &Profile) -> Result<bool, GraphError> {
+        let Some(relation) = self.row_start else { return Ok(false) };
+        for role in profile.roles() {
+            let rows = self.players(role.reversed())?.share(Role { relation, direction: Direction::Forward });
+            if role.direction == Direction::Forward
+                || self.relation(role.relation).spelling.starts_with(':')
+                || rows.is_none_or(|share| share < 0.99)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(!profile.roles.is_empty())
     }
 
     /// Whether the nodes are a class that other things belong to.

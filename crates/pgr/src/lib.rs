@@ -48,7 +48,7 @@ pub use pgr_graph as graph;
 pub use pgr_llm::{ChatError, Settings as ChatSettings, Usage};
 pub use pgr_planner::{EncoderSource, PlanError, Vocabulary, World};
 pub use pgr_program as program;
-pub use record::{Fact, Input, MentionRecord, Outcome, Record, StepRecord, Verdict};
+pub use record::{Fact, Inference, Input, MentionRecord, Outcome, Record, StepRecord, Verdict};
 pub use rows::{Row, Rows};
 use task::Task;
 pub use verifier::Verifier;

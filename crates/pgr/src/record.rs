@@ -84,7 +84,7 @@ pub struct Record {
     pub findings: Vec<Finding>,
     /// The program that was run, in the graph's own spellings. Empty if none was made.
     pub program: String,
-    /// The triples that the result rests on.
+    /// The stored triples that the result rests on.
     pub evidence: Vec<Fact>,
     /// The words that became no look-up.
     pub unchecked: Vec<String>,
@@ -230,9 +230,22 @@ pub struct StepRecord {
     pub value: Option<String>,
     /// What it found, or what the graph has instead.
     pub triples: Vec<Fact>,
+    /// Those of the triples that are not stored, but follow from others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inferred: Vec<Inference>,
     /// Whether the graph has more such triples than are shown.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub more: bool,
+}
+
+/// A fact that follows from `rdfs:subClassOf`, `rdfs:subPropertyOf`, `owl:inverseOf` or `owl:sameAs`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Inference {
+    /// What follows.
+    pub fact: Fact,
+    /// The stored facts that it follows from.
+    pub grounds: Vec<Fact>,
 }
 
 /// The result of a step. A SEARCH is true when it finds something, and a COUNT when it is exact.

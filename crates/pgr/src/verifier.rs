@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use pgr_graph::{Graph, RelationId, name_key};
+use pgr_graph::{Graph, Inferred, RelationId, name_key};
 use pgr_planner::{Plan, Planner, World};
 use pgr_program::{Conclusion, Program};
 
@@ -28,6 +28,8 @@ use crate::{
 /// It can be shared between threads, and a record never depends on what else it was asked. A failure
 /// comes back as a record with the verdict `error`.
 pub struct Verifier {
+    stored: Arc<dyn Graph>,
+    /// The stored graph with the facts that it implies.
     graph: Arc<dyn Graph>,
     planner: Planner,
     chat: Option<Chat>,
@@ -39,11 +41,15 @@ pub struct Verifier {
 impl Verifier {
     /// The encoder is not loaded until English has to be read.
     pub fn new(graph: Arc<dyn Graph>, mut options: Options) -> Result<Self, Error> {
+        let stored = Arc::clone(&graph);
+        // The paper infers nothing.
+        let graph = if options.method == Method::Paper { graph } else { Inferred::over(graph)? };
         let relations = Relations::of(&*graph);
         let open = open_relations(&*graph, &relations, &options.open)?;
+        let open = graph.inference().map(|inference| inference.depending_on(&open)).unwrap_or(open);
         let planner = Planner::new(Arc::clone(&graph), options.encoder.clone(), &options.vocabulary)?;
         let chat = options.chat.take().map(Chat::new).transpose()?;
-        Ok(Self { graph, planner, chat, relations, open, options })
+        Ok(Self { stored, graph, planner, chat, relations, open, options })
     }
 
     /// Loads what reading English needs. Call it before a batch, so that a failure is reported once.
@@ -54,9 +60,9 @@ impl Verifier {
         }
     }
 
-    /// The graph.
+    /// The graph, as it was given.
     pub fn graph(&self) -> &dyn Graph {
-        &*self.graph
+        &*self.stored
     }
 
     /// Verifies a claim. `entities` are names that it is known to be about, and may be empty.

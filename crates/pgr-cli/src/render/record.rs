@@ -128,6 +128,9 @@ fn step(f: &mut Formatter<'_>, step: &StepRecord, width: usize) -> fmt::Result {
     for (at, fact) in step.triples.iter().take(TRIPLES_DRAWN).enumerate() {
         let label = if at == 0 { label } else { "" };
         writeln!(f, "  {:width$}  {FAINT}{label:7}{FAINT:#}  {}", "", Edge(fact))?;
+        if let Some(inference) = step.inferred.iter().find(|inference| inference.fact == *fact) {
+            grounds(f, &inference.grounds, width)?;
+        }
     }
     let rest = match step.triples.len().saturating_sub(TRIPLES_DRAWN) {
         _ if step.more => "and more".to_owned(),
@@ -135,6 +138,18 @@ fn step(f: &mut Formatter<'_>, step: &StepRecord, width: usize) -> fmt::Result {
         hidden => format!("and {hidden} more"),
     };
     writeln!(f, "  {:width$}  {:7}  {FAINT}{rest}{FAINT:#}", "", "")
+}
+
+/// The stored facts under an inferred one.
+fn grounds(f: &mut Formatter<'_>, facts: &[Fact], width: usize) -> fmt::Result {
+    for (at, fact) in facts.iter().take(TRIPLES_DRAWN).enumerate() {
+        let label = if at == 0 { "since" } else { "and" };
+        writeln!(f, "  {:width$}  {:7}    {FAINT}{label:5}{FAINT:#} {}", "", "", Edge(fact))?;
+    }
+    match facts.len().saturating_sub(TRIPLES_DRAWN) {
+        0 => Ok(()),
+        hidden => writeln!(f, "  {:width$}  {:7}    {FAINT}and {hidden} more{FAINT:#}", "", ""),
+    }
 }
 
 pub(super) struct Edge<'a>(pub(super) &'a Fact);

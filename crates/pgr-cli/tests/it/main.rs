@@ -6,12 +6,14 @@ mod check;
 mod english;
 mod files;
 mod graphs;
+mod inference;
 mod llm;
 #[cfg(target_os = "linux")]
 mod mishaps;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]
 mod mock;
 mod paper;
+mod proxy;
 mod real_server;
 #[cfg(target_os = "linux")]
 mod results;

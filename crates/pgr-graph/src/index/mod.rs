@@ -151,7 +151,12 @@ impl Index {
         let damaged = |Damaged| GraphError::Damaged { path: path.into() };
         match container::version(&bytes).map_err(damaged)? {
             container::VERSION => {
-                Container::open(bytes).and_then(|file| Self::sections(file, path)).map_err(damaged)
+                let mut index =
+                    Container::open(bytes).and_then(|file| Self::sections(file, path)).map_err(damaged)?;
+                if let Some(relations) = crate::wikibase::labelled_relations(&index)? {
+                    index.relations = relations;
+                }
+                Ok(index)
             }
             version => Err(GraphError::UnknownVersion { path: path.into(), version }),
         }

@@ -70,6 +70,7 @@ pub(super) fn open<'a>(
     let (mut sample, bytes) = peek(Box::new(decoded)).map_err(failed)?;
     if let Some(first) = memchr::memchr(0, &sample)
         && memchr::memchr_iter(0, &sample).count() > sample.len() / 256
+        && !super::rdf::explains_nul_bytes(&sample)
     {
         let problem = "it holds NUL bytes, so the file is neither text nor a whole index";
         return Err(GraphError::bad_line(path, lines::line_ends(&sample[..first]) + 1, problem));

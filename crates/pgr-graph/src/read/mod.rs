@@ -9,6 +9,7 @@ mod guard;
 mod header;
 mod input;
 mod json;
+mod json_ld_keys;
 mod neo4j;
 mod ntriples;
 mod pickled;
@@ -54,7 +55,8 @@ pub(crate) fn read_files(
     let size = |path: &PathBuf| Some(fs::metadata(path).ok().filter(|_| is_regular_file(path))?.len());
     let meter = Meter::start(options, Stage::Reading, paths.iter().map(size).sum());
     let mut graph = Graphwide::new(builder, folder, options);
-    graph.has_neo4j_nodes = paths.len() > 1 && paths.iter().any(|path| neo4j::is_nodes_file(path, options));
+    graph.neo4j = neo4j::Files::of(paths, options);
+    graph.has_neo4j_nodes = graph.neo4j.has_nodes;
     let files: Vec<Reading> =
         (1..).zip(paths).map(|(number, path)| Reading::new(path, number, &graph)).collect();
     let formats: Vec<String> = files.iter().map(|file| read_file(file, &meter)).collect::<Result<_, _>>()?;

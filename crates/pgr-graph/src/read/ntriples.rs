@@ -3,14 +3,17 @@
 //! Most lines have no escape and only plain IRIs, and are split here without copying. Any other line goes to
 //! the library, which also decides what is an error.
 
+use std::collections::HashMap;
+
 use oxrdfio::{RdfFormat, RdfParser};
 
 use super::blocks;
+use super::guard;
 use super::input::Text;
 use super::rdf;
 use super::reading::Reading;
 use super::sink::Sink;
-use super::statement::{Object, Statement, blank_nodes};
+use super::statement::{Object, Statement, blank_nodes, without_triple_terms};
 use crate::GraphError;
 use crate::syntax::lines;
 use crate::term::Term;
@@ -20,25 +23,40 @@ pub(super) fn read(file: &Reading, text: Text) -> Result<(), GraphError> {
         for (number, line) in lines::numbered(block, first) {
             match plain_statement(line) {
                 Some(statement) => statement.add(sink),
-                None => read_with_library(line, sink).or_else(|problem| file.bad_line(number, problem))?,
+                None => {
+                    read_with_library(line, number, sink).or_else(|problem| file.bad_line(number, problem))?
+                }
             }
         }
         Ok(())
     })
 }
 
-fn read_with_library(line: &str, sink: &mut Sink) -> Result<(), String> {
+fn read_with_library(line: &str, number: u64, sink: &mut Sink) -> Result<(), String> {
+    let is_about_triples = line.contains("<<");
+    if is_about_triples {
+        guard::check_turtle(line)?;
+    }
     let parse = |parser: RdfParser| parser.for_slice(line).collect::<Result<Vec<_>, _>>();
     let quads = parse(RdfParser::from_format(RdfFormat::NQuads)).or_else(|error| {
         // Turtle's parser resolves relative IRIs. It would also invent names for blank nodes.
         let quads = parse(rdf::parser(RdfFormat::Turtle, sink.file.path)).ok();
         let is_named = |quad: &oxrdf::Quad| quad.subject.is_named_node() && !quad.object.is_blank_node();
         quads
-            .filter(|quads| !quads.is_empty() && quads.iter().all(is_named))
+            .filter(|quads| !quads.is_empty() && (is_about_triples || quads.iter().all(is_named)))
             .ok_or_else(|| rdf::problem(&error))
     })?;
-    for quad in &quads {
-        Statement::of(quad, &blank_names(quad)).add(sink);
+    let mut invented: HashMap<String, usize> = HashMap::new();
+    for quad in quads.into_iter().flat_map(without_triple_terms) {
+        let mut names = blank_names(&quad);
+        // The node for a triple has a random name. It belongs to its line.
+        for name in
+            names.iter_mut().flatten().filter(|name| is_about_triples && !line.contains(name.as_str()))
+        {
+            let next = invented.len() + 1;
+            *name = format!("_:line{number}#{}", invented.entry(name.clone()).or_insert(next));
+        }
+        Statement::of(&quad, &names).add(sink);
     }
     Ok(())
 }

@@ -10,9 +10,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::guard::{BoundedXml, JsonLd, Shallow, Turtle, Watch};
 use super::input::Text;
+use super::json_ld_keys::Keys;
 use super::ntriples;
 use super::reading::Reading;
-use super::statement::{Statement, blank_nodes};
+use super::statement::{Statement, blank_nodes, without_triple_terms};
 use crate::syntax::lines;
 use crate::{FileFormat, GraphError, ReadOptions};
 
@@ -45,6 +46,17 @@ fn format_of_text(sample: &str) -> Option<FileFormat> {
     (is_declaration(line) || states).then_some(FileFormat::Turtle)
 }
 
+/// Whether a text with NUL bytes is RDF all the same, whose literals may hold any character.
+pub(super) fn explains_nul_bytes(sample: &[u8]) -> bool {
+    let before = sample.split(|byte| *byte == 0).next().and_then(|before| str::from_utf8(before).ok());
+    before.is_some_and(|before| {
+        let first = lines::numbered(before, 1).map(|(_, line)| line).find(|line| !line.starts_with('#'));
+        before.contains(['"', '\''])
+            && first
+                .is_some_and(|line| is_declaration(line) || line.starts_with("_:") || line.starts_with('<'))
+    })
+}
+
 pub(super) fn is_declaration(line: &str) -> bool {
     let openings = ["@prefix", "@base", "PREFIX ", "prefix ", "BASE ", "base "];
     openings.iter().any(|opening| line.starts_with(opening)) && line.contains('<')
@@ -62,7 +74,10 @@ pub(super) fn read_xml(file: &Reading, text: Text) -> Result<(), GraphError> {
 /// The parser is given no means to fetch a remote context.
 pub(super) fn read_json_ld(file: &Reading, text: Text) -> Result<(), GraphError> {
     let format = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
-    read(file, Shallow::new(text.bytes, JsonLd::default()), format, &Watch::of_lines("a string"))
+    let mut keys = Keys::new(Shallow::new(text.bytes, JsonLd::default()));
+    read(file, &mut keys, format, &Watch::of_lines("a string"))?;
+    keys.note().into_iter().for_each(|note| file.note(note));
+    Ok(())
 }
 
 fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> Result<(), GraphError> {
@@ -74,11 +89,13 @@ fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> R
             watch.note_result();
             match quad {
                 Ok(quad) => {
-                    let blanks = blank_nodes(&quad).map(|node| {
-                        let next = numbers.len() + 1;
-                        Some(format!("_:b{}", numbers.entry(node?.clone()).or_insert(next)))
-                    });
-                    Statement::of(&quad, &blanks).add(sink);
+                    for quad in without_triple_terms(quad) {
+                        let blanks = blank_nodes(&quad).map(|node| {
+                            let next = numbers.len() + 1;
+                            Some(format!("_:b{}", numbers.entry(node?.clone()).or_insert(next)))
+                        });
+                        Statement::of(&quad, &blanks).add(sink);
+                    }
                 }
                 Err(RdfParseError::Io(cause)) => return Err(watch.error(file.path, cause)),
                 Err(RdfParseError::Syntax(error)) => match error.location().map(|span| span.start.line + 1) {

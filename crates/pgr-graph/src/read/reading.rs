@@ -47,6 +47,7 @@ pub(super) struct Graphwide<'a> {
     options: &'a ReadOptions,
     /// Whether there is a file of Neo4j nodes, to which the ids in other files refer.
     pub(super) has_neo4j_nodes: bool,
+    pub(super) neo4j: super::neo4j::Files,
     /// For each of the user's label properties, whether it has given a name.
     used_label_properties: Vec<AtomicBool>,
 }
@@ -54,7 +55,14 @@ pub(super) struct Graphwide<'a> {
 impl<'a> Graphwide<'a> {
     pub(super) fn new(builder: &'a Builder, folder: &'a Path, options: &'a ReadOptions) -> Self {
         let used_label_properties = options.label_properties.iter().map(|_| false.into()).collect();
-        Self { builder, folder, options, has_neo4j_nodes: false, used_label_properties }
+        Self {
+            builder,
+            folder,
+            options,
+            has_neo4j_nodes: false,
+            neo4j: Default::default(),
+            used_label_properties,
+        }
     }
 
     pub(super) fn has_edges(&self) -> bool {

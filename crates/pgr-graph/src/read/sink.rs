@@ -48,7 +48,11 @@ impl<'a> Sink<'a> {
             if let Some(role) = LabelRole::of(spelling, &self.file.options.label_properties) {
                 self.file.note_label_property(spelling);
                 let text = if let Term::Text(_) = relation { unquoted(text) } else { text };
-                return self.label(head, role, text, language);
+                self.label(head, role, text, language);
+                if !role.is_also_edge() {
+                    return;
+                }
+                self.facts -= 1;
             }
         }
         self.edge(head, relation, tail);

@@ -1,11 +1,36 @@
 //! An RDF statement, from any syntax, on its way into the graph.
 
-use oxrdf::vocab::xsd;
+use oxrdf::vocab::{rdf, xsd};
 use oxrdf::{BlankNode, NamedOrBlankNode, Quad};
 
 use super::sink::Sink;
 use crate::term::Term;
-use crate::value::padded_number;
+use crate::value::typed_value;
+use crate::wikibase;
+
+/// The quad, or if it is about a triple, quads that describe the triple as RDF 1.0 did: a node with a subject, a
+/// predicate and an object. The triple itself is not asserted.
+pub(super) fn without_triple_terms(quad: Quad) -> impl Iterator<Item = Quad> {
+    let (mut next, mut later) = (Some(quad), Vec::new());
+    std::iter::from_fn(move || {
+        let mut quad = next.take().or_else(|| later.pop())?;
+        while let oxrdf::Term::Triple(triple) = quad.object {
+            let part = |node: &NamedOrBlankNode, part, term| {
+                Quad::new(node.clone(), part, term, quad.graph_name.clone())
+            };
+            let mut node = quad.subject;
+            if quad.predicate != rdf::REIFIES {
+                let blank = BlankNode::default();
+                later.push(part(&node, quad.predicate, blank.clone().into()));
+                node = blank.into();
+            }
+            later.push(part(&node, rdf::SUBJECT.into_owned(), oxrdf::Term::from(triple.subject)));
+            later.push(part(&node, rdf::PREDICATE.into_owned(), triple.predicate.into()));
+            quad = part(&node, rdf::OBJECT.into_owned(), triple.object);
+        }
+        Some(quad)
+    })
+}
 
 /// The subject and the object, where they are blank.
 pub(super) fn blank_nodes(quad: &Quad) -> [Option<&BlankNode>; 2] {
@@ -29,7 +54,7 @@ pub(super) enum Object<'a> {
 }
 
 impl<'a> Statement<'a> {
-    /// `blanks` are the spellings of the quad's [`blank_nodes`].
+    /// `blanks` are the spellings of the [`blank_nodes`] of a quad [`without_triple_terms`].
     pub(super) fn of(quad: &'a Quad, blanks: &'a [Option<String>; 2]) -> Self {
         let blank = |at: usize| Term::Blank(blanks[at].as_deref().unwrap_or_default());
         let head = match &quad.subject {
@@ -38,7 +63,7 @@ impl<'a> Statement<'a> {
         };
         let tail = match &quad.object {
             oxrdf::Term::NamedNode(node) => Object::Node(Term::Iri(node.as_str())),
-            oxrdf::Term::BlankNode(_) => Object::Node(blank(1)),
+            oxrdf::Term::BlankNode(_) | oxrdf::Term::Triple(_) => Object::Node(blank(1)),
             oxrdf::Term::Literal(literal) => {
                 let (text, language) = (literal.value(), literal.language());
                 let is_typed = language.is_none() && literal.datatype() != xsd::STRING;
@@ -52,7 +77,9 @@ impl<'a> Statement<'a> {
         let (tail, language) = match self.tail {
             Object::Node(node) => (node, None),
             Object::Literal { text, language, datatype } => {
-                if let Some(value) = datatype.and_then(|datatype| padded_number(text, datatype)) {
+                let period = || wikibase::period(text).filter(|_| wikibase::is_direct(self.relation));
+                if let Some(value) = datatype.and_then(|datatype| typed_value(text, datatype).or_else(period))
+                {
                     sink.value(text, value);
                 }
                 (Term::Text(text), language)

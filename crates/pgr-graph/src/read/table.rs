@@ -57,10 +57,7 @@ impl Table {
                 let is_first = first_wide.is_some_and(|first| at <= first);
                 let layout = match &options.columns {
                     Some(wanted) => header::titled(&titles, wanted).map(Layout::Triples),
-                    None => is_first
-                        .then(|| Export::find(&titles, file.graph.has_neo4j_nodes))
-                        .flatten()
-                        .map(Layout::Neo4j),
+                    None => is_first.then(|| Export::find(&titles, file)).flatten().map(Layout::Neo4j),
                 };
                 let keyed = || {
                     let key = header::position_of_any(&titles, &options.keys);
@@ -175,7 +172,10 @@ impl Table {
                 (format!("{header}head {head}, relation {relation}, tail {tail}"), unused)
             }
             Layout::Rows(_) => (String::new(), Vec::from_iter(self.titles[0].is_empty().then_some(0))),
-            Layout::Neo4j(export) => (export.description().to_owned(), export.unused()),
+            Layout::Neo4j(export) => {
+                export.note().into_iter().for_each(|note| file.note(format!("{place}{note}")));
+                (export.description().to_owned(), export.unused())
+            }
         };
         let is_triples = matches!(self.layout, Layout::Triples(_));
         if !layout.is_empty() {

@@ -9,20 +9,46 @@ pub(super) const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 
 /// A term in the JSON results format. It is taken as it comes, since real stores hold invalid IRIs.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "Sent")]
 pub(super) struct Cell {
-    #[serde(rename = "type")]
     pub(super) kind: Kind,
     pub(super) value: String,
-    #[serde(rename = "xml:lang")]
     pub(super) language: Option<String>,
     pub(super) datatype: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Sent {
+    #[serde(rename = "type")]
+    kind: Kind,
+    value: serde_json::Value,
+    #[serde(rename = "xml:lang")]
+    language: Option<String>,
+    datatype: Option<String>,
+}
+
+impl TryFrom<Sent> for Cell {
+    type Error = &'static str;
+
+    fn try_from(Sent { kind, value, language, datatype }: Sent) -> Result<Self, Self::Error> {
+        let value = match value {
+            serde_json::Value::String(text) => text,
+            mut triple if triple.is_object() && kind == Kind::Blank => {
+                triple.sort_all_objects();
+                triple.to_string()
+            }
+            _ => return Err("a term's value is no text"),
+        };
+        Ok(Self { kind, value, language, datatype })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub(super) enum Kind {
     #[serde(rename = "uri")]
     Iri,
-    #[serde(rename = "bnode")]
+    /// A triple that stands as a term is like a blank node: it is found again by the way that led to it.
+    #[serde(rename = "bnode", alias = "triple")]
     Blank,
     #[serde(rename = "literal", alias = "typed-literal")]
     Literal,

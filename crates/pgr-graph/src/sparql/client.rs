@@ -3,15 +3,19 @@
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
+use std::{env, thread};
 
 use base64::Engine;
-use ureq::http::{HeaderMap, Uri};
+use http_auth::{DigestClient, PasswordParams};
+use ureq::Body;
+use ureq::http::{HeaderMap, Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::{Credentials, EndpointOptions, GraphError, limits, locked};
 
+const USER_AGENT: &str =
+    concat!("pgr/", env!("CARGO_PKG_VERSION"), " (checks claims against a knowledge graph)");
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
@@ -25,6 +29,11 @@ pub(super) struct Client {
     /// The URL without its query, which may hold a key.
     pub(super) shown: String,
     authorization: Option<String>,
+    login: Option<(String, String)>,
+    /// Takes the place of `authorization` once the server has asked for it, as Virtuoso's `/sparql-auth` does.
+    digest: Mutex<Option<DigestClient>>,
+    /// The URL's path and query, which a digest covers.
+    target: String,
     secrets: Vec<String>,
     timeout: Duration,
     turns: Mutex<Turns>,
@@ -76,17 +85,19 @@ impl Client {
         };
         secrets.extend(uri.query().map(str::to_owned));
         secrets.retain(|secret| !secret.is_empty());
+        let chosen = options.user_agent.clone().or_else(|| env::var("PGR_SPARQL_USER_AGENT").ok());
+        let user_agent =
+            chosen.as_deref().map(str::trim).filter(|text| !text.is_empty()).unwrap_or(USER_AGENT);
+        if !user_agent.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+            return Err(invalid("PGR_SPARQL_USER_AGENT must be one line of ASCII"));
+        }
         #[allow(deprecated, reason = "ring builds with a C compiler alone")]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
-            .user_agent(concat!(
-                "pgr/",
-                env!("CARGO_PKG_VERSION"),
-                " (checks claims against a knowledge graph)"
-            ))
+            .user_agent(user_agent)
             .http_status_as_error(false)
             // Queries and credentials go only to the server that the user named.
             .max_redirects(0)
@@ -99,6 +110,12 @@ impl Client {
             url: uri.to_string(),
             shown: format!("{scheme}://{authority}{}", uri.path()),
             authorization,
+            login: match &options.credentials {
+                Some(Credentials::Basic(user, password)) => Some((user.clone(), password.clone())),
+                _ => None,
+            },
+            digest: Mutex::default(),
+            target: uri.path_and_query().map_or("/", |target| target.as_str()).to_owned(),
             secrets,
             timeout: options.timeout,
             turns: Mutex::new(Turns { taken: 0, not_before: Instant::now() }),
@@ -153,15 +170,42 @@ impl Client {
         }
     }
 
-    fn exchange(&self, query: &str, within: Duration) -> Result<Vec<u8>, Failure> {
+    fn send(
+        &self,
+        query: &str,
+        authorization: Option<String>,
+        within: Duration,
+    ) -> Result<Response<Body>, Failure> {
         self.queries.fetch_add(1, Ordering::Relaxed);
         // The `query` parameter can only read. Updates travel in another.
         let mut request = self.agent.post(&self.url).header("accept", "application/sparql-results+json");
-        if let Some(authorization) = &self.authorization {
+        if let Some(authorization) = authorization {
             request = request.header("authorization", authorization);
         }
         let request = request.config().timeout_global(Some(within)).build();
-        let mut response = request.send_form([("query", query)]).map_err(|error| self.broken(error))?;
+        request.send_form([("query", query)]).map_err(|error| self.broken(error))
+    }
+
+    /// The header for the next request. A `challenge` replaces the last one.
+    fn digest(&self, challenge: Option<DigestClient>) -> Option<String> {
+        let ((username, password), mut digest) = (self.login.as_ref()?, locked(&self.digest));
+        *digest = challenge.or(digest.take());
+        digest
+            .as_mut()?
+            .respond(&PasswordParams { username, password, uri: &self.target, method: "POST", body: None })
+            .ok()
+    }
+
+    fn exchange(&self, query: &str, within: Duration) -> Result<Vec<u8>, Failure> {
+        let start = Instant::now();
+        let mut response =
+            self.send(query, self.digest(None).or_else(|| self.authorization.clone()), within)?;
+        if response.status() == 401
+            && let Some(answer) =
+                digest_challenge(response.headers()).and_then(|challenge| self.digest(Some(challenge)))
+        {
+            response = self.send(query, Some(answer), within.saturating_sub(start.elapsed()))?;
+        }
         let body = response
             .body_mut()
             .with_config()
@@ -185,6 +229,10 @@ impl Client {
                 let place = self.quote(header("location").unwrap_or("another URL").as_bytes());
                 format!("it redirects to {place}; if that is right, give that URL")
             }
+            403 | 429 if String::from_utf8_lossy(&body).to_lowercase().contains("user-agent") => format!(
+                "HTTP {status}; set PGR_SPARQL_USER_AGENT to a name and a way to reach you: {}",
+                self.quote(&body)
+            ),
             401 | 403 => format!(
                 "HTTP {status}; check PGR_SPARQL_TOKEN, or PGR_SPARQL_USER and PGR_SPARQL_PASSWORD: {}",
                 self.quote(&body)
@@ -230,6 +278,12 @@ impl Client {
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     Some(headers.get(name)?.to_str().ok()?.trim())
+}
+
+fn digest_challenge(headers: &HeaderMap) -> Option<DigestClient> {
+    let lines = headers.get_all("www-authenticate").iter().filter_map(|line| line.to_str().ok());
+    let mut challenges = lines.filter_map(|line| http_auth::parse_challenges(line).ok()).flatten();
+    challenges.find_map(|challenge| DigestClient::try_from(&challenge).ok())
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::cell::{Cell, Kind};
 use crate::name::is_blank;
 use crate::term::{Labels, Term};
-use crate::value::padded_number;
+use crate::value::typed_value;
+use crate::wikibase;
 use crate::{Degree, Direction, GraphError, Node, NodeId, RelationId, Triple, Value};
 
 /// Replies are forgotten after this long, so that a server that runs for days sees the store change.
@@ -61,9 +62,14 @@ pub(super) struct Known {
     entries: Vec<Entry>,
     valued: Vec<(NodeId, Value)>,
     pub(super) replies: Replies,
+    is_wikibase: bool,
 }
 
 impl Known {
+    pub(super) fn new(is_wikibase: bool) -> Self {
+        Self { is_wikibase, ..Self::default() }
+    }
+
     pub(super) fn entry(&self, node: NodeId) -> Result<&Entry, GraphError> {
         usize::try_from(node.0).ok().and_then(|at| self.entries.get(at)).ok_or(GraphError::ForeignId(node.0))
     }
@@ -81,8 +87,9 @@ impl Known {
         let is_fleeting = cell.kind == Kind::Blank && is_numbered(&cell.value);
         let node = self.id(cell).unwrap_or_else(|| {
             let node = NodeId(self.entries.len() as u64);
-            let padded = || padded_number(&cell.value, cell.datatype.as_deref()?);
-            let value = is_literal.then(|| padded().or_else(|| Value::parse(&cell.value))).flatten();
+            let period = || wikibase::period(&cell.value).filter(|_| self.is_wikibase);
+            let typed = || typed_value(&cell.value, cell.datatype.as_deref()?).or_else(period);
+            let value = is_literal.then(|| typed().or_else(|| Value::parse(&cell.value))).flatten();
             let usual = Cell::texts(&cell.value, is_virtuoso).filter(|_| is_literal);
             let forms = usual.filter_map(|form| form.written()).collect();
             self.entries.push(Entry { cell: cell.clone(), forms, route: None, value });

@@ -53,7 +53,8 @@ impl Endpoint {
         let names = options.endpoint.names.as_deref().map(name_index::open).transpose()?;
         let server = Server::new(url, &options.endpoint)?;
         let schema = Schema::read(&server, &options.label_properties)?;
-        let mut endpoint = Self { server, schema, namespaces: Vec::new(), names, known: Mutex::default() };
+        let known = Mutex::new(Known::new(schema.is_wikibase));
+        let mut endpoint = Self { server, schema, namespaces: Vec::new(), names, known };
         endpoint.namespaces = endpoint.unlabelled_namespaces()?;
         Ok(endpoint)
     }

@@ -14,7 +14,7 @@ use crate::index::{self, Builder, Gatherer};
 use crate::name::is_blank;
 use crate::progress::{Meter, Stage};
 use crate::term::Term;
-use crate::value::padded_number;
+use crate::value::typed_value;
 use crate::{Degree, Direction, Graph, GraphError, Index, NodeId, ReadOptions, Relation, Summary};
 
 /// Reads every name and literal of an endpoint once, and writes them to `output` for
@@ -26,7 +26,7 @@ pub fn build_name_index(url: &str, output: &Path, options: &ReadOptions) -> Resu
     let (builder, meter) =
         (Builder::new(draft.folder().into(), options), Meter::start(options, Stage::Reading, None));
     builder.gather(|gatherer| {
-        let is_label = schema.is_label();
+        let is_label = schema.is_only_label();
         for pattern in ["?n ?p ?x".to_owned(), format!("?x ?p ?n . FILTER(!{is_label})")] {
             let pattern = format!("{pattern} FILTER(!isBlank(?n))");
             server.pages(&Select { variables: ["n"], pattern }, usize::MAX, |rows| {
@@ -61,7 +61,7 @@ fn add_node(cell: &Cell, gatherer: &mut Gatherer) {
         (Some(language), _) => gatherer.edge(node, Term::Text(language), node),
         (None, Some(datatype)) => {
             gatherer.edge(node, Term::Iri(datatype), node);
-            padded_number(&cell.value, datatype).into_iter().for_each(|value| gatherer.value(node, value));
+            typed_value(&cell.value, datatype).into_iter().for_each(|value| gatherer.value(node, value));
         }
         (None, None) => gatherer.node(node),
     }

@@ -167,8 +167,8 @@ impl Endpoint {
 
     /// The nodes for each text among the terms that `terms` binds to `?o`.
     fn hits(&self, kind: Kind, terms: &str) -> Result<HashMap<String, Vec<NodeId>>, GraphError> {
-        let is_label = self.schema.is_label();
-        let used = format!("{{ SELECT DISTINCT ?o WHERE {{ {terms} ?s ?p ?o . FILTER(!{is_label}) }} }}");
+        let (is_label, is_no_edge) = (self.schema.is_label(), self.schema.is_only_label());
+        let used = format!("{{ SELECT DISTINCT ?o WHERE {{ {terms} ?s ?p ?o . FILTER(!{is_no_edge}) }} }}");
         let rows = if kind == Kind::Literal {
             let pattern = format!("{used} UNION {{ {terms} ?n ?p ?o . FILTER{is_label} }}");
             self.server.all(&Select { variables: ["o", "n"], pattern })?

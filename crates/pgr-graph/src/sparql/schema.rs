@@ -4,14 +4,21 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::BATCH;
 use super::cell::{Cell, Kind};
-use super::select::{Select, Server, values};
+use super::select::{Row, Select, Server, values};
 use crate::label::{self, Label, LabelRole, Language, PROPERTIES};
 use crate::name::is_blank;
 use crate::term::{Labels, Term};
+use crate::wikibase::DIRECT_CLAIM;
 use crate::{GraphError, Relation, RelationId};
 
-/// In a Wikibase, a relation has its labels on the entity that this property links to it.
-const DIRECT_CLAIM: &str = "<http://wikiba.se/ontology#directClaim>";
+/// The classes by which a store declares its relations.
+const PROPERTY_CLASSES: &str = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#Property> \
+    <http://www.w3.org/2002/07/owl#ObjectProperty> <http://www.w3.org/2002/07/owl#DatatypeProperty>";
+const TYPE: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type";
+
+/// How servers, and pgr's own client, say that a query ran out of time.
+const TIME_OUT_SIGNS: [&str; 7] =
+    ["s1tat", "s1t00", "timeout", "timed out", "time out", "execution time", "no whole reply"];
 
 /// Keeps the labels `?l` that are English or have no language.
 pub(super) const IS_ENGLISH: &str =
@@ -33,23 +40,30 @@ impl Schema {
             return Err(server.client.error(format!("the label property {property:?} is not a full IRI")));
         }
         // A long first reply lets most later ones show by their length that they are whole.
-        if server.some(&Select { variables: ["s", "p", "o"], pattern: "?s ?p ?o".into() }, 2000)?.is_empty() {
+        let first = server.some(&Select { variables: ["s", "p", "o"], pattern: "?s ?p ?o".into() }, 2000)?;
+        if first.is_empty() {
             return Err(server
                 .client
                 .error("the graph is empty; if the facts are in a named graph, give --named-graph"));
         }
         // Each relation, and the node that has its labels.
         let mut named =
-            server.all(&Select { variables: ["p", "n"], pattern: format!("?n {DIRECT_CLAIM} ?p") })?;
+            server.all(&Select { variables: ["p", "n"], pattern: format!("?n <{DIRECT_CLAIM}> ?p") })?;
         let is_wikibase = !named.is_empty();
-        if is_wikibase {
-            let properties =
-                PROPERTIES.iter().map(|(_, iri, _)| *iri).chain(chosen.iter().map(String::as_str));
-            named.extend(properties.map(|iri| [Some(Cell::iri(iri)), Some(Cell::iri(iri))]));
+        // A store that cannot be asked which label properties it uses may use any.
+        let usual = PROPERTIES.iter().filter(|(.., role)| !role.is_also_edge()).map(|(_, iri, _)| *iri);
+        let usual = usual.chain(chosen.iter().map(String::as_str)).map(|iri| [Some(Cell::iri(iri))]);
+        let used = if is_wikibase {
+            usual.collect()
         } else {
-            let used = server.all(&Select { variables: ["p"], pattern: "?s ?p ?o".into() })?;
-            named.extend(used.into_iter().map(|[relation]| [relation.clone(), relation]));
-        }
+            server.all(&Select { variables: ["p"], pattern: "?s ?p ?o".into() }).or_else(|error| {
+                let seen =
+                    first.into_iter().map(|[_, relation, _]| [relation]).chain([[Some(Cell::iri(TYPE))]]);
+                declared(server, error)
+                    .map(|declared| declared.into_iter().chain(seen).chain(usual).collect())
+            })?
+        };
+        named.extend(used.into_iter().map(|[relation]| [relation.clone(), relation]));
         let written = |[relation, node]: [Option<Cell>; 2]| {
             let (relation, node) = (relation?, node?);
             let written = (relation.written()?, node.written()?, node.value);
@@ -58,7 +72,7 @@ impl Schema {
         let mut named: BTreeMap<String, _> = named.into_iter().filter_map(written).collect();
         let labels: BTreeMap<_, _> =
             named.keys().filter_map(|iri| Some((iri.clone(), LabelRole::of(iri, chosen)?))).collect();
-        named.retain(|iri, _| !labels.contains_key(iri));
+        named.retain(|iri, _| labels.get(iri).is_none_or(|role| role.is_also_edge()));
 
         let mut schema =
             Self { relations: Vec::new(), written: Vec::new(), ids: HashMap::new(), labels, is_wikibase };
@@ -82,8 +96,13 @@ impl Schema {
 
     /// True where `?p` gives labels.
     pub(super) fn is_label(&self) -> String {
-        let tests: Vec<String> = self.label_properties().map(|property| format!("?p = {property}")).collect();
-        if tests.is_empty() { "(1 = 0)".to_owned() } else { format!("({})", tests.join(" || ")) }
+        is_one_of(self.label_properties())
+    }
+
+    /// True where `?p` gives labels and no edges.
+    pub(super) fn is_only_label(&self) -> String {
+        let only = self.labels.iter().filter(|(_, role)| !role.is_also_edge());
+        is_one_of(only.filter_map(|(iri, _)| Cell::iri(iri).written()))
     }
 
     pub(super) fn label_properties(&self) -> impl Iterator<Item = String> {
@@ -108,7 +127,10 @@ impl Schema {
                 found.entry(node).or_default().extend(self.label(property, text));
             }
         }
-        Ok(found.into_iter().map(|(node, labels)| (node.clone(), label::choose(labels))).collect())
+        Ok(found
+            .into_iter()
+            .map(|(node, labels)| (node.clone(), label::choose(node.term(), labels)))
+            .collect())
     }
 
     pub(super) fn label<'a>(&self, property: &Cell, text: &'a Cell) -> Option<Label<'a>> {
@@ -123,4 +145,19 @@ impl Schema {
             text: text.value.trim(),
         })
     }
+}
+
+fn is_one_of(properties: impl Iterator<Item = String>) -> String {
+    let tests: Vec<String> = properties.map(|property| format!("?p = {property}")).collect();
+    if tests.is_empty() { "(1 = 0)".to_owned() } else { format!("({})", tests.join(" || ")) }
+}
+
+/// The relations that a store declares, if it is too large to list those that it uses. Otherwise the `error`.
+fn declared(server: &Server, error: GraphError) -> Result<Vec<Row<1>>, GraphError> {
+    let said = error.to_string().to_lowercase();
+    if !TIME_OUT_SIGNS.iter().any(|sign| said.contains(sign)) {
+        return Err(error);
+    }
+    let pattern = format!("VALUES ?c {{ {PROPERTY_CLASSES} }} ?p a ?c");
+    Some(server.all(&Select { variables: ["p"], pattern })?).filter(|rows| !rows.is_empty()).ok_or(error)
 }

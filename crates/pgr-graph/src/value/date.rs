@@ -101,16 +101,28 @@ fn year_first(text: &str) -> Option<Date> {
     let year: i32 = digits(year, if unsigned.len() < text.len() { 4..=10 } else { 4..=4 })?;
     let year = if text.starts_with('-') { -year } else { year };
     let (separator, rest) = rest.split_at(1);
-    let Some((month, rest)) = rest.split_once(separator) else {
+    let Some((month, rest)) = rest.split_once(separator).filter(|_| without_zone(rest).len() > 2) else {
         // With another separator it is a fraction or a season.
-        return (separator == "-").then(|| Date::checked(year, digits(rest, 2..=2)?, 0))?;
+        return (separator == "-").then(|| Date::checked(year, digits(without_zone(rest), 2..=2)?, 0))?;
     };
     let (day, time) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
     is_time(time).then(|| Date::checked(year, digits(month, 1..=2)?, digits(day, 1..=2)?))?
 }
 
+/// The text before a final `Z`, `+02:00` or `-05:00`.
+pub(super) fn without_zone(text: &str) -> &str {
+    match text.as_bytes() {
+        [.., b'+' | b'-', b'0'..=b'1', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9'] => {
+            &text[..text.len() - 6]
+        }
+        _ => text.strip_suffix('Z').unwrap_or(text),
+    }
+}
+
 /// Nothing, or the time of day or the zone that may follow a date.
 fn is_time(text: &str) -> bool {
+    // Neo4j and Java name the zone as well: "+01:00[Europe/Madrid]".
+    let text = text.strip_suffix(']').and_then(|rest| rest.split_once('[')).map_or(text, |(time, _)| time);
     let clock = text.strip_prefix(['T', ' ', '+', '-']).unwrap_or("").trim_end_matches(" UTC");
     let is_clock = clock.contains(':') && clock.chars().all(|c| c.is_ascii_digit() || ":.+-Z".contains(c));
     matches!(text, "" | "Z") || is_clock

@@ -3,14 +3,16 @@
 mod date;
 mod number;
 mod quantity;
+mod typed;
 mod unit;
 
 use std::cmp::Ordering;
 use std::fmt;
 
 pub use date::Date;
-pub(crate) use number::{padded_number, plain_number};
+pub(crate) use number::plain_number;
 pub use quantity::Quantity;
+pub(crate) use typed::typed_value;
 pub use unit::{Unit, units_in_prose};
 
 use crate::name::unquoted;

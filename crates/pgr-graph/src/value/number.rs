@@ -1,6 +1,5 @@
 //! Numbers and the units that may follow them.
 
-use super::Value;
 use crate::name::lower_words;
 
 const UNIT_SYMBOLS: &str = "% ° °C °F K nm µm μm mm cm m km in ft yd mi nmi AU au ly pc ha mg g kg t lb lbs oz \
@@ -16,7 +15,7 @@ const UNIT_PREFIXES: [&str; 7] = ["nano", "micro", "milli", "centi", "kilo", "me
 const SCALES: [(&str, i32); 4] = [(" thousand", 3), (" million", 6), (" billion", 9), (" trillion", 12)];
 
 /// A double holds every whole number of this many digits.
-const EXACT_DIGITS: usize = 15;
+pub(super) const EXACT_DIGITS: usize = 15;
 
 /// `-4`, `18,500`, `3.1E10`, `$2.5 million`, `8.3 m`, `"52.0"(minutes)`.
 pub(super) fn parse(text: &str) -> Option<f64> {
@@ -45,14 +44,6 @@ pub(crate) fn plain_number(text: &str) -> Option<f64> {
     };
     (are_digits(whole) && are_digits(fraction) && (whole.len() == 1 || !whole.starts_with('0')))
         .then(|| text.parse().ok())?
-}
-
-/// The year `0800` or the integer `007`, which without their RDF datatypes would be codes.
-pub(crate) fn padded_number(text: &str, datatype: &str) -> Option<Value> {
-    let is_padded = matches!(text.trim_start_matches(['+', '-']).as_bytes(), [b'0', b'0'..=b'9', ..]);
-    let local = datatype.strip_prefix("http://www.w3.org/2001/XMLSchema#").filter(|_| is_padded)?;
-    let is_numeric = matches!(local, "gYear" | "integer" | "int" | "long" | "nonNegativeInteger" | "decimal");
-    text.parse().ok().filter(|number: &f64| is_numeric && number.is_finite()).map(Value::Number)
 }
 
 fn split_while(text: &str, keep: impl Fn(char) -> bool) -> (&str, &str) {

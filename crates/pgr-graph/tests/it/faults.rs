@@ -137,3 +137,66 @@ fn credentials_are_sent_and_never_shown() {
         assert!(message.contains("PGR_SPARQL_USER") && !message.contains("hunter2"), "{message}");
     }
 }
+
+#[test]
+fn a_server_that_asks_for_a_digest_gets_one() {
+    let url = serve(|head, query| match head.contains("authorization: Digest username=\"me\"") {
+        true if head.contains("uri=\"/sparql\"") && !head.contains("open") => store(query, whole),
+        _ => http("401 No\r\nWWW-Authenticate: Digest realm=\"SPARQL\", nonce=\"n\", qop=\"auth\"", ""),
+    });
+    let login = |user: &str| {
+        options(|options| options.endpoint.credentials = Some(Credentials::Basic(user.into(), "open".into())))
+    };
+    assert_eq!(count_edges(&url, &login("me")).unwrap(), 7);
+    assert!(count_edges(&url, &login("you")).unwrap_err().to_string().contains("HTTP 401"));
+}
+
+#[test]
+fn the_user_agent_can_be_set() {
+    let url = serve(|head, query| match head.contains("user-agent: mine (me@example.org)") {
+        true => store(query, whole),
+        false => http("403 No", "Please set a User-Agent"),
+    });
+    let agent = |text: &str| options(|options| options.endpoint.user_agent = Some(text.into()));
+    assert_eq!(count_edges(&url, &agent("mine (me@example.org)")).unwrap(), 7);
+    for options in [ReadOptions::default(), agent("two\r\nlines")] {
+        assert!(count_edges(&url, &options).unwrap_err().to_string().contains("PGR_SPARQL_USER_AGENT"));
+    }
+}
+
+#[test]
+fn a_store_too_large_to_list_its_relations_is_asked_for_those_it_declares() {
+    let failing = |failure: &'static str| {
+        serve(move |_, query| match query {
+            _ if query.contains("?p a ?c") => http("200 OK", &results([json!({ "p": iri("has") })])),
+            _ if query.contains("DISTINCT ?p WHERE") => http(failure, &results([])),
+            _ if query.contains("?l") => http("200 OK", &results([])),
+            _ => store(query, whole),
+        })
+    };
+    assert_eq!(count_edges(&failing("200 OK\r\nX-SQL-State: S1TAT"), &ReadOptions::default()).unwrap(), 7);
+    assert!(count_edges(&failing("500 Oops"), &ReadOptions::default()).is_err());
+}
+
+#[test]
+fn a_wikibase_s_first_of_january_is_a_year_and_a_triple_is_a_node() {
+    let url = serve(|_, query| {
+        let time = json!({ "type": "literal", "value": "1929-01-01T00:00:00Z", "datatype": "http://www.w3.org/2001/XMLSchema#dateTime" });
+        let triple = json!({ "type": "triple", "value": { "subject": iri("a"), "predicate": iri("b"), "object": iri("c") } });
+        let rows = match query {
+            _ if query.contains("directClaim") => vec![json!({ "p": iri("has"), "n": iri("P1") })],
+            _ if query.contains("DISTINCT ?s ?p ?o") => vec![json!({ "o": triple }); 3],
+            _ if query.contains("DISTINCT ?n ?x") => {
+                [time, triple].map(|end| json!({ "n": iri("hub"), "x": end })).into()
+            }
+            _ => Vec::new(),
+        };
+        http("200 OK", &results(rows))
+    });
+    let endpoint = Endpoint::open(&url, &ReadOptions::default()).unwrap();
+    let tails =
+        Vec::from_iter(endpoint.sample(RelationId(0), usize::MAX).unwrap().iter().map(|edge| edge.tail));
+    let values =
+        endpoint.nodes(&tails).unwrap().into_iter().map(|node| node.value.map(|value| value.to_string()));
+    assert_eq!(Vec::from_iter(values), [None, Some("1929".to_owned())]);
+}

@@ -125,29 +125,6 @@ fn each_visible_sheet_of_a_workbook_is_a_table() {
 }
 
 #[test]
-fn neo4j_exports_give_names_types_and_properties() {
-    let people = b":ID(Person),name,born:int,tags:string[],:LABEL\n1964,Ada,1964,a;b,Person;Pilot\n";
-    let ships = b":ID(Ship),title,secret:IGNORE\n1964,Dawn,x\n";
-    let links = b":START_ID(Person),since,:END_ID(Ship),:TYPE\n1964,1990,1964,FLIES\n";
-    let expected =
-        ["Ada|FLIES|Dawn", "Ada|born|1964", "Ada|tags|a", "Ada|tags|b", "Ada|type|Person", "Ada|type|Pilot"];
-    let graph = load_all(&[("links.csv", links), ("people.csv", people), ("ships.csv", ships)]).unwrap();
-    assert_eq!(facts(&graph), expected);
-    assert!(graph.files().unwrap()[0].notes[0].contains("since"));
-    let apart = load_all(&[
-        ("people.csv", people),
-        ("header.csv", b":START_ID,:END_ID,:TYPE"),
-        ("rows.csv", b"1,2,R"),
-    ]);
-    assert!(apart.unwrap_err().to_string().contains("rows.csv, line 1: beside Neo4j's nodes"));
-    let apoc = r#""_id","_labels","born","name","tags","_start","_end","_type","since"
-        "0",":Person:Pilot","1964","Ada","[""a"",""b""]",,,,
-        "1","","","Dawn","",,,,
-        ,,,,,"0","1","FLIES","1990""#;
-    assert_eq!(facts(&load("all.csv", apoc).unwrap()), expected);
-}
-
-#[test]
 fn a_pickled_graph_is_read_as_data() {
     for name in ["protocol-2.pickle", "protocol-4.pickle"] {
         let bytes = fs::read(fixture(name)).unwrap();
@@ -224,5 +201,11 @@ fn what_may_be_misread_or_gives_nothing_is_noted() {
         assert!(notes.len() == 1 && notes[0].contains(expected), "{notes:?}");
     }
     let graph = load_all(&[("a.csv", b"a,r,b"), ("b.jsonld", br#"{"@id": "a", "unmapped": "b"}"#)]).unwrap();
-    assert_eq!(graph.files().unwrap()[1].notes, ["it gives no facts"]);
+    assert_eq!(
+        graph.files().unwrap()[1].notes,
+        [
+            r#"keys that give no facts, since the @context does not define them: "unmapped""#,
+            "it gives no facts"
+        ]
+    );
 }

@@ -8,6 +8,7 @@ fn turtle(body: &str) -> String {
          @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
          @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
          @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+         @prefix foaf: <http://xmlns.com/foaf/0.1/> .
          {body}"
     )
 }
@@ -73,7 +74,7 @@ fn each_syntax_is_told_by_name_or_content() {
 #[test]
 fn a_syntax_error_names_its_line() {
     let message = load("g.ttl", turtle(":a :r :b .\n:a undeclared:r :b .")).unwrap_err().to_string();
-    assert!(message.contains("g.ttl, line 6: ") && message.contains("undeclared"), "{message}");
+    assert!(message.contains("g.ttl, line 7: ") && message.contains("undeclared"), "{message}");
 }
 
 #[test]
@@ -96,4 +97,99 @@ fn xml_is_read_in_its_declared_encoding_and_to_its_end() {
 fn an_iri_names_its_own_node_and_not_one_that_has_it_for_a_label() {
     let graph = load("g.ttl", turtle(r#":a rdfs:label "http://example.org/b" ; :r :b ."#)).unwrap();
     assert_eq!(node(&graph, "http://example.org/b").spelling, "b");
+}
+
+#[test]
+fn a_stated_name_names_a_node_that_has_no_label_and_stays_a_fact() {
+    let body = r#":7 foaf:name "Ines Calder" . :Al_Roe <https://schema.org/name> "Alan Lee Roe" .
+                  :c foaf:name "C. Nib" ; rdfs:label "Cy Nib" ."#;
+    let graph = load("g.ttl", turtle(body)).unwrap();
+    let names = ["7", "Al_Roe", "c"].map(|id| node(&graph, &format!("http://example.org/{id}")).names);
+    assert_eq!(names, [&["Ines Calder"][..], &["Alan Lee Roe", "Al Roe"], &["Cy Nib", "C. Nib"]]);
+    assert_eq!(facts(&graph)[1..], ["Cy Nib|name|C. Nib", "Ines Calder|name|Ines Calder"]);
+}
+
+#[test]
+fn every_spelling_that_a_datatype_allows_has_its_value() {
+    for (text, datatype, expected) in [
+        ("1929+02:00", "gYear", "1929"),
+        ("1929-05:00", "gYear", "1929"),
+        ("-0044Z", "gYear", "-44"),
+        ("1929-05Z", "gYearMonth", "1929-05"),
+        ("1929-05-05:00", "gYearMonth", "1929-05"),
+        ("1929-05+14:00", "gYearMonth", "1929-05"),
+        ("1929-05-06-05:00", "date", "1929-05-06"),
+        ("007", "positiveInteger", "7"),
+        ("-07", "byte", "-7"),
+        ("00.5", "float", "0.5"),
+        ("5.", "decimal", "5"),
+        ("1.E3", "double", "1000"),
+        ("007", "token", "none"),
+        ("012345678901234567", "long", "none"),
+    ] {
+        let graph = load("g.ttl", turtle(&format!(":a :r \"{text}\"^^xsd:{datatype} ."))).unwrap();
+        assert_eq!(node(&graph, text).value, Value::parse(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_literal_may_hold_any_character() {
+    for (name, quote) in [("g.ttl", "'"), ("g.ttl", "\"\"\""), ("g.nt", "\""), ("g", "\"")] {
+        let text =
+            format!("<http://a.example/s> <http://a.example/p> {quote}\0\u{1}\t\u{b}x\u{7f}{quote} .\n");
+        assert_eq!(facts(&load(name, text).unwrap()), ["s|p|\0\u{1}\t\u{b}x\u{7f}"], "{name}");
+    }
+    assert!(refusal("g.ttl", turtle(&"\0".repeat(64))).contains("NUL bytes"));
+}
+
+#[test]
+fn a_triple_that_is_spoken_of_is_described_and_not_asserted() {
+    let described = |node: &str| {
+        ["object|b", "predicate|r", "since|1990", "subject|a"].map(|rest| format!("{node}|{rest}"))
+    };
+    assert_eq!(facts(&load("g.ttl", turtle("<< :a :r :b >> :since 1990 .")).unwrap()), described("_:b1"));
+    let annotated = facts(&load("g.ttl", turtle(":a :r :b {| :since 1990 |} .")).unwrap());
+    assert_eq!(annotated, [&described("_:b1")[..], &["a|r|b".to_owned()]].concat());
+    let line = "<< <x:a> <x:r> <x:b> >> <x:since> \"1990\" .";
+    assert_eq!(facts(&load("g.nt", line).unwrap()), described("_:line1#1"));
+
+    let nested =
+        |levels| format!("<x:a> <x:r> {}<x:b>{} .", "<<( <x:a> <x:r> ".repeat(levels), " )>>".repeat(levels));
+    for name in ["g.ttl", "g.nt"] {
+        assert_eq!(facts(&load(name, nested(100)).unwrap()).len(), 301);
+        assert!(refusal(name, nested(101)).contains("limit of 100 levels"));
+    }
+}
+
+#[test]
+fn a_wikibase_s_dump_names_its_relations_and_claims_no_day_for_a_year() {
+    let body = r#"@prefix wdt: <http://www.wikidata.org/prop/direct/> .
+        :P569 rdfs:label "date of birth"@en ; <http://wikiba.se/ontology#directClaim> wdt:P569 .
+        :a wdt:P569 "1929-01-01T00:00:00Z"^^xsd:dateTime, "1930-05-01T00:00:00Z"^^xsd:dateTime,
+            "1931-05-06T00:00:00Z"^^xsd:dateTime ; :seen "1932-01-01T00:00:00Z"^^xsd:dateTime ."#;
+    let graph = load("g.ttl", turtle(body)).unwrap();
+    assert!(graph.relations().iter().any(|relation| relation.names == ["date of birth", "p 569"]));
+    let value = |day| node(&graph, &format!("{day}T00:00:00Z")).value.unwrap().to_string();
+    assert_eq!(
+        ["1929-01-01", "1930-05-01", "1931-05-06", "1932-01-01"].map(value),
+        ["1929", "1930-05", "1931-05-06", "1932-01-01"]
+    );
+}
+
+#[test]
+fn json_ld_keys_that_give_no_fact_are_noted() {
+    let notes = |context: &str| {
+        let text = format!(
+            r#"{{"@id": "x:a", "orbits": "b", "title": {{"en": "A"}}, "raw": {{"deep": {{"er": 1}}}}, "x:p": [{{"ra\u0064ius": 1}}],
+                "mass": {{"kg": 1}}, "found by": "c", "@context": {{{context} "orbits": "x:orbits",
+                "title": {{"@id": "x:t", "@container": "@language"}}, "raw": {{"@id": "x:raw", "@type": "@json"}}}}}}"#
+        );
+        load("g.jsonld", text).unwrap().files().unwrap().remove(0).notes
+    };
+    let note = |keys| [format!("keys that give no facts, since the @context does not define them: {keys}")];
+    assert_eq!(notes(""), note(r#""found by", "mass", "radius""#));
+    assert_eq!(notes(r#""@vocab": "x:","#), note(r#""found by""#));
+    assert!(
+        refusal("g.jsonld", r#"{"@context": {}, "mass": 1}"#).contains(r#"does not define them: "mass""#)
+    );
 }

@@ -121,11 +121,18 @@ fn names_and_values_are_found_by_look_up() {
     for endpoint in endpoints() {
         endpoint.note_texts(&["Was Anders Ångström there?"]);
         let found = endpoint
-            .find_names(&["galileo galilei", "den haag", &name_key("Anders Ångström"), "io", "decoy"])
+            .find_names(&[
+                "galileo galilei",
+                "den haag",
+                &name_key("Anders Ångström"),
+                "io",
+                "simon marius",
+                "decoy",
+            ])
             .unwrap();
         assert_eq!(
             spellings(&endpoint, &found.concat()),
-            ["Galileo Galilei", "The Hague", "Anders Ångström", "Io"],
+            ["Galileo Galilei", "The Hague", "Anders Ångström", "Io", "Simon Marius", "Simon Marius"],
             "{endpoint:?}"
         );
         for (claimed, stored) in

@@ -287,11 +287,12 @@ impl Phrase {
     }
 }
 
-/// What it costs to read a relation against its name. Graphs store "author" either way round, but not "wrote".
+/// What it costs to read a relation against its name. Graphs store "author" either way round, but not "wrote" or
+/// "hasAuthor".
 fn against(relation: &RelationInfo, world: World) -> f32 {
     match world {
         World::Closed => 0.25,
-        World::Open if relation.widens && !relation.classifies => SAME_WORDS,
+        World::Open if relation.is_directed || (relation.widens && !relation.classifies) => SAME_WORDS,
         World::Open
             if relation
                 .wordings

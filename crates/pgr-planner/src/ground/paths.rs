@@ -27,6 +27,8 @@ pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) ->
     for length in 2..=LONGEST_PATH {
         let mut longer = Vec::new();
         for path in &open {
+            let last = path[path.len() - 1].relation;
+            let followed = schema.graph.inference().and_then(|inference| inference.lengthened_by(last));
             for &(next, share) in &schema.players(path[path.len() - 1].reversed())?.roles {
                 let relation = schema.relation(next.relation);
                 let is_named_alike = |name: &Wording| {
@@ -37,7 +39,11 @@ pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) ->
                 let is_allowed = relation.classifies
                     || (relation.widens && (is_placing || start.widens))
                     || is_own_property;
-                if next.direction == Direction::Forward && share >= 0.1 && is_allowed {
+                if next.direction == Direction::Forward
+                    && share >= 0.1
+                    && is_allowed
+                    && followed != Some(next.relation)
+                {
                     longer.push((share, [path.as_slice(), &[next]].concat()));
                 }
             }

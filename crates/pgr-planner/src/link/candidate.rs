@@ -112,7 +112,8 @@ impl Linker<'_> {
             has_grammar_at_end: matches!(*words, [first, .., last] if is_grammar(first) || is_grammar(last)),
             is_rare: content.iter().any(|word| self.is_rare(word)),
             says_relation: content.iter().all(|word| !self.schema.with_root(&root(word)).is_empty()),
-            has_facts: profile.roles().any(|role| role.direction == Direction::Forward),
+            has_facts: profile.roles().any(|role| role.direction == Direction::Forward)
+                && !self.schema.is_in_hierarchy(&profile),
             is_class: self.schema.is_class(&profile),
         })
     }

@@ -9,7 +9,7 @@
 
 from ._errors import Error, GraphError, InputError, LimitError, ModelError, ProgramError
 from ._native import __version__
-from ._records import Fact, Finding, Mention, Record, Report, Step, Verdict
+from ._records import Fact, Finding, Inference, Mention, Record, Report, Step, Verdict
 from ._verifier import Verifier
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Fact",
     "Finding",
     "GraphError",
+    "Inference",
     "InputError",
     "LimitError",
     "Mention",

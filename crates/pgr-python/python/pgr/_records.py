@@ -46,6 +46,14 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Inference:
+    """A triple of a step that is not stored, and the stored ones that it follows from."""
+
+    fact: Fact
+    grounds: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Step:
     """How one step of the program came out. The outcome is None if the run never came to it."""
 
@@ -57,6 +65,7 @@ class Step:
     triples: tuple[Fact, ...]
     more: bool
     value: str | None = None
+    inferred: tuple[Inference, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -219,7 +228,12 @@ def _step(fields: dict[str, Any]) -> Step:
         triples=tuple(map(Fact._make, fields["triples"])),
         more=fields.get("more", False),
         value=fields.get("value"),
+        inferred=tuple(map(_inference, fields.get("inferred", ()))),
     )
+
+
+def _inference(fields: dict[str, Any]) -> Inference:
+    return Inference(fact=Fact._make(fields["fact"]), grounds=tuple(map(Fact._make, fields["grounds"])))
 
 
 def _mention(fields: dict[str, Any], text: bytes) -> Mention:

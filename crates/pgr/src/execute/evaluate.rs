@@ -19,6 +19,7 @@ use super::select::Selected;
 use super::store::{ENTRY_WORK, Store};
 use super::truth::Truth;
 use super::tuned;
+use super::unclear;
 use super::walk::Nodes;
 use crate::Error;
 
@@ -195,15 +196,17 @@ impl<'a> Evaluator<'a> {
             }
             finding = Finding::OtherValues;
             let End::Constant(claimed) = object else { continue };
-            if claimed.values.is_empty() {
+            let last = &self.store.graph.relations()[path[path.len() - 1].relation.0 as usize];
+            let may_be_unknown = last.is_from_wikibase();
+            if claimed.values.is_empty() && !may_be_unknown {
                 continue;
             }
             let others = self.store.reach_all(subject, &[path.to_vec()])?;
             self.store.describe(&others)?;
             for other in others {
-                let stored = self.store.node(other)?.value;
-                if stored
-                    .is_some_and(|stored| claimed.values.iter().any(|value| value.matches(&stored).is_none()))
+                let stored = self.store.node(other)?;
+                if (may_be_unknown && unclear::is_unknown_value(stored))
+                    || claimed.values.iter().any(|value| unclear::may_be(stored, value))
                 {
                     return Ok(Finding::Incomparable);
                 }

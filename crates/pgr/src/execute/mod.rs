@@ -13,6 +13,7 @@ mod each;
 mod evaluate;
 mod explain;
 mod formula;
+mod grounds;
 mod probe;
 mod proof;
 mod relations;
@@ -23,6 +24,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod unclear;
 mod walk;
 mod wording;
 

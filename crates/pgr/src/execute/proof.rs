@@ -6,10 +6,12 @@ use std::hash::Hash;
 use pgr_graph::Triple;
 use pgr_program::{Operation, Program};
 
+use super::Steps;
+use super::grounds;
 use super::resolve::written_paths;
 use super::store::Store;
 use super::walk::distinct;
-use crate::{Error, Fact, Outcome, Record, StepRecord};
+use crate::{Error, Fact, Inference, Outcome, Record, StepRecord};
 
 /// How many causes of an unknown are named.
 const REASONS: usize = 3;
@@ -38,6 +40,8 @@ pub(super) struct StepProof {
     pub(super) count: Option<usize>,
     pub(super) value: Option<String>,
     pub(super) triples: Distinct<Triple>,
+    /// Those of the triples that are not stored, each with the stored ones that it follows from.
+    pub(super) inferred: Vec<(Triple, Vec<Triple>)>,
     pub(super) more: bool,
     /// Whether the step already has its note or reason; further cases would only repeat it.
     pub(super) remarked: bool,
@@ -79,9 +83,11 @@ impl Proof {
         mut self,
         store: &mut Store<'_>,
         program: &Program,
+        steps: &Steps,
         record: &mut Record,
         decided: bool,
     ) -> Result<(), Error> {
+        grounds::replace_inferred(&mut self, store, steps)?;
         let all = self.steps.iter().flat_map(|step| &step.triples.items).chain(&self.evidence.items);
         store.describe(&distinct(all.flat_map(|triple| [triple.head, triple.tail])))?;
         self.foremost.add(self.evidence.items);
@@ -99,6 +105,11 @@ impl Proof {
             };
             let StepProof { outcome, count, value, more, .. } = proof;
             let triples = facts(store, &proof.triples.items)?;
+            let mut inferred = Vec::new();
+            for (triple, grounds) in &proof.inferred {
+                let fact = facts(store, &[*triple])?.remove(0);
+                inferred.push(Inference { fact, grounds: facts(store, grounds)? });
+            }
             record.steps.push(StepRecord {
                 name: step.name.clone(),
                 phrase,
@@ -107,6 +118,7 @@ impl Proof {
                 count,
                 value,
                 triples,
+                inferred,
                 more,
             });
         }

@@ -48,6 +48,13 @@ impl Relations {
                 table.entry(text.clone()).or_default().push(RelationId(id));
             }
         }
+        // A Wikibase's relation is spelt as its label, and known as well by its number: P569.
+        for (relation, id) in
+            graph.relations().iter().zip(0..).filter(|(relation, _)| relation.is_from_wikibase())
+        {
+            let number = relation.iri.as_deref().and_then(|iri| iri.rsplit('/').next()).unwrap_or_default();
+            table.entry(number.to_owned()).or_insert(vec![RelationId(id)]);
+        }
         Self(table)
     }
 

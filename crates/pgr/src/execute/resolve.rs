@@ -151,6 +151,8 @@ pub(super) struct Constant {
     pub(super) text: String,
     /// Every node that it names or whose value it matches, sorted.
     pub(super) nodes: Vec<NodeId>,
+    /// Where the graph makes nodes the same, `nodes` has their representatives, and this the ones that were named.
+    pub(super) named: Vec<NodeId>,
     /// What each spelling is as a date or number.
     pub(super) values: Vec<Value>,
     /// The first of those, and in a table its unit.
@@ -302,6 +304,7 @@ impl Resolver<'_> {
         Ok(End::Constant(Constant {
             text: spellings.first().cloned().unwrap_or_default(),
             nodes: distinct(nodes),
+            named: Vec::new(),
             values: Vec::new(),
             amount: amounts.into_iter().next().ok_or(Doubt::Incomparable),
         }))
@@ -371,8 +374,15 @@ impl Resolver<'_> {
         }
         nodes.sort_unstable();
         nodes.dedup();
+        let mut named = Vec::new();
+        if let Some(inference) = graph.inference() {
+            named = std::mem::take(&mut nodes);
+            nodes = distinct(
+                named.iter().map(|node| inference.representative(*node)).collect::<Result<Vec<_>, _>>()?,
+            );
+        }
         let amount = texts.iter().find_map(|text| self.stated(text)).ok_or(Doubt::Incomparable);
-        Ok(Constant { text: spellings.first().cloned().unwrap_or_default(), nodes, values, amount })
+        Ok(Constant { text: spellings.first().cloned().unwrap_or_default(), nodes, named, values, amount })
     }
 
     fn named(&self, text: &str, is_value: bool) -> Result<Vec<NodeId>, Error> {

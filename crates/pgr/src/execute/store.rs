@@ -19,6 +19,8 @@ pub(super) struct Store<'a> {
     max_work: u64,
     work: u64,
     degrees: HashMap<NodeId, Vec<Degree>>,
+    /// Where facts are inferred, a degree is rough, and this has what was learnt since.
+    counted: HashMap<(NodeId, Hop), usize>,
     /// A node's neighbours, or for a hub perhaps only the first of them.
     lists: HashMap<(NodeId, Hop), Box<[NodeId]>>,
     nodes: HashMap<NodeId, Node>,
@@ -31,6 +33,7 @@ impl<'a> Store<'a> {
             max_work,
             work: 0,
             degrees: HashMap::new(),
+            counted: HashMap::new(),
             lists: HashMap::new(),
             nodes: HashMap::new(),
         }
@@ -54,10 +57,23 @@ impl<'a> Store<'a> {
             let degrees = self.graph.degrees(&new)?;
             self.degrees.extend(new.into_iter().zip(degrees));
         }
+        if let Some(inference) = self.graph.inference().filter(|inference| inference.is_chained(hop.relation))
+        {
+            for &node in nodes {
+                if !self.counted.contains_key(&(node, hop)) {
+                    let (edges, work) = inference.count(node, hop.relation, hop.direction)?;
+                    self.spend(work)?;
+                    self.counted.insert((node, hop), edges);
+                }
+            }
+        }
         Ok(nodes.iter().map(|&node| self.degree(node, hop)).sum())
     }
 
     fn degree(&self, node: NodeId, hop: Hop) -> usize {
+        if let Some(&edges) = self.counted.get(&(node, hop)) {
+            return edges;
+        }
         let mut degrees = self.degrees.get(&node).into_iter().flatten();
         let degree =
             degrees.find(|degree| degree.relation == hop.relation && degree.direction == hop.direction);
@@ -84,6 +100,9 @@ impl<'a> Store<'a> {
         for triple in self.graph.edges(nodes, hop.relation, hop.direction, limit)? {
             let (from, to) = hop.oriented(triple.head, triple.tail);
             lists.entry(from).or_default().push(to);
+        }
+        if self.graph.inference().is_some() && lists.values().map(Vec::len).sum::<usize>() < limit {
+            self.counted.extend(nodes.iter().map(|node| ((*node, hop), lists.get(node).map_or(0, Vec::len))));
         }
         self.lists.extend(lists.into_iter().map(|(node, list)| ((node, hop), list.into())));
         Ok(())

@@ -111,6 +111,7 @@ fn steps(graph: &dyn Graph, program: &Program, found: &[Found]) -> Result<Vec<St
             outcome,
             count: None,
             triples,
+            inferred: Vec::new(),
             more,
         });
     }

@@ -5,6 +5,7 @@ mod batches;
 mod drawings;
 mod english;
 mod hubs;
+mod inference;
 mod numbers;
 mod programs;
 mod related;

@@ -89,7 +89,7 @@ fn merge(
         }
         if !notes.is_empty() {
             match relations.binary_search(&key.as_slice()) {
-                Ok(relation) => relation_labels[relation] = notes::read(&notes).labels,
+                Ok(relation) => relation_labels[relation] = notes::read(term_of(&key), &notes).labels,
                 Err(_) => is_node = true,
             }
         }
@@ -121,6 +121,10 @@ fn merge(
     (nodes, ids.into_iter().map(|(steps, _)| steps.parked()).collect())
 }
 
+fn term_of(key: &[u8]) -> Term<'_> {
+    str::from_utf8(key).ok().and_then(Term::from_key).unwrap_or(Term::Blank(""))
+}
+
 fn put_labels(record: &mut Vec<u8>, labels: &Labels) {
     if *labels != Labels::default() {
         varint::put_string(record, labels.name.as_deref().unwrap_or_default().as_bytes());
@@ -141,8 +145,8 @@ struct Described {
 
 impl Described {
     fn add(&mut self, key: &[u8], notes: &[u8]) {
-        let term = str::from_utf8(key).ok().and_then(Term::from_key).unwrap_or(Term::Blank(""));
-        let Notes { labels, value, handles, hides_words } = notes::read(notes);
+        let term = term_of(key);
+        let Notes { labels, value, handles, hides_words } = notes::read(term, notes);
         let start = self.labels.len();
         put_labels(&mut self.labels, &labels);
         self.label_spans.push(start..self.labels.len());

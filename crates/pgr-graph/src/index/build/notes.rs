@@ -2,13 +2,13 @@
 
 use crate::index::values;
 use crate::label::{self, Label, LabelRole, Language};
-use crate::term::Labels;
+use crate::term::{Labels, Term};
 use crate::{Value, varint};
 
 /// The tags below this one are a label's role and language.
-const VALUE: u64 = 9;
-const HANDLE: u64 = 10;
-const HIDDEN_WORDS: u64 = 11;
+const VALUE: u64 = (LabelRole::ALL.len() * Language::ALL.len()) as u64;
+const HANDLE: u64 = VALUE + 1;
+const HIDDEN_WORDS: u64 = VALUE + 2;
 
 /// What a term's notes come to.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub(super) fn put_hidden_words(out: &mut Vec<u8>) {
     [HIDDEN_WORDS, 0, 0].into_iter().for_each(|number| varint::put(out, number));
 }
 
-pub(super) fn read(mut notes: &[u8]) -> Notes<'_> {
+pub(super) fn read<'a>(term: Term, mut notes: &'a [u8]) -> Notes<'a> {
     if notes.is_empty() {
         return Notes::default();
     }
@@ -61,5 +61,5 @@ pub(super) fn read(mut notes: &[u8]) -> Notes<'_> {
     }
     codes.dedup();
     let value = if let [code] = codes[..] { values::decode(code).ok().flatten() } else { None };
-    Notes { labels: label::choose(labels), value, handles, hides_words }
+    Notes { labels: label::choose(term, labels), value, handles, hides_words }
 }

@@ -10,6 +10,11 @@ pub(crate) trait Brackets {
     const MOST_LEVELS: usize;
 
     fn depth_after(&mut self, byte: u8) -> usize;
+
+    /// The limit that was passed.
+    fn limit(&self) -> usize {
+        Self::MOST_LEVELS
+    }
 }
 
 /// Passes text on until just before the bracket that is one too many, and then fails.
@@ -28,7 +33,7 @@ impl<R, B> Shallow<R, B> {
 impl<R: Read, B: Brackets> Read for Shallow<R, B> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.is_too_deep {
-            return Err(refusal(limits::too_deep(B::MOST_LEVELS)));
+            return Err(refusal(limits::too_deep(self.brackets.limit())));
         }
         let len = self.bytes.read(buffer)?;
         let excess = buffer[..len].iter().position(|byte| self.brackets.depth_after(*byte) > B::MOST_LEVELS);
@@ -65,8 +70,17 @@ impl Brackets for Json {
 #[derive(Default)]
 pub(crate) struct Turtle {
     depth: usize,
+    /// Twice the number of open `<<`.
+    angles: usize,
     place: Place,
     is_escaped: bool,
+}
+
+/// Refuses a piece of Turtle that is nested too deeply.
+pub(crate) fn check_turtle(text: &str) -> Result<(), String> {
+    let mut turtle = Turtle::default();
+    let is_too_deep = text.bytes().any(|byte| turtle.depth_after(byte) > Turtle::MOST_LEVELS);
+    if is_too_deep { Err(limits::too_deep(turtle.limit())) } else { Ok(()) }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,6 +88,7 @@ enum Place {
     #[default]
     Outside,
     AfterPoint,
+    AfterAngle,
     /// In an IRI, a comment or a short string, which this byte or the line ends.
     Until(u8),
     /// After this quote, once or twice.
@@ -86,11 +101,22 @@ impl Brackets for Turtle {
     const MOST_LEVELS: usize = limits::RDF_NESTING;
 
     fn depth_after(&mut self, byte: u8) -> usize {
-        use Place::{AfterPoint, Long, Opening, Outside, Until};
+        use Place::{AfterAngle, AfterPoint, Long, Opening, Outside, Until};
         // An escaped byte is like any letter.
         let byte = if self.is_escaped && byte != b'\n' { b'a' } else { byte };
         self.is_escaped = byte == b'\\';
         self.place = match (self.place, byte) {
+            (AfterAngle, b'<') => {
+                self.angles += 2;
+                Outside
+            }
+            (AfterAngle, _) => {
+                if byte == b'>' {
+                    Outside
+                } else {
+                    Until(b'>')
+                }
+            }
             (Long(quote, 2), _) if byte == quote => Outside,
             (Long(quote, run), _) => Long(quote, if byte == quote { run + 1 } else { 0 }),
             (Opening(quote, 1), _) if byte == quote => Opening(quote, 2),
@@ -100,19 +126,24 @@ impl Brackets for Turtle {
             (Until(end), _) => Until(end),
             // A bad statement that is skipped may leave brackets open.
             (AfterPoint, b' ' | b'\n' | b'\r') => {
-                self.depth = 0;
+                (self.depth, self.angles) = (0, 0);
                 Outside
             }
             (_, b'.') => AfterPoint,
-            (_, b'<') => Until(b'>'),
+            (_, b'<') => AfterAngle,
             (_, b'#') => Until(b'\n'),
             (_, b'"' | b'\'') => Opening(byte, 1),
             _ => {
                 self.depth += usize::from(matches!(byte, b'[' | b'('));
                 self.depth = self.depth.saturating_sub(matches!(byte, b']' | b')').into());
+                self.angles = self.angles.saturating_sub((byte == b'>').into());
                 Outside
             }
         };
-        self.depth
+        if self.angles > 2 * limits::TRIPLE_NESTING { usize::MAX } else { self.depth }
+    }
+
+    fn limit(&self) -> usize {
+        if self.angles > 2 * limits::TRIPLE_NESTING { limits::TRIPLE_NESTING } else { Self::MOST_LEVELS }
     }
 }

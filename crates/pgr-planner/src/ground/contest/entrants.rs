@@ -9,7 +9,7 @@ use crate::ground::fit::{CANNOT, End, RESEMBLES};
 use crate::ground::likeness::{Likeness, Phrase, SAME_MEANING, SOME_RELATION};
 use crate::ground::paths::{follow, widenings};
 use crate::lexicon::meanings::MEANINGS;
-use crate::logic::{Path, Sort, reversed};
+use crate::logic::{Path, Sort, Term, reversed};
 use crate::schema::Role;
 
 /// What a wholly unfitting end costs.
@@ -37,7 +37,9 @@ impl Contest<'_> {
     /// Each relation in each direction, and the longer paths that start with the likely ones. Best first.
     pub(super) fn entrants(&self, likenesses: &[(RelationId, Likeness)]) -> Result<Vec<Entrant>, GraphError> {
         let mut entrants = Vec::new();
-        for (relation, likeness) in likenesses {
+        for (relation, likeness) in
+            likenesses.iter().filter(|(relation, _)| !self.gives_subclasses(*relation))
+        {
             for direction in [Direction::Forward, Direction::Backward] {
                 let (role, wording) = (Role { relation: *relation, direction }, likeness.score(direction));
                 if wording <= 0.0 && !self.joining.contains(&role) && !self.has_amount() {
@@ -55,6 +57,19 @@ impl Contest<'_> {
         }
         entrants.sort_by(|a, b| b.score.total_cmp(&a.score));
         Ok(entrants)
+    }
+
+    /// "How many animals" counts the members of a class that has any, and not its subclasses as well.
+    fn gives_subclasses(&self, relation: RelationId) -> bool {
+        let Some(inference) = self.schema.graph.inference() else { return false };
+        let is_membership = |role: Role| {
+            role.direction == Direction::Backward
+                && role.relation != relation
+                && inference.lengthened_by(role.relation) == Some(relation)
+        };
+        self.phrase.is_class
+            && matches!(self.link.left, Term::Variable(_))
+            && self.ends[1].roles().any(is_membership)
     }
 
     /// `role` is the step of `path` that the phrase names.

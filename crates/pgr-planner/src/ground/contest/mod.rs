@@ -89,6 +89,14 @@ impl Grounder<'_> {
             return Ok(Outcome::ungrounded(link, 1.0 - FLOOR));
         }
         let (schema, world) = (self.schema, self.world);
+        // "Acted in Fog as Ada" is about one relationship's row, which two separate links cannot say.
+        for (term, end) in link.terms().into_iter().zip(ends) {
+            if let (Term::Mention(_), Some(profile), None) = (term, &end.profile, end.amount)
+                && schema.only_qualifies(profile)?
+            {
+                return Ok(Outcome::ungrounded(link, 1.0 - FLOOR));
+            }
+        }
         let (nouns, joining) = (link.terms().map(|term| self.noun(term)), joining(schema, ends)?);
         let is_past = world == World::Open && self.speaks_of_the_past(&link.phrase);
         let contest = Contest { schema, world, link, phrase, is_past, ends, nouns, joining };

@@ -48,7 +48,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
 
     pub(super) fn finish(mut self, record: &mut Record, decided: bool) -> Result<(), Error> {
         self.proof.reasons.add(record.unchecked.iter().map(|words| Wording::unchecked(words)));
-        self.proof.write(&mut self.evaluator.store, self.program, record, decided)
+        self.proof.write(&mut self.evaluator.store, self.program, self.evaluator.steps, record, decided)
     }
 
     pub(super) fn nothing_checked(&mut self) -> Truth {
