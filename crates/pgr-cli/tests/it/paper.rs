@@ -12,7 +12,8 @@ const ARIANE: &str = "def program():
     predicted = VERIFY(result_1 and result_2)";
 const GRAPH: &str = "Ariane_5\tlaunchSite\tELA-3\nAriane_5\tmaker\tArianeGroup\nAriane_5\tstages\t\"2\"
 ELA-3\tsite\tGuiana_Space_Centre\nELA-3\toperator\tArianespace\nVega\tlaunchSite\tELV\nVega\tmaker\tAvio
-ELV\tsite\tGuiana_Space_Centre\nELV\topened\t1971\nELA-3\topened\t1996\n";
+ELV\tsite\tGuiana_Space_Centre\nELV\topened\t1971\nELA-3\topened\t1996
+Ariane_5\tfollows\tAriane_4\nAriane_6\tfollows\tAriane_5\n";
 
 /// Runs a command with a model that gives these replies in turn.
 fn with_replies(args: &[&str], stdin: &str, replies: &[Answer]) -> (Value, Vec<Seen>) {
@@ -82,6 +83,33 @@ fn search_offers_one_triple_for_each_relation_and_returns_them_all() {
         record["evidence"],
         json!([["ELV", "site", "Guiana_Space_Centre"], ["ELV", "opened", "1971"]])
     );
+}
+
+#[test]
+fn search_goes_one_way() {
+    let answers = |triple: &str| {
+        paper(&["run", "-"], &format!("e = SEARCH(({triple}))\nANSWER(e)")).json()["answers"].clone()
+    };
+    assert_eq!(answers("'Ariane_5', 'follows', None"), json!(["Ariane_4"]));
+    assert_eq!(answers("None, 'follows', 'Ariane_5'"), json!(["Ariane_6"]));
+    assert_eq!(answers("'Ariane_4', 'follows', None"), json!(["Ariane_5"]));
+    let picked = [Answer::says(r#"[["Ariane_5", "follows", "Ariane_4"]]"#)];
+    let (record, _) =
+        with_replies(&["run", "-"], "e = SEARCH((None, 'came before', 'Ariane_5'))\nANSWER(e)", &picked);
+    let replayed = paper(&["run", "-"], record["program"].as_str().unwrap()).json();
+    assert_eq!([&record["answers"], &replayed["answers"]], [&json!(["Ariane_4"]); 2]);
+}
+
+#[test]
+fn a_miss_without_paths_is_classed_by_its_kind() {
+    let row = |claim: &str| json!({ "claim": claim, "entities": ["Vega", "ArianeGroup"], "label": true, "kind": "one-hop" });
+    let direct = "r = MATCH(('Vega', 'maker', 'ArianeGroup'))\nVERIFY(r)";
+    let by_way_of = "e = SEARCH(('Vega', 'maker', None))\nr = MATCH((e, 'maker', 'ArianeGroup'))\nVERIFY(r)";
+    for (program, class) in [(direct, "execution"), (by_way_of, "graph")] {
+        let (report, _) =
+            with_replies(&["eval", "--input", "-"], &row("A claim.").to_string(), &[Answer::says(program)]);
+        assert_eq!(report["claims"]["faults"]["one-hop"], json!({ class: 1 }), "{report}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::baseline::is_negated;
 use super::gold::kind;
-use super::shape::Paths;
+use super::shape::{Paths, fits_kind};
 use crate::record::Cause;
 use crate::{Record, Row};
 
@@ -19,13 +19,13 @@ pub enum Fault {
     Syntax,
     /// A name is undefined or misused, or a string is neither a given entity nor in the graph.
     Variable,
-    /// A logical error: the program joins the entities otherwise than the row's `paths` do.
+    /// A logical error: the program joins the entities otherwise than the row's `paths` do, or than its `kind` allows.
     Graph,
     /// A logical error: the shape is right, and VERIFY has a `not` too many or too few.
     Verify,
     /// The program is right, and a look-up came out wrong.
     Execution,
-    /// The row has no `paths` to tell by, or something other than the model's program failed.
+    /// The row has no `paths` or `kind` to tell by, or something other than the model's program failed.
     Other,
 }
 
@@ -52,9 +52,12 @@ pub(super) fn classify(
     // A step that marks what the model left out is not the model's.
     let mut written = program;
     written.steps.retain(|step| step.comment.as_deref() != Some(crate::llm::LEFT_OUT));
-    Ok(match (Paths::of(row), &written.conclusion) {
+    let fits = Paths::of(row)
+        .map(|paths| paths.fit(&written))
+        .or_else(|| fits_kind(&written, &kind(row)?, entities));
+    Ok(match (fits, &written.conclusion) {
         (None, _) => Fault::Other,
-        (Some(paths), _) if !paths.fit(&written) => Fault::Graph,
+        (Some(false), _) => Fault::Graph,
         (_, Conclusion::Verify(expression)) if has_not(expression) != denies => Fault::Verify,
         _ => Fault::Execution,
     })

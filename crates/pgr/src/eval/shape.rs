@@ -66,6 +66,24 @@ impl Paths {
     }
 }
 
+/// Where a row has no paths, as in FactKG's test split: whether `program` uses each entity, and has a variable only
+/// where that `kind` of claim has something unnamed. `None` for a kind that is not FactKG's.
+pub(super) fn fits_kind(program: &Program, kind: &str, entities: &[String]) -> Option<bool> {
+    let ends = Vec::from_iter(edges(program).into_iter().flat_map(|(ends, _)| ends));
+    let has_variable = ends.iter().any(|end| matches!(end, Term::Variable(_)));
+    let is_used = |entity: &String| {
+        ends.iter()
+            .any(|end| matches!(end, Term::Constant(texts) if texts.iter().any(|text| is_same(text, entity))))
+    };
+    let has_shape = match kind {
+        "one-hop" | "conjunction" => !has_variable,
+        "multi-hop" | "existence" => has_variable,
+        "negation" => true,
+        _ => return None,
+    };
+    Some(has_shape && entities.iter().all(is_used))
+}
+
 fn is_same(text: &str, entity: &str) -> bool {
     name_key(text) == name_key(entity)
         || Amount::parse(text).is_some_and(|value| Amount::parse(entity) == Some(value))

@@ -1,4 +1,4 @@
-//! Appendix B: steps run in order, a variable is a list, and an edge counts in either direction.
+//! Appendix B: steps run in order, a variable is a list, and an edge may count in either direction.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -9,6 +9,7 @@ use super::Paper;
 use super::choose::{Chooser, Question};
 use super::proof::{self, Found};
 use crate::chat::Prompt;
+use crate::execute::written_paths;
 use crate::{Error, Record, limits};
 
 /// How many members of a list stand for it in a prompt.
@@ -128,7 +129,7 @@ impl<'a, 'c> Run<'a, 'c> {
         let ends = if reading == Direction::Forward { [known, "?".into()] } else { ["?".into(), known] };
         let mut found = Found::default();
         for relation in self.choose(Prompt::PaperSearch, pattern, ends, &candidates)? {
-            for &direction in &around[&relation] {
+            for direction in self.directions(pattern, relation, &around[&relation], reading) {
                 let room = usize::try_from(self.max_work - self.work).unwrap_or(usize::MAX);
                 let triples = self.graph.edges(nodes, relation, direction, room.saturating_add(1))?;
                 self.spend(triples.len())?;
@@ -140,6 +141,29 @@ impl<'a, 'c> Run<'a, 'c> {
             }
         }
         Ok(found)
+    }
+
+    /// As in the authors' code, a SEARCH goes one way: as written if the step spells the relation and there are such
+    /// edges, and otherwise outwards if it can.
+    fn directions(
+        &self,
+        pattern: &Pattern,
+        relation: RelationId,
+        possible: &[Direction],
+        reading: Direction,
+    ) -> Vec<Direction> {
+        let (relation, hops) =
+            (&self.graph.relations()[relation.0 as usize], written_paths(&pattern.predicate).concat());
+        let is_written = |direction: &Direction| {
+            let mark = if *direction == reading { "" } else { "~" };
+            relation
+                .iri
+                .iter()
+                .chain([&relation.spelling])
+                .any(|spelling| hops.contains(&format!("{mark}{spelling}")))
+        };
+        let written: Vec<Direction> = possible.iter().copied().filter(is_written).collect();
+        if written.is_empty() { Vec::from_iter(possible.iter().copied().min()) } else { written }
     }
 
     /// Algorithm 2.
