@@ -200,6 +200,13 @@ impl Client {
         let start = Instant::now();
         let mut response =
             self.send(query, self.digest(None).or_else(|| self.authorization.clone()), within)?;
+        // Virtuoso names its scheme only to a request that tries none.
+        if response.status() == 401
+            && self.login.is_some()
+            && !response.headers().contains_key("www-authenticate")
+        {
+            response = self.send(query, None, within.saturating_sub(start.elapsed()))?;
+        }
         if response.status() == 401
             && let Some(answer) =
                 digest_challenge(response.headers()).and_then(|challenge| self.digest(Some(challenge)))

@@ -142,6 +142,7 @@ fn credentials_are_sent_and_never_shown() {
 fn a_server_that_asks_for_a_digest_gets_one() {
     let url = serve(|head, query| match head.contains("authorization: Digest username=\"me\"") {
         true if head.contains("uri=\"/sparql\"") && !head.contains("open") => store(query, whole),
+        _ if head.contains("authorization: Basic") => http("401 No", ""),
         _ => http("401 No\r\nWWW-Authenticate: Digest realm=\"SPARQL\", nonce=\"n\", qop=\"auth\"", ""),
     });
     let login = |user: &str| {

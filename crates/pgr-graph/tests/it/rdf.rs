@@ -159,6 +159,8 @@ fn a_triple_that_is_spoken_of_is_described_and_not_asserted() {
         assert_eq!(facts(&load(name, nested(100)).unwrap()).len(), 301);
         assert!(refusal(name, nested(101)).contains("limit of 100 levels"));
     }
+    let levels = r#"<rdf:Description rdf:version="1.2"><e:r rdf:parseType="Triple">"#.repeat(101);
+    assert!(refusal("g.rdf", rdf_xml(&levels)).contains("limit of 100 levels"));
 }
 
 #[test]

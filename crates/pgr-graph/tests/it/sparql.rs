@@ -168,3 +168,13 @@ fn a_local_index_finds_typos_short_names_and_any_literal() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs .ci/sparql-servers"]
+fn virtuoso_takes_a_password_as_a_digest() {
+    let [_, (url, mut options)] = servers();
+    // The account that every new database has.
+    options.endpoint.credentials = Some(pgr_graph::Credentials::Basic("dba".into(), "dba".into()));
+    let endpoint = Endpoint::open(&format!("{url}-auth"), &options).unwrap();
+    assert_eq!(node(&endpoint, "Io").spelling, "Io");
+}

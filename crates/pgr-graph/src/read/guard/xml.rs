@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read};
 
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::refusal;
 use crate::limits;
@@ -15,6 +15,8 @@ pub(crate) struct BoundedXml<R> {
     /// How much of the recorded piece has been passed on.
     passed: usize,
     depth: usize,
+    /// The depths of the open elements that hold a triple.
+    triples: Vec<usize>,
     entities: Entities,
 }
 
@@ -22,7 +24,14 @@ impl<R: Read> BoundedXml<R> {
     pub(crate) fn new(bytes: R) -> Self {
         let events =
             quick_xml::Reader::from_reader(Recorder { bytes: BufReader::new(bytes), piece: Vec::new() });
-        Self { events, event: Vec::new(), passed: 0, depth: 0, entities: Entities::default() }
+        Self {
+            events,
+            event: Vec::new(),
+            passed: 0,
+            depth: 0,
+            triples: Vec::new(),
+            entities: Entities::default(),
+        }
     }
 
     /// Records the next piece, which is empty at the end.
@@ -39,8 +48,17 @@ impl<R: Read> BoundedXml<R> {
             Event::Start(_) if self.depth == limits::RDF_NESTING => {
                 return Err(refusal(limits::too_deep(limits::RDF_NESTING)));
             }
-            Event::Start(_) => self.depth += 1,
-            Event::End(_) => self.depth = self.depth.saturating_sub(1),
+            Event::Start(element) => {
+                self.triples.extend(may_hold_triple(&element).then_some(self.depth));
+                if self.triples.len() > limits::TRIPLE_NESTING {
+                    return Err(refusal(limits::too_deep(limits::TRIPLE_NESTING)));
+                }
+                self.depth += 1;
+            }
+            Event::End(_) => {
+                self.depth = self.depth.saturating_sub(1);
+                self.triples.pop_if(|depth| *depth == self.depth);
+            }
             Event::Eof if self.depth > 0 => {
                 return Err(refusal("the file ends inside an element, so it is cut short"));
             }
@@ -66,6 +84,14 @@ impl<R: Read> Read for BoundedXml<R> {
         self.passed += len;
         Ok(len)
     }
+}
+
+/// `rdf:parseType="Triple"`, which an entity may spell too.
+fn may_hold_triple(element: &BytesStart) -> bool {
+    element.attributes().with_checks(false).flatten().any(|attribute| {
+        attribute.key.local_name().as_ref() == b"parseType"
+            && (*attribute.value == *b"Triple" || attribute.value.contains(&b'&'))
+    })
 }
 
 /// Keeps the bytes that are taken from it.
