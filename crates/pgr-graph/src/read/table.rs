@@ -19,7 +19,7 @@ enum Layout {
     Triples(Columns),
     /// A row is a thing, which this column names if the user chose one.
     Rows(Option<usize>),
-    Neo4j(Export),
+    Neo4j(Box<Export>),
 }
 
 pub(super) struct Table {
@@ -57,7 +57,10 @@ impl Table {
                 let is_first = first_wide.is_some_and(|first| at <= first);
                 let layout = match &options.columns {
                     Some(wanted) => header::titled(&titles, wanted).map(Layout::Triples),
-                    None => is_first.then(|| Export::find(&titles, file)).flatten().map(Layout::Neo4j),
+                    None => is_first
+                        .then(|| Export::find(&titles, file))
+                        .flatten()
+                        .map(|export| Layout::Neo4j(Box::new(export))),
                 };
                 let keyed = || {
                     let key = header::position_of_any(&titles, &options.keys);
