@@ -87,6 +87,13 @@ pub fn build_index(files: &[PathBuf], output: &Path, options: &ReadOptions) -> R
     Ok(draft.publish(sections, options)?.summary())
 }
 
+/// The files that opening `path` reads: itself, or those of a folder.
+#[doc(hidden)]
+pub fn files_of(path: &Path) -> Vec<PathBuf> {
+    read::Listing::of(&[path.into()])
+        .map_or_else(|_| vec![path.into()], |own| [own.companions(), own.files].concat())
+}
+
 /// Made before any reading, so that an output that cannot be written is refused at once.
 pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
     if let Ok(old) = fs::metadata(output) {
@@ -148,7 +155,9 @@ pub(crate) fn sort_files(
     let (mut reports, mut catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
     reports.extend(listing.folders.into_iter().filter(|folder| !folder.notes.is_empty()));
     if !builder.has_edges() {
-        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).next().map_or(
+        let dropped_keys =
+            reports.iter().flat_map(|report| &report.notes).filter(|note| note.contains("@context"));
+        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).chain(dropped_keys).next().map_or(
             "a file has a header and rows under it, or a head, a relation and a tail on each line, or is RDF",
             String::as_str,
         );

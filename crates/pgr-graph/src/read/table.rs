@@ -19,7 +19,7 @@ enum Layout {
     Triples(Columns),
     /// A row is a thing, which this column names if the user chose one.
     Rows(Option<usize>),
-    Neo4j(Export),
+    Neo4j(Box<Export>),
 }
 
 pub(super) struct Table {
@@ -58,9 +58,9 @@ impl Table {
                 let layout = match &options.columns {
                     Some(wanted) => header::titled(&titles, wanted).map(Layout::Triples),
                     None => is_first
-                        .then(|| Export::find(&titles, file.graph.has_neo4j_nodes))
+                        .then(|| Export::find(&titles, file))
                         .flatten()
-                        .map(Layout::Neo4j),
+                        .map(|export| Layout::Neo4j(Box::new(export))),
                 };
                 let keyed = || {
                     let key = header::position_of_any(&titles, &options.keys);
@@ -175,7 +175,10 @@ impl Table {
                 (format!("{header}head {head}, relation {relation}, tail {tail}"), unused)
             }
             Layout::Rows(_) => (String::new(), Vec::from_iter(self.titles[0].is_empty().then_some(0))),
-            Layout::Neo4j(export) => (export.description().to_owned(), export.unused()),
+            Layout::Neo4j(export) => {
+                export.note().into_iter().for_each(|note| file.note(format!("{place}{note}")));
+                (export.description().to_owned(), export.unused())
+            }
         };
         let is_triples = matches!(self.layout, Layout::Triples(_));
         if !layout.is_empty() {

@@ -3,14 +3,16 @@
 mod date;
 mod number;
 mod quantity;
+mod typed;
 mod unit;
 
 use std::cmp::Ordering;
 use std::fmt;
 
 pub use date::Date;
-pub(crate) use number::padded_number;
+pub(crate) use number::plain_number;
 pub use quantity::Quantity;
+pub(crate) use typed::typed_value;
 pub use unit::{Unit, units_in_prose};
 
 use crate::name::unquoted;
@@ -42,6 +44,9 @@ impl Value {
     /// assert_eq!(Value::parse("101 Helena"), None);
     /// ```
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some(number) = plain_number(text) {
+            return Some(Self::Number(number));
+        }
         let text = unquoted(text.trim()).trim();
         if text.len() > LONGEST_VALUE || !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;

@@ -121,11 +121,18 @@ fn names_and_values_are_found_by_look_up() {
     for endpoint in endpoints() {
         endpoint.note_texts(&["Was Anders Ångström there?"]);
         let found = endpoint
-            .find_names(&["galileo galilei", "den haag", &name_key("Anders Ångström"), "io", "decoy"])
+            .find_names(&[
+                "galileo galilei",
+                "den haag",
+                &name_key("Anders Ångström"),
+                "io",
+                "simon marius",
+                "decoy",
+            ])
             .unwrap();
         assert_eq!(
             spellings(&endpoint, &found.concat()),
-            ["Galileo Galilei", "The Hague", "Anders Ångström", "Io"],
+            ["Galileo Galilei", "The Hague", "Anders Ångström", "Io", "Simon Marius", "Simon Marius"],
             "{endpoint:?}"
         );
         for (claimed, stored) in
@@ -160,4 +167,14 @@ fn a_local_index_finds_typos_short_names_and_any_literal() {
             [format!("Galileo Galilei|motto|{motto}")]
         );
     }
+}
+
+#[test]
+#[ignore = "needs .ci/sparql-servers"]
+fn virtuoso_takes_a_password_as_a_digest() {
+    let [_, (url, mut options)] = servers();
+    // The account that every new database has.
+    options.endpoint.credentials = Some(pgr_graph::Credentials::Basic("dba".into(), "dba".into()));
+    let endpoint = Endpoint::open(&format!("{url}-auth"), &options).unwrap();
+    assert_eq!(node(&endpoint, "Io").spelling, "Io");
 }

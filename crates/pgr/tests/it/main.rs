@@ -5,8 +5,10 @@ mod batches;
 mod drawings;
 mod english;
 mod hubs;
+mod inference;
 mod numbers;
 mod programs;
+mod related;
 
 use std::sync::Arc;
 
