@@ -16,6 +16,9 @@ const PASSED_OVER: f32 = 0.5;
 /// The same for a known cell, which is a condition that others may need.
 const CELL_PASSED_OVER: f32 = 0.02;
 
+/// The same for a known name, which is no part of a fact either.
+const NAME_PASSED_OVER: f32 = 0.02;
+
 pub(super) struct Span {
     pub(super) bytes: Range<usize>,
     pub(super) pieces: Range<usize>,
@@ -27,7 +30,11 @@ pub(super) struct Span {
 /// The spans of the likeliest sequence of tags that is well formed and splits no known name or cell.
 pub(super) fn likeliest(text: &Text, tags: &[[f32; TAGS]]) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
+    let mut has_cell = false;
     for (word, tag) in text.words.iter().zip(likeliest_tags(&text.words, tags)) {
+        // Two known cells are two facts.
+        let tag = if tag == IN_FACT && has_cell && word.is_cell && !word.continues { FACT } else { tag };
+        has_cell = word.is_cell || (has_cell && tag == IN_FACT);
         let certainty = 1.0 - tags[word.pieces.start][OUTSIDE];
         match (tag, spans.last_mut()) {
             (OUTSIDE, _) => {}
@@ -64,7 +71,10 @@ fn likeliest_tags(words: &[Word], tags: &[[f32; TAGS]]) -> Vec<usize> {
         });
         scores = std::array::from_fn(|tag| match tag {
             OUTSIDE | FACT | NAME if word.continues => f32::NEG_INFINITY,
-            IN_FACT if word.parts => f32::NEG_INFINITY,
+            OUTSIDE | FACT | IN_FACT if word.is_name => {
+                scores[from[tag]]
+                    + (tags[word.pieces.start][tag] * NAME_PASSED_OVER).max(f32::MIN_POSITIVE).ln()
+            }
             OUTSIDE if word.is_cell => {
                 scores[from[tag]] + (tags[word.pieces.start][tag] * CELL_PASSED_OVER).ln()
             }

@@ -44,9 +44,9 @@ pub(super) struct Word {
     pub(super) lower: String,
     /// Whether it goes on with the known name or cell that the word before is in.
     pub(super) continues: bool,
-    /// Whether it opens a known name or cell right after another.
-    pub(super) parts: bool,
     pub(super) is_cell: bool,
+    /// Whether it is in a known name that is written as one.
+    pub(super) is_name: bool,
 }
 
 pub(super) struct Text {
@@ -71,9 +71,14 @@ impl Text {
             text.pieces.extend(encoder.word_pieces(word));
             text.looks.resize(text.pieces.len(), Look { shape, linked });
             let continues = name.or(cell).is_some_and(|known| known.start < bytes.start);
-            let parts = cell.is_some() && !continues && text.words.last().is_some_and(|last| last.is_cell);
+
             let (pieces, lower, is_cell) = (first..text.pieces.len(), word.to_lowercase(), linked == Some(1));
-            text.words.push(Word { bytes, pieces, lower, continues, parts, is_cell });
+            let is_marked = |c: char| c.is_uppercase() || c.is_numeric();
+            let is_name = name.is_some_and(|name| {
+                unit.text[name.clone()].chars().skip(usize::from(name.start == 0)).any(is_marked)
+                    || unit.text[name.end..].starts_with(':')
+            });
+            text.words.push(Word { is_name, bytes, pieces, lower, continues, is_cell });
         }
         text.pieces.push(END);
         text.looks.push(Look::default());

@@ -116,6 +116,8 @@ fn a_list_is_a_list_and_a_place_is_not() {
     check(&[
         ("colour", &["Red|Blue", "Red"], "list: 'Blue'+'Red' 'Red'"),
         ("starring", &["Al Reed, Bo Lind", "Bo Lind"], "list: 'Al Reed'+'Bo Lind' 'Bo Lind'"),
+        ("days", &["Mon/Wed", "Wed / Fri"], "list: 'Mon'+'Wed' 'Fri'+'Wed'"),
+        ("region", &["Asia/Pacific", "Europe"], "text: 'Asia/Pacific' 'Europe'"),
         ("tags", &["['a', 'b']", "[]"], "list: 'a'+'b' -"),
         ("based in", &["Cork, Ireland", "Lyon, France"], "text: 'Cork, Ireland' 'Lyon, France'"),
         ("part", &["Nut &amp; Bolt"], "text: 'Nut &amp; Bolt'"),

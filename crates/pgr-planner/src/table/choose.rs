@@ -15,7 +15,11 @@ const SUPPORTS: f32 = 0.5;
 const REFUTES: f32 = 0.7;
 const REPRIEVES: f32 = 0.12;
 /// The share of false readings from which words are not passed over as filler.
-const WORRIES: f32 = 0.3;
+const WORRIES: f32 = 0.25;
+/// The share from which they otherwise are.
+const FILLER: f32 = 0.42;
+/// The part of a reading's odds that is set aside, in favour of a true one, if its cell is missing.
+const BLANK: f32 = 0.6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Reading {
@@ -70,7 +74,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
     }
     let (mut holds, mut fails, mut open) = (Tally::EMPTY, Tally::EMPTY, Tally::EMPTY);
     let doubt = |reason: &str| Choice::Unknown(reason.to_owned());
-    let mut runs = 0;
+    let (mut runs, mut blank) = (0, 0.0);
     for Reading { odds, says } in readings {
         let is_guess = matches!(says, Says::Guess(_));
         match says {
@@ -85,11 +89,20 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
                     Run::Failed => return Choice::Claim(claim),
                     Run::True if is_guess => holds.add(odds, claim),
                     Run::True => holds.add(odds * claim.surprise(sheet), claim),
-                    Run::Unknown => open.add(odds, Choice::Claim(claim)),
+                    Run::Unknown => {
+                        blank += odds;
+                        open.add(odds, Choice::Claim(claim));
+                    }
                     Run::False if is_guess => {
                         open.add(odds, doubt("the table has no value that clearly matches"))
                     }
-                    Run::False if run(&claim, true) == Run::False => fails.add(odds, claim),
+                    Run::False if run(&claim, true) == Run::False => {
+                        // A slip lands near the truth. A count that is far out was more often read over the wrong rows.
+                        let is_far = claim.widened().is_some_and(|wide| run(&wide, true) == Run::False);
+                        let sure = if is_far { odds.powi(3) } else { odds };
+                        open.add(odds - sure, doubt("it is unclear which rows this ranges over"));
+                        fails.add(sure, claim);
+                    }
                     Run::False if matches!(claim, Claim::Whichever(_)) => {
                         open.add(odds, doubt("it is true of only some of the rows that have this name"));
                     }
@@ -103,9 +116,10 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
         }
     }
     let checked = holds.odds + fails.odds + open.odds;
-    let chosen = if holds.odds >= SUPPORTS * checked && holds.odds > nothing {
-        holds.best().map(Choice::Claim)
-    } else if nothing > 0.5 && fails.odds < WORRIES {
+    // An answer seldom gives a cell that the table lacks.
+    let chosen = if holds.odds >= SUPPORTS * (checked - BLANK * blank) {
+        if holds.odds > nothing { holds.best().map(Choice::Claim) } else { Some(Choice::Nothing) }
+    } else if nothing > FILLER && fails.odds < WORRIES {
         Some(Choice::Nothing)
     } else if fails.odds >= REFUTES * (checked + nothing) && holds.odds <= REPRIEVES * checked {
         fails.best().map(Choice::Claim)
@@ -118,10 +132,10 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
 }
 
 /// The reading that the words alone point to, if there is one.
-pub(super) fn plain(readings: &[Reading]) -> Option<Claim> {
-    match merged(readings.to_vec()).into_iter().next()? {
-        Reading { odds, says: Says::Claim(claim) } if odds >= SUPPORTS => Some(claim),
-        _ => None,
+pub(super) fn plain(readings: Vec<Reading>) -> Choice {
+    match merged(readings).into_iter().next() {
+        Some(Reading { odds, says: Says::Claim(claim) }) if odds >= SUPPORTS => Choice::Claim(claim),
+        _ => Choice::Nothing,
     }
 }
 

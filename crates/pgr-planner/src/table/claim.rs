@@ -8,6 +8,10 @@ use pgr_program::{Aggregate, Comparison, Order};
 use super::link::amounts::{Amount, Bound};
 use super::sheet::Sheet;
 
+/// The factor, and the places, beyond which a slip is far out.
+const FAR: f64 = 2.0;
+const FAR_PLACES: u32 = 3;
+
 /// Spellings of relations, in which `~` walks one backwards.
 pub(super) type Path = Vec<String>;
 
@@ -199,12 +203,34 @@ impl Claim {
             // The means of different sets lie close together.
             Self::Summary { function: Aggregate::Mean, test, .. } => of_test(test, 10.0),
             Self::Summary { test, .. } => 2.0 * of_test(test, 20.0),
-            Self::Rank { .. } | Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => 3.0,
+            Self::Rank { .. } | Self::Count { .. } => 4.0,
+            Self::Items { .. } | Self::Share { .. } => 3.0,
             Self::All(claims) | Self::Whichever(claims) => {
                 claims.iter().map(|claim| claim.surprise(sheet)).fold(1.0, f32::max)
             }
             _ => 1.0,
         }
+    }
+
+    /// A count, a total or a rank with room for any likely slip.
+    pub(super) fn widened(&self) -> Option<Self> {
+        let wide = |amount: &Amount| {
+            let bound = Bound::Until(amount.number * FAR + 1.0);
+            (amount.bound == Bound::Exactly || amount.is_pointed()).then(|| Amount {
+                number: (amount.number / FAR).floor(),
+                bound,
+                ..amount.clone()
+            })
+        };
+        let mut claim = self.clone();
+        match &mut claim {
+            Self::Count { amount, .. } | Self::Summary { test: Test::Amount(amount), .. } => {
+                *amount = wide(amount)?
+            }
+            Self::Rank { place, .. } => *place = (Comparison::AtMost, place.1 + FAR_PLACES),
+            _ => return None,
+        }
+        Some(claim)
     }
 
     /// The column whose cells it is about.

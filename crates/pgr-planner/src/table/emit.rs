@@ -201,7 +201,9 @@ impl<'a> Emitter<'a> {
             Test::OneOf(cells) => Some(Term::Constant(cells.clone())),
             Test::Filled if condition.is_denied => {
                 let path = [&condition.via[..], &[self.sheet.columns[column].spelling.clone()]].concat();
-                return Expression::Name(self.step("result", Operation::Missing(row, Predicate::Paths(vec![path]))));
+                return Expression::Name(
+                    self.step("result", Operation::Missing(row, Predicate::Paths(vec![path]))),
+                );
             }
             Test::Filled => Some(Term::Any),
             Test::Amount(amount) => match &amount.bounds(self.is_loose && !is_flag)[..] {

@@ -2,14 +2,23 @@
 
 use std::ops::Range;
 
-use pgr_english::reader::{Operation, Reading, UnitKind};
+use pgr_english::reader::{Fact, Operation, Reading, UnitKind};
 use pgr_english::tokenize;
+use pgr_graph::name_key;
 
 use super::link::amounts::Amount;
-use super::link::overlap;
+use super::link::{has_any, overlap};
 use super::{Passage, Statement};
+use crate::lexicon::words::is_function_word;
 
 const NEGATIONS: [&str; 8] = ["not", "n't", "no", "never", "without", "neither", "nor", "cannot"];
+const QUANTIFIERS: [&str; 12] =
+    ["all", "both", "each", "every", "none", "only", "most", "more", "less", "same", "one", "yes"];
+const FILLERS: [&str; 5] = ["still", "fully", "currently", "already", "just"];
+/// What marks an offer or advice.
+const OFFERS: [&str; 4] = ["if", "let me", "would you", "want me"];
+/// The odds from which words are a fact even if nothing was made of them.
+const CERTAIN: f32 = 0.85;
 /// What ends the reach of a negation.
 const BREAKS: [&str; 14] =
     [",", ";", ":", "(", ")", "–", "—", "but", "though", "although", "while", "so", "because", "since"];
@@ -52,15 +61,34 @@ pub(super) fn account(
     let words = &reading.doubtful;
     for run in words.split(|(_, odds)| *odds < SUSPECT / 2.0).filter(|run| !run.is_empty()) {
         let span = run[0].0.start..run[run.len() - 1].0.end;
-        if is_free(&owned, &span)
-            && odds(&span) > SUSPECT
-            && passage.text[span.clone()].contains(char::is_alphanumeric)
-        {
+        if is_free(&owned, &span) && odds(&span) > SUSPECT && !is_empty(&passage.text[span.clone()]) {
             left.push((span, "these words may state a fact, but were not understood"));
         }
     }
+    // "Breakfast is included" was taken for a condition, and limits nothing.
+    let is_plain =
+        |fact: &&Fact| fact.certainty > CERTAIN && fact.operation().is_test() && fact.column().is_some();
+    if !is_factual && left.is_empty() && !passage.leads_in() && !has_any(&name_key(passage.text), &OFFERS) {
+        left.extend(
+            reading
+                .facts
+                .iter()
+                .find(is_plain)
+                .map(|fact| (fact.span.clone(), "it is unclear which rows this is about")),
+        );
+    }
     statements
         .extend(left.into_iter().map(|(span, reason)| Statement { span, plan: Err(reason.to_owned()) }));
+}
+
+/// Whether words that were not understood have nothing to lose: "is", "still", "fully".
+pub(super) fn is_empty(words: &str) -> bool {
+    let is_small = |word: &str| {
+        (is_function_word(word) || FILLERS.contains(&word))
+            && !NEGATIONS.contains(&word)
+            && !QUANTIFIERS.contains(&word)
+    };
+    name_key(words).split(' ').all(|word| word.is_empty() || is_small(word))
 }
 
 /// A fact that closely follows a negation, and was read as if there were none, gets no verdict.

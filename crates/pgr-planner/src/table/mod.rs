@@ -61,6 +61,13 @@ pub struct Passage<'a> {
     pub fields: Vec<[Range<usize>; 2]>,
 }
 
+impl Passage<'_> {
+    /// Whether it opens what follows, so that its conditions may limit nothing of its own.
+    fn leads_in(&self) -> bool {
+        self.text.ends_with(':') || self.kind == UnitKind::Heading
+    }
+}
+
 /// One fact of a passage.
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -175,17 +182,29 @@ impl<'a> Answer<'a> {
                 outcome
             })
         };
-        for (span, readings) in proposed {
-            if let Some(claim) = choose::plain(readings).filter(|claim| run_once(claim, false) == Run::True) {
-                self.memory.note(sheet, span.start, &claim);
+        let weighed = |memory: &Memory, (span, readings): &(Range<usize>, Vec<Reading>)| {
+            let mut readings = readings.clone();
+            memory.weigh(sheet, span.start, &mut readings);
+            readings
+        };
+        for is_first in [true, false] {
+            for fact in proposed {
+                let readings = weighed(&self.memory, fact);
+                let choice =
+                    if is_first { choose::plain(readings) } else { choose(sheet, readings, run_once) };
+                if let Choice::Claim(claim) = choice
+                    && run_once(&claim, false) == Run::True
+                {
+                    self.memory.note(sheet, fact.0.start, &claim);
+                }
             }
         }
-        for (span, readings) in proposed {
-            let mut readings = readings.clone();
-            self.memory.weigh(sheet, span.start, &mut readings);
+        for fact @ (span, _) in proposed {
+            let readings = weighed(&self.memory, fact);
             let said = &text[span.clone()];
             let plan = match choose(sheet, readings, run_once) {
                 Choice::Nothing => continue,
+                Choice::Unknown(_) if leftover::is_empty(said) => continue,
                 Choice::Claim(claim) => Ok(Check {
                     program: emit::program(sheet, &claim, false, said),
                     sought: claim.sought(),
@@ -212,7 +231,8 @@ impl<'a> Answer<'a> {
                 && passage.fields.iter().any(|[label, _]| label.contains(&span.start));
             // A header is a name only where the table has a column for each thing.
             let may_be_stranger = !is_label && !link::is_ordinary_opener(text, &span);
-            self.rows.identify(sheet, &text[span], may_be_stranger).unwrap_or_else(|error| {
+            let is_definite = link::is_definite(text, &span);
+            self.rows.identify(sheet, &text[span], may_be_stranger, is_definite).unwrap_or_else(|error| {
                 failure = Some(error);
                 Identity::Nothing
             })

@@ -171,6 +171,11 @@ impl Sheet {
         self.worded.get(&uninflected(key)).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the key is a cell of a column in which no two rows agree.
+    pub(super) fn tells_a_row(&self, key: &str) -> bool {
+        self.columns_with(key).iter().any(|&at| self.columns[at].about.distinct == self.columns[at].rows)
+    }
+
     /// The columns that name rows, one for each table.
     pub(super) fn naming_columns(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.columns.len()).filter(|&at| self.columns[at].naming == at)

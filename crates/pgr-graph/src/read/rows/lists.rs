@@ -10,6 +10,7 @@ const MOST_WORDS: usize = 5;
 
 const ONE_THING: &str = "name title address location city town place birthplace headquarters hq venue origin \
     hometown based description summary notes comments remarks details";
+const NESTED: &str = "path folder directory url link timezone zone";
 const SEVERAL: &str = "cast crew list equipment";
 /// What follows a comma inside one name.
 const NAME_ENDINGS: &str = "inc inc. ltd ltd. llc plc jr jr. sr sr. co. d.c. the";
@@ -51,7 +52,7 @@ fn bracketed(text: &str) -> Option<&str> {
 /// The mark that is least likely inside an item.
 pub(super) fn separator(column: &Typed) -> Separator {
     let is_used = |mark: &char| column.texts().any(|text| text.contains(*mark) && !has_entity(text));
-    Separator(['|', ';'].into_iter().find(is_used).unwrap_or(','))
+    Separator(['|', ';', ',', '/'].into_iter().find(is_used).unwrap_or(','))
 }
 
 pub(super) fn is_list(column: &Typed) -> bool {
@@ -65,6 +66,16 @@ pub(super) fn is_list(column: &Typed) -> bool {
     let count = items.clone().count();
     if count == 0 || items.clone().filter(is_clause).count() * 10 > count || column.title.ends_in(ONE_THING) {
         return false;
+    }
+    if separator.0 == '/' {
+        // `Mon/Wed` beside `Wed/Fri` is a list. A path, a date and `AC/DC` are not.
+        let later: HashSet<&str> = several.flat_map(|text| separator.items(text).skip(1)).collect();
+        let is_words =
+            |item: &str| item.len() > 2 && item.chars().all(|c| c.is_alphabetic() || " -".contains(c));
+        let mut first = column.texts().filter_map(|text| separator.items(text).next());
+        return items.clone().all(is_words)
+            && !column.title.ends_in(NESTED)
+            && first.any(|item| later.contains(item));
     }
     if separator.0 != ',' || column.texts().all(|text| bracketed(text).is_some()) {
         return true;

@@ -284,7 +284,7 @@ impl Scanner<'_> {
     fn in_words(&self, at: usize) -> Option<(Amount, usize)> {
         let incidental = |(amount, end): (Amount, usize)| (Amount { is_incidental: true, ..amount }, end);
         let Some((mut number, length)) = spelt_number(&self.words[at..]) else {
-            if ["a", "an"].contains(&self.word(at)) {
+            if ["a", "an"].contains(&self.word(at)) && self.word(at + 1) != "bit" {
                 let next = at + 1 + usize::from(["full", "whole"].contains(&self.word(at + 1)));
                 return self.with_unit("1", next).filter(|(amount, _)| amount.unit.is_some()).map(incidental);
             }

@@ -6,6 +6,7 @@ use pgr_graph::{ColumnKind, Direction, GraphError, Node, name_key};
 use crate::lexicon::places;
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::words::is_function_word;
+use crate::link::spelt_number;
 use crate::table::sheet::Sheet;
 
 /// A paraphrase is looked for among no more cells than these.
@@ -36,7 +37,8 @@ struct Wording {
     squashed: String,
     stems: Vec<String>,
     roots: Vec<String>,
-    initials: String,
+    /// Without its small words, and with them.
+    initials: [String; 2],
     /// Minutes since midnight, if it is a time of day.
     clock: Option<u32>,
 }
@@ -51,12 +53,19 @@ impl Wording {
         let is_content = |word: &&str| {
             !is_function_word(word) || !key.contains(' ') || ["no", "not", "non"].contains(word)
         };
-        let words = Vec::from_iter(key.split(' ').filter(is_content));
+        let words = Vec::from_iter(key.split(' ').filter(is_content).map(short_day));
         let mut stems = Vec::from_iter(words.iter().map(|word| stem(word)));
         stems.last_mut().into_iter().for_each(|last| last.push_str(signs));
         let roots =
             if signs.is_empty() { words.iter().map(|word| root(word)).collect() } else { stems.clone() };
-        let initials = words.iter().filter_map(|word| word.chars().next()).collect();
+        let initial = |word: &str| match spelt_number(&[word]) {
+            Some((number, _)) if number < 10.0 => number.to_string().chars().next(),
+            _ => word.chars().next(),
+        };
+        let initials = [
+            words.iter().filter_map(|word| initial(word)).collect(),
+            key.split(' ').filter_map(initial).collect(),
+        ];
         Self {
             squashed,
             stems,
@@ -65,6 +74,15 @@ impl Wording {
             clock: clock(&key).filter(|_| text.contains([':', 'm', 'M'])),
         }
     }
+}
+
+/// "Mon" for "Mondays".
+fn short_day(word: &str) -> &str {
+    let is_day = |day: &&str| word.len() >= 3 && day.starts_with(word);
+    ["mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays"]
+        .into_iter()
+        .find(is_day)
+        .map_or(word, |day| &day[..3])
 }
 
 fn clock(key: &str) -> Option<u32> {
@@ -145,6 +163,17 @@ pub(crate) fn find(
     Ok(Some((best, spellings)))
 }
 
+/// The cells that have these words and more.
+pub(crate) fn holding(sheet: &Sheet, column: usize, words: &str) -> Result<Vec<String>, GraphError> {
+    let (said, is_code) = (Wording::new(words), sheet.columns[column].about.kind == ColumnKind::Code);
+    let longer = sheet
+        .contents(column)?
+        .cells
+        .iter()
+        .filter(|cell| fit(words, &said, &cell.wording, is_code) == Some(Fit::Part));
+    Ok(longer.take(MOST_PARAPHRASED).map(|cell| cell.spelling.clone()).collect())
+}
+
 fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit> {
     let within = |some: &[String], all: &[String]| {
         let is_denial = |word: &&String| ["no", "not", "non"].contains(&word.as_str());
@@ -152,7 +181,7 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
         !some.is_empty() && some.iter().all(|word| all.contains(word)) && denials(some) == denials(all)
     };
     let is_short_for =
-        |short: &Wording, long: &Wording| long.initials.len() > 1 && short.squashed == long.initials;
+        |short: &Wording, long: &Wording| short.squashed.len() > 1 && long.initials.contains(&short.squashed);
     // "Phones" for smartphone.
     let is_compound = || match (&said.stems[..], &cell.stems[..]) {
         ([said], [cell]) => said.len() >= 5 && cell.len() >= said.len() + 4 && cell.ends_with(said),
@@ -234,6 +263,9 @@ mod tests {
             ("Senior Engineer", "Engineer", None),
             ("refundable", "Non-refundable", None),
             ("O+", "O-", None),
+            ("Tuesdays", "Tue", Some(Fit::Same)),
+            ("all-wheel drive", "AWD", Some(Fit::Variant)),
+            ("four-wheel drive", "FWD", None),
         ] {
             assert_eq!(fit(words, &Wording::new(words), &Wording::new(cell), false), expected, "{words}");
         }

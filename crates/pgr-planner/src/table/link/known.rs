@@ -19,6 +19,14 @@ pub(crate) struct Known {
     pub(crate) cells: Vec<Range<usize>>,
 }
 
+/// Whether the bytes are the whole label of an item, or a whole heading.
+fn is_topic(passage: &Passage<'_>, span: &Range<usize>) -> bool {
+    match passage.kind {
+        UnitKind::Item => passage.fields.iter().any(|[label, _]| label == span),
+        kind => kind == UnitKind::Heading && span.len() == passage.text.len(),
+    }
+}
+
 impl Known {
     /// The longest match wins. A bare number or a small word is left to the reader.
     pub(crate) fn find(sheet: &Sheet, passage: &Passage<'_>) -> Result<Self, GraphError> {
@@ -45,7 +53,9 @@ impl Known {
                     || text[span.clone()].contains(';')
                 {
                     continue;
-                } else if !by_name(sheet, &key)?.is_empty() {
+                } else if !by_name(sheet, &key)?.is_empty()
+                    || (is_topic(passage, &span) && sheet.tells_a_row(&key))
+                {
                     known.names.push(span);
                 } else if !is_header && key.len() > 2 && !sheet.columns_with(&key).is_empty() {
                     known.cells.push(span);

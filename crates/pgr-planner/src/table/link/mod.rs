@@ -26,3 +26,8 @@ pub(super) fn is_ordinary_opener(text: &str, span: &Range<usize>) -> bool {
     let word = text[span.clone()].to_lowercase();
     span.start == 0 && (is_function_word(&word) || is_ordinary(&word))
 }
+
+/// Whether "the" stands before the bytes.
+pub(super) fn is_definite(text: &str, span: &Range<usize>) -> bool {
+    text[..span.start].split_whitespace().next_back().is_some_and(|word| word.eq_ignore_ascii_case("the"))
+}

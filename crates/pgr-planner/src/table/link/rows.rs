@@ -75,18 +75,28 @@ impl Rows {
         sheet: &Sheet,
         name: &str,
         may_be_stranger: bool,
+        is_definite: bool,
     ) -> Result<Identity, GraphError> {
         let name = name.trim_end_matches("'s").trim_end_matches("’s");
         let (key, words) = (name_key(name), words_of(name));
         let mut rows = by_name(sheet, &key)?;
         let mut earlier = None;
         if rows.is_empty() {
-            let is_whole;
-            (rows, is_whole) = described(sheet, &key, &words)?;
-            if (rows.len() >= SHARED || rows.is_empty()) && !sheet.columns_with(&key).is_empty() {
+            let fit;
+            (rows, fit) = described(sheet, &key, &words)?;
+            earlier = self.shortened(&words).filter(|_| !fit.is_whole);
+            if !fit.is_by_name {
+                // "The Mazda" is the one that has been named, and "Marco" is only a cell of several rows.
+                let is_among = |number: &usize| matches!(&self.things[*number].rows[..], [row] if rows.iter().any(|(id, _)| *id == row.node));
+                let among = Vec::from_iter(self.named(|_| true).into_iter().filter(is_among));
+                earlier = earlier.or(among.first().copied().filter(|_| among.len() == 1 && is_definite));
+                let is_cell = !sheet.columns_with(&key).is_empty();
+                if earlier.is_none() && (rows.len() > 1 || (rows.is_empty() && is_cell)) {
+                    return Ok(Identity::Value);
+                }
+            } else if rows.len() >= SHARED && !sheet.columns_with(&key).is_empty() {
                 return Ok(Identity::Value);
             }
-            earlier = self.shortened(&words).filter(|_| !is_whole);
         }
         let number = match earlier {
             Some(number) => number,
@@ -178,13 +188,19 @@ impl Rows {
     }
 }
 
+/// Whether a name has some of the words of its rows' own names, and whether it has them all.
+#[derive(Default)]
+struct Described {
+    is_by_name: bool,
+    is_whole: bool,
+}
+
 /// The rows whose cells, with the table's titles, have every word of a name: "Korvex Titan G17", "order 1030".
-/// It also tells whether the name holds the whole of theirs.
 fn described(
     sheet: &Sheet,
     key: &str,
     words: &HashSet<String>,
-) -> Result<(Vec<(NodeId, usize)>, bool), GraphError> {
+) -> Result<(Vec<(NodeId, usize)>, Described), GraphError> {
     let graph = &sheet.graph;
     let parts = Vec::from_iter(key.split(' ').filter(|word| *word != "the").take(NAME_TOKENS));
     let titles = sheet.columns.iter().map(|column| &column.about.title);
@@ -222,11 +238,11 @@ fn described(
         if let Some(best) = fitting.iter().map(|(fit, _)| *fit).max() {
             return Ok((
                 fitting.into_iter().filter(|(fit, _)| *fit == best).map(|(_, row)| row).collect(),
-                best.1,
+                Described { is_by_name: best.0 > 0, is_whole: best.1 },
             ));
         }
     }
-    Ok((Vec::new(), false))
+    Ok((Vec::new(), Described::default()))
 }
 
 /// The words of a row's name, and those of its cells that could be part of a name: no measure is.

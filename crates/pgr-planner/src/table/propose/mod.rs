@@ -1,5 +1,6 @@
 //! The readings of a fact that fit the table's types, each with its odds.
 
+mod cells;
 mod changes;
 mod comparisons;
 mod questions;
@@ -13,16 +14,17 @@ mod when;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use pgr_english::reader::{Fact, Name, Operation, Reading as Facts, Subject, UnitKind};
-use pgr_graph::{ColumnKind, GraphError, NodeId};
-use pgr_program::{Aggregate, Program};
+use pgr_graph::{ColumnKind, GraphError, NodeId, name_key};
+use pgr_program::Program;
 
+use self::values::UNREAD;
 pub(super) use self::values::{Given, Words};
-use self::values::{Tested, UNREAD};
 use super::Run;
 use super::choose::{Reading, Says};
-use super::claim::{Claim, Condition, Row, Scope, Test};
+use super::claim::{Claim, Condition};
 use super::link::rows::Rows;
 use super::sheet::Sheet;
 
@@ -101,14 +103,7 @@ impl<'a> Proposer<'a> {
     }
 
     pub(super) fn readings(&self, fact: &Fact) -> Result<Vec<Reading>, GraphError> {
-        let is_header = self.words.passage.kind == UnitKind::Row
-            && self
-                .words
-                .passage
-                .fields
-                .iter()
-                .any(|[label, _]| label.start <= fact.span.start && fact.span.end <= label.end);
-        if is_header && fact.operation() != Operation::Link {
+        if self.is_cue(fact) {
             return Ok(Vec::new());
         }
         let mut ways = vec![(fact.no_column, Err("no column holds this".to_owned()))];
@@ -125,6 +120,23 @@ impl<'a> Proposer<'a> {
             .into_iter()
             .map(|(odds, way)| Reading { odds, says: way.unwrap_or_else(Says::Unreadable) })
             .collect())
+    }
+
+    /// Whether the words only name a column, as a header does, or "last renovated" before its year.
+    fn is_cue(&self, fact: &Fact) -> bool {
+        let (passage, column) = (self.words.passage, fact.column().map(|at| &self.sheet().columns[at]));
+        let is_link = fact.operation() == Operation::Link;
+        let is_in =
+            |[label, _]: &[Range<usize>; 2]| label.start <= fact.span.start && fact.span.end <= label.end;
+        if passage.kind == UnitKind::Row && passage.fields.iter().any(is_in) {
+            return !is_link || column.is_none_or(|column| column.refers_to.is_none());
+        }
+        let is_valued = |other: &Fact| other.id > fact.id && other.column() == fact.column();
+        let Some(column) = column.filter(|_| self.reading.facts.iter().any(is_valued)) else { return false };
+        let (said, title) = (name_key(self.words.text(fact)), name_key(&column.about.title));
+        let opens_title = matches!(fact.operation(), Operation::Max | Operation::Min)
+            && said.split(' ').next() == title.split(' ').next();
+        opens_title || (is_link && column.refers_to.is_none())
     }
 
     /// That a row which is listed under some conditions meets them.
@@ -191,112 +203,33 @@ impl<'a> Proposer<'a> {
                     self.noted(ways).unwrap_or_default()
                 }));
             }
+            Operation::Same
+                if self.words.says(fact, &["nearly", "almost", "similar", "roughly", "about", "close"]) =>
+            {
+                return Ok(sure(Says::Nothing));
+            }
             Operation::More | Operation::Less | Operation::Same => {
                 self.beside_a_row(fact, column, operation)?
             }
             Operation::Above | Operation::Below => self.beside_the_mean(fact, column, operation)?,
             Operation::Max | Operation::Min => self.extreme(fact, column, operation)?,
-            Operation::Sum | Operation::Mean => self.summary(fact, column, operation)?,
+            Operation::Sum | Operation::Mean => {
+                let mut ways = then(self.summary(fact, column, operation)?, |claim| sure(Says::Claim(claim)));
+                // "They are tied at 36" is said of each.
+                let of_each = self.of_test(fact, column, Operation::Is)?.into_iter().filter_map(
+                    |(odds, way)| match way {
+                        Ok(Says::Claim(claim)) if operation == Operation::Sum => {
+                            Some((odds / 4.0, Ok(Says::Claim(claim))))
+                        }
+                        _ => None,
+                    },
+                );
+                ways.extend(of_each);
+                return Ok(ways);
+            }
             Operation::Count => return Ok(self.count(fact, column)),
             Operation::Share => return Ok(self.share(fact, column)),
         };
         Ok(then(claims, |claim| sure(Says::Claim(claim))))
-    }
-
-    fn of_test(&self, fact: &Fact, column: usize, operation: Operation) -> Result<Ways<Says>, GraphError> {
-        let own = &self.sheet().columns[column];
-        if own.periods.contains(&column) && self.reading.facts.len() > 1 {
-            // A period only says which row the other facts are about.
-            return Ok(then(self.words.tests(fact, column, operation, true)?, |_| sure(Says::Nothing)));
-        }
-        let tests = self.words.tests(fact, column, operation, false)?;
-        Ok(then(tests, |Tested { condition, is_guess }| {
-            let mut ways =
-                then(self.subjects(fact, column), |things| self.of_rows(fact, &things, &condition, is_guess));
-            ways.push((fact.subject(Subject::Set), self.as_condition(fact)));
-            if let Some(when) = self.when(fact).first().filter(|_| !own.periods.is_empty()) {
-                ways.push((
-                    (1.0 - when.odds).max(0.0),
-                    Err("it is unclear which period this is about".to_owned()),
-                ));
-                // "2023: $909 million" may be of all the things together.
-                if self.reading.names.is_empty()
-                    && matches!(&condition.test, Test::Amount(amount) if amount.is_pointed())
-                {
-                    ways.extend(
-                        then(then(vec![(0.3, Ok(()))], |()| self.scopes(fact, column)), |scope| {
-                            let test = condition.test.clone();
-                            sure(Says::Claim(Claim::Summary {
-                                function: Aggregate::Sum,
-                                column,
-                                scope,
-                                test,
-                            }))
-                        })
-                        .into_iter()
-                        .filter(|(_, way)| matches!(way, Ok(Says::Claim(claim)) if self.holds(claim))),
-                    );
-                }
-            }
-            ways
-        }))
-    }
-
-    /// What a test may say of some things, each with the rows that it may be.
-    fn of_rows(&self, fact: &Fact, things: &[Vec<Row>], condition: &Condition, is_guess: bool) -> Ways<Says> {
-        let (column, own) = (condition.column, &self.sheet().columns[condition.column]);
-        let cell = |row: &Row| Claim::Cell { row: row.clone(), condition: condition.clone() };
-        let says = |claim| Ok(if is_guess { Says::Guess(claim) } else { Says::Claim(claim) });
-        let is_measure = own.about.kind == ColumnKind::Quantity;
-        let of_thing = |rows: &Vec<Row>| match &rows[..] {
-            [row] => cell(row),
-            // One of its sub-records is enough, but a denial is of them all.
-            [first, ..]
-                if !first.ties.is_empty()
-                    && !is_measure
-                    && own.periods.is_empty()
-                    && own.about.kind != ColumnKind::Flag =>
-            {
-                (if condition.is_denied { Claim::All } else { Claim::Any })(rows.iter().map(cell).collect())
-            }
-            _ => Claim::Whichever(rows.iter().map(cell).collect()),
-        };
-        let claim = Claim::all(things.iter().map(of_thing).collect());
-        let is_figure = is_measure && !condition.is_denied && matches!(condition.test, Test::Amount(_));
-        match things {
-            // A figure for a thing with many rows may be their total.
-            [rows] if is_figure && rows.len() > 1 => {
-                let (scope, test) = (Scope::listed(own.naming, rows.clone()), condition.test.clone());
-                let summary =
-                    |function| Claim::Summary { function, column, scope: scope.clone(), test: test.clone() };
-                let (sum, mean) = (summary(Aggregate::Sum), summary(Aggregate::Mean));
-                // Only the periods within a longer one are sure to be meant.
-                let says = if own.periods.is_empty() || self.when(fact).is_empty() { Says::Guess } else { Says::Claim };
-                vec![(0.4, Ok(says(claim))), (0.5, Ok(says(sum))), (0.1, Ok(Says::Guess(mean)))]
-            }
-            _ if is_measure && things.iter().any(|rows| rows.len() > 1) => sure(Says::Guess(claim)),
-            [rows] if is_figure && self.words.follows(fact, &["from"]) => {
-                let thing = fact.rows.iter().find(|odds| self.rows.candidates(odds.row).contains(&rows[0]));
-                let earlier = thing.and_then(|odds| self.previous(odds.row, column, rows));
-                let earlier = earlier.map(|rows| (0.5, Ok(Says::Guess(cell(&rows[0])))));
-                [(1.0, says(claim))].into_iter().chain(earlier).collect()
-            }
-            _ => vec![(1.0, says(claim))],
-        }
-    }
-
-    /// A condition asserts nothing. But a figure that limits nothing, and leads in to nothing, was meant as a fact.
-    fn as_condition(&self, fact: &Fact) -> Result<Says, String> {
-        let passage = self.words.passage;
-        let links = self.reading.facts.iter().flat_map(|other| &other.links);
-        let links = links.chain(self.reading.names.iter().flat_map(|name| &name.links));
-        let is_used =
-            links.filter(|link| link.condition == fact.id).any(|link| link.within + link.having > 0.2);
-        let leads_in = passage.text.ends_with(':') || passage.kind == UnitKind::Heading;
-        let has_figure = self.words.amount(fact).is_some_and(|amount| !amount.is_incidental);
-        if has_figure && !is_used && !leads_in {
-            return Err("it is unclear which row this is about".to_owned());
-        }
-        Ok(Says::Nothing)
     }
 }

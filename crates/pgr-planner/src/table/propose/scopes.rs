@@ -1,11 +1,12 @@
 //! The sets of rows that a fact may range over.
 
 use pgr_english::reader::{Fact, Link, Subject};
-use pgr_graph::ColumnKind;
+use pgr_graph::{ColumnKind, name_key};
 
 use super::subjects::{BEAM, MOST_LISTED};
 use super::{Proposer, Ways, sure, then};
 use crate::table::claim::{Condition, Row, Scope, Test, Tie};
+use crate::table::link::has_any;
 
 /// The least odds of a link that are worth following, and the least doubt that is kept about one.
 const FAINT: f32 = 0.015;
@@ -13,6 +14,13 @@ const FAINT: f32 = 0.015;
 const NEAR: f32 = 0.15;
 /// What is left of a set's odds if it joins values of one column that the text does not give side by side.
 const APART: f32 = 0.1;
+
+/// What is left of a link to words that are no condition on any column.
+const UNUSABLE: f32 = 0.7;
+/// The least odds of the listed rows where the passage points back to some, and of a set for a mean or a count.
+const POINTED: f32 = 0.35;
+const POINTERS: [&str; 8] =
+    ["them", "these", "those", "they", "of the two", "all three", "all four", "all five"];
 
 /// A condition and the odds that it was read right, if it was read at all, with its likeliest link.
 type Linked = (Option<(f32, Condition)>, Link);
@@ -73,6 +81,14 @@ impl Proposer<'_> {
                 Some(link) => link.within = link.within.max(least - link.having),
                 None => links.push(Link { condition: *id, within: least, having: 0.0 }),
             }
+        }
+        // Words that may be no fact at all are no sure limit, least of all if nothing was made of them.
+        for link in &mut links {
+            let weight = self.given.get(&link.condition).map_or(1.0, |given| match given.condition {
+                Some(_) => given.certainty.sqrt(),
+                None => given.certainty.powi(2) * UNUSABLE,
+            });
+            (link.within, link.having) = (link.within * weight, link.having * weight);
         }
         if let periods @ [_, ..] = &self.when(fact)[..] {
             let is_period = |id: usize| {
@@ -144,7 +160,8 @@ impl Proposer<'_> {
     /// No list of rows, or one of the lists that "these" may be.
     fn listings(&self, fact: &Fact, column: usize) -> Ways<Vec<Row>> {
         let groups = self.rows.groups();
-        let odds = if groups.is_empty() { 0.0 } else { fact.among_named.max(FAINT) };
+        let least = if has_any(&name_key(self.words.passage.text), &POINTERS) { POINTED } else { FAINT };
+        let odds = if groups.is_empty() { 0.0 } else { fact.among_named.max(least) };
         let listed = groups.iter().map(|things| {
             let rows: Result<Vec<_>, _> =
                 things.iter().map(|&thing| self.narrowed(fact, thing, column)).collect();
@@ -161,7 +178,8 @@ impl Proposer<'_> {
     pub(super) fn wholes_and_parts(&self, fact: &Fact, column: usize) -> Ways<[Scope; 2]> {
         let (naming, listings) = (self.sheet().columns[column].naming, self.listings(fact, column));
         then(self.limits(fact, naming), |Limits { within, having, .. }| {
-            let whole = self.alternatives_joined(within);
+            let mut whole = self.alternatives_joined(within);
+            whole.sort_by_key(|own| own.column);
             let mut part = whole.clone();
             part.extend(self.alternatives_joined(having).into_iter().filter(|own| !whole.contains(own)));
             then(listings.clone(), |rows| {
@@ -176,7 +194,10 @@ impl Proposer<'_> {
     }
 
     pub(super) fn scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
-        then(self.wholes_and_parts(fact, column), |[_, part]| sure(part))
+        then(self.wholes_and_parts(fact, column), |[_, mut part]| {
+            part.conditions.sort_by_key(|own| own.column);
+            sure(part)
+        })
     }
 
     /// The same among the subject's own rows: its periods, or the rows that refer to it.
@@ -226,8 +247,11 @@ impl Proposer<'_> {
 
     /// The sets of a fact, whether conditions give them or they are its subject's.
     pub(super) fn all_scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
-        let mut scopes = then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column));
-        scopes.extend(self.own_scopes(fact, column));
+        let mut scopes = self.own_scopes(fact, column);
+        // One row has no total.
+        scopes.retain(|(_, scope)| !scope.as_ref().is_ok_and(|scope| scope.rows.len() == 1));
+        let of_set = fact.subject(Subject::Set).max(if scopes.is_empty() { POINTED } else { FAINT });
+        scopes.extend(then(vec![(of_set, Ok(()))], |()| self.scopes(fact, column)));
         scopes
     }
 }

@@ -81,6 +81,16 @@ impl Proposer<'_> {
             then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), of_scope);
         let mut belonging = self.own_scopes(fact, column);
         belonging.retain(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.of.is_some()));
+        // "Sage is the only colour" counts a list, whichever row the words lean to.
+        if let (ColumnKind::List, Some(best)) =
+            (own.about.kind, fact.rows.iter().max_by(|a, b| a.subject.total_cmp(&b.subject)))
+            && let [row] = self.rows.candidates(best.row)
+        {
+            ways.push((
+                best.subject / 2.0,
+                Ok(Claim::Items { row: row.clone(), column, amount: amount.clone() }),
+            ));
+        }
         if belonging.is_empty() {
             ways.extend(then(self.single_subjects(fact, column), |rows| {
                 let claims = rows

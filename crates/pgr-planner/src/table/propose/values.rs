@@ -17,6 +17,8 @@ pub(super) const UNREAD: f32 = 0.08;
 const NAMED: f32 = 30.0;
 /// The least odds of a column that has the words as a cell.
 const HAS_IT: f32 = 0.15;
+/// Words that make a flag's title a denial.
+const TURNS: [&str; 4] = ["free", "no", "non", "not"];
 /// Bytes on each side of a fact in which the user's phrase for a column counts.
 const NEARBY: usize = 40;
 
@@ -34,6 +36,8 @@ pub(super) struct Tested {
 /// A fact as a condition on rows, if it can be one, with the odds that it was read right.
 pub(crate) struct Given {
     pub(super) condition: Option<(f32, Condition)>,
+    /// The odds that its words are a fact at all.
+    pub(super) certainty: f32,
     /// Whether the question gives it.
     pub(super) is_asked: bool,
     /// Whether its words hold a year, and whether they hold nothing else.
@@ -217,8 +221,10 @@ impl<'a> Words<'a> {
             let test = periods::read(self.text(fact), self.sheet.contents(column)?.range.as_ref(), is_limit);
             return Ok(test.map_or_else(unfit, |test| vec![(2.0, Ok(test))]));
         }
-        let Some(mut amount) =
-            self.amount(fact).filter(|amount| about.kind == ColumnKind::Quantity && !amount.is_factor)
+        let is_clock = self.says(fact, &["am", "pm", "a m", "p m"]);
+        let Some(mut amount) = self
+            .amount(fact)
+            .filter(|amount| about.kind == ColumnKind::Quantity && !amount.is_factor && !is_clock)
         else {
             return Ok(unfit());
         };
@@ -266,8 +272,11 @@ impl<'a> Words<'a> {
                 unread(format!("{:?} holds only yes or no", own.about.title))
             }
             ColumnKind::Flag => {
+                // Under "accident free", "no accident" is a yes.
+                let is_turned = has_any(&name_key(&own.about.title), &TURNS)
+                    && !has_any(&name_key(self.passage.text), &TURNS[..1]);
                 let test = number(Bound::Exactly, f64::from(u8::from(!is_denied)));
-                vec![(if is_flagged { 1.0 } else { 0.4 }, Ok(tested(test, false, !is_flagged)))]
+                vec![(if is_flagged { 1.0 } else { 0.4 }, Ok(tested(test, false, !is_flagged || is_turned)))]
             }
             ColumnKind::Quantity if is_flagged && !has_figure => {
                 // "None left" is a zero. Where no row has one, the words meant something else.
@@ -275,7 +284,10 @@ impl<'a> Words<'a> {
                     self.sheet.contents(column)?.range.as_ref().is_some_and(|range| *range.start() <= 0.0);
                 let test = number(if is_denied { Bound::Exactly } else { Bound::Over }, 0.0);
                 let blank = (own.about.missing > 0).then(|| (0.8, Ok(tested(Test::Filled, is_denied, true))));
-                [(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))].into_iter().chain(blank).collect()
+                [(if has_zero { 1.0 } else { 0.2 }, Ok(tested(test, false, !has_zero)))]
+                    .into_iter()
+                    .chain(blank)
+                    .collect()
             }
             ColumnKind::Date if is_flagged && !has_figure => sure(tested(Test::Filled, is_denied, true)),
             ColumnKind::Quantity | ColumnKind::Date => {
@@ -319,6 +331,11 @@ impl<'a> Words<'a> {
         let is_prose = about.kind == ColumnKind::Text
             && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
         let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric())
+            && !words.contains(['$', '€', '£', '%'])
+            && (about.kind == ColumnKind::Code
+                || words
+                    .split([' ', '-'])
+                    .all(|word| word.len() < 4 || !word.starts_with(char::is_lowercase)))
             && fact.span.start > 0
             && words.split(' ').count() <= 4;
         Ok(match (found, operation) {
@@ -327,12 +344,27 @@ impl<'a> Words<'a> {
                 let is_guess = fit == Fit::Paraphrase
                     || (is_prose && fit != Fit::Same)
                     || (is_denied && fit == Fit::Wider);
-                vec![(odds, Ok((Test::OneOf(cells), is_denied, is_guess)))]
+                let mut ways = vec![(odds, Ok((Test::OneOf(cells), is_denied, is_guess)))];
+                // "White" is a cell, and also part of "white and sage".
+                let longer = if fit == Fit::Same && !is_denied {
+                    cells::holding(self.sheet, column, words)?
+                } else {
+                    Vec::new()
+                };
+                ways.extend(
+                    (!longer.is_empty()).then(|| (odds / 4.0, Ok((Test::OneOf(longer), false, true)))),
+                );
+                ways
             }
             (None, Operation::No)
                 if let Some((Fit::Same, none)) = cells::find(self.sheet, column, "none")? =>
             {
                 sure((Test::OneOf(none), false, false))
+            }
+            (None, Operation::Yes)
+                if let Some((Fit::Same, none)) = cells::find(self.sheet, column, "none")? =>
+            {
+                sure((Test::OneOf(none), true, false))
             }
             (None, Operation::Yes | Operation::No) if about.missing > 0 => {
                 sure((Test::Filled, is_denied, true))
@@ -370,6 +402,7 @@ impl<'a> Words<'a> {
             found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(odds, _)| *odds > 0.25 * total);
         Ok(Given {
             condition: best.map(|(odds, condition)| (odds / total, condition)),
+            certainty: fact.certainty,
             is_asked: self.passage.kind == UnitKind::Question,
             has_year: name_key(self.text(fact)).split(' ').any(periods::is_year),
             is_year: periods::is_year(self.text(fact)),
