@@ -14,10 +14,15 @@ const SUPPORTS: f32 = 0.5;
 /// The share that false readings need to refute one, and the most that true ones may have.
 const REFUTES: f32 = 0.7;
 const REPRIEVES: f32 = 0.12;
+/// The share that false readings need where true ones have no more than the second.
+const REFUTES_UNRIVALLED: f32 = 0.5;
+const UNRIVALLED: f32 = 0.03;
+/// The share of narrowly false readings from which those that are far out count too.
+const NEAR_ENOUGH: f32 = 0.2;
 /// The share of false readings from which words are not passed over as filler.
-const WORRIES: f32 = 0.25;
+const WORRIES: f32 = 0.2;
 /// The share from which they otherwise are.
-const FILLER: f32 = 0.42;
+const FILLER: f32 = 0.52;
 /// The part of a reading's odds that is set aside, in favour of a true one, if its cell is missing.
 const BLANK: f32 = 0.6;
 
@@ -72,7 +77,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
     if readings.is_empty() || nothing > 0.8 {
         return Choice::Nothing;
     }
-    let (mut holds, mut fails, mut open) = (Tally::EMPTY, Tally::EMPTY, Tally::EMPTY);
+    let (mut holds, mut fails, mut far, mut open) = (Tally::EMPTY, Tally::EMPTY, Tally::EMPTY, Tally::EMPTY);
     let doubt = |reason: &str| Choice::Unknown(reason.to_owned());
     let (mut runs, mut blank) = (0, 0.0);
     for Reading { odds, says } in readings {
@@ -97,11 +102,8 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
                         open.add(odds, doubt("the table has no value that clearly matches"))
                     }
                     Run::False if run(&claim, true) == Run::False => {
-                        // A slip lands near the truth. A count that is far out was more often read over the wrong rows.
                         let is_far = claim.widened().is_some_and(|wide| run(&wide, true) == Run::False);
-                        let sure = if is_far { odds.powi(3) } else { odds };
-                        open.add(odds - sure, doubt("it is unclear which rows this ranges over"));
-                        fails.add(sure, claim);
+                        if is_far { far.add(odds, claim) } else { fails.add(odds, claim) }
                     }
                     Run::False if matches!(claim, Claim::Whichever(_)) => {
                         open.add(odds, doubt("it is true of only some of the rows that have this name"));
@@ -115,13 +117,25 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
             }
         }
     }
+    // A slip lands near the truth. A count that is far out was more often read over the wrong rows.
+    if fails.odds >= NEAR_ENOUGH {
+        fails.odds += far.odds;
+    } else if let Some((odds, claim)) = far.likeliest {
+        open.add(far.odds - odds.powi(4), doubt("it is unclear which rows this ranges over"));
+        fails.add(odds.powi(4), claim);
+    }
     let checked = holds.odds + fails.odds + open.odds;
+    let needed = if holds.odds <= UNRIVALLED * checked { REFUTES_UNRIVALLED } else { REFUTES };
     // An answer seldom gives a cell that the table lacks.
     let chosen = if holds.odds >= SUPPORTS * (checked - BLANK * blank) {
-        if holds.odds > nothing { holds.best().map(Choice::Claim) } else { Some(Choice::Nothing) }
+        if holds.odds > nothing {
+            holds.best().map(Choice::Claim)
+        } else {
+            (fails.odds < WORRIES).then_some(Choice::Nothing)
+        }
     } else if nothing > FILLER && fails.odds < WORRIES {
         Some(Choice::Nothing)
-    } else if fails.odds >= REFUTES * (checked + nothing) && holds.odds <= REPRIEVES * checked {
+    } else if fails.odds >= needed * (checked + nothing) && holds.odds <= REPRIEVES * checked {
         fails.best().map(Choice::Claim)
     } else if open.odds > fails.odds {
         open.best()

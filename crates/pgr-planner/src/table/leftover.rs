@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pgr_english::reader::{Fact, Operation, Reading, UnitKind};
+use pgr_english::reader::{Operation, Reading, UnitKind};
 use pgr_english::tokenize;
 use pgr_graph::name_key;
 
@@ -16,15 +16,14 @@ const QUANTIFIERS: [&str; 12] =
     ["all", "both", "each", "every", "none", "only", "most", "more", "less", "same", "one", "yes"];
 const FILLERS: [&str; 5] = ["still", "fully", "currently", "already", "just"];
 /// What marks an offer or advice.
-const OFFERS: [&str; 4] = ["if", "let me", "would you", "want me"];
-/// The odds from which words are a fact even if nothing was made of them.
-const CERTAIN: f32 = 0.85;
+const OFFERS: [&str; 4] = ["i can", "let me", "would you", "want me"];
 /// What ends the reach of a negation.
 const BREAKS: [&str; 14] =
     [",", ";", ":", "(", ")", "–", "—", "but", "though", "although", "while", "so", "because", "since"];
 /// The odds of being part of a fact from which a word may not be passed over.
 const SUSPECT: f32 = 0.35;
-/// The same for a number in a passage that states nothing else.
+/// The same in a passage that states nothing else, and for a number there.
+const SUSPECT_ALONE: f32 = 0.2;
 const SUSPECT_NUMBER: f32 = 0.03;
 
 pub(super) fn account(
@@ -65,16 +64,18 @@ pub(super) fn account(
             left.push((span, "these words may state a fact, but were not understood"));
         }
     }
-    // "Breakfast is included" was taken for a condition, and limits nothing.
-    let is_plain =
-        |fact: &&Fact| fact.certainty > CERTAIN && fact.operation().is_test() && fact.column().is_some();
-    if !is_factual && left.is_empty() && !passage.leads_in() && !has_any(&name_key(passage.text), &OFFERS) {
+    // A passage is filler only if no word of it looks much like a fact.
+    let is_offer = || has_any(&name_key(passage.text), &OFFERS);
+    if !is_factual && left.is_empty() && !passage.leads_in() && !is_offer() {
+        let suspect = words
+            .iter()
+            .filter(|(word, odds)| *odds > SUSPECT_ALONE && !is_empty(&passage.text[word.clone()]));
+        let span = suspect.map(|(word, _)| word.clone()).reduce(|first, last| first.start..last.end);
+        let is_opinion = !reading.facts.is_empty()
+            && reading.facts.iter().all(|fact| fact.operation() == Operation::Vague);
         left.extend(
-            reading
-                .facts
-                .iter()
-                .find(is_plain)
-                .map(|fact| (fact.span.clone(), "it is unclear which rows this is about")),
+            span.filter(|_| !is_opinion)
+                .map(|span| (span, "these words may state a fact, but were not understood")),
         );
     }
     statements

@@ -225,12 +225,14 @@ impl<'a> Answer<'a> {
         let known = known.inspect_err(|_| self.history.skip(&unit))?;
         (unit.names, unit.cells) = (&known.names, &known.cells);
         self.rows.begin(passage.kind);
+        // The capitals of an answer's title make no name, where the question has said what it is about.
+        let is_title = passage.kind == UnitKind::Heading && self.rows.follows_a_named_row();
         let mut failure = None;
         let identify = |span: Range<usize>| {
             let is_label = passage.kind == UnitKind::Row
                 && passage.fields.iter().any(|[label, _]| label.contains(&span.start));
             // A header is a name only where the table has a column for each thing.
-            let may_be_stranger = !is_label && !link::is_ordinary_opener(text, &span);
+            let may_be_stranger = !is_label && !is_title && !link::is_ordinary_opener(text, &span);
             let is_definite = link::is_definite(text, &span);
             self.rows.identify(sheet, &text[span], may_be_stranger, is_definite).unwrap_or_else(|error| {
                 failure = Some(error);

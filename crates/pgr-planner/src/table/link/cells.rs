@@ -201,7 +201,12 @@ fn fit(words: &str, said: &Wording, cell: &Wording, is_code: bool) -> Option<Fit
     } else if is_code || cell.clock.is_some() {
         (words.contains(' ') && within(&cell.stems, &said.stems) && !adds_a_name()).then_some(Fit::Wider)
     } else if said.stems.concat() == cell.stems.concat() && !said.stems.is_empty() {
-        Some(Fit::Same)
+        // "Reported" is no Reporting.
+        Some(if said.squashed.ends_with("ed") == cell.squashed.ends_with("ed") {
+            Fit::Same
+        } else {
+            Fit::Paraphrase
+        })
     } else if (said.roots == cell.roots && !said.roots.is_empty())
         || is_short_for(said, cell)
         || is_short_for(cell, said)

@@ -160,6 +160,12 @@ impl Rows {
         numbers
     }
 
+    /// Whether this passage comes right after a question about one row.
+    pub(crate) fn follows_a_named_row(&self) -> bool {
+        let asked = self.named(|how| how.is_asked && how.passage + 1 == self.passage);
+        matches!(asked[..], [thing] if !self.things[thing].rows.is_empty())
+    }
+
     /// What "these" may be: the last list, all that the answer has named, or that and what the question named.
     pub(crate) fn groups(&self) -> Vec<Vec<usize>> {
         let groups = [

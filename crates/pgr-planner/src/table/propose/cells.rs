@@ -97,7 +97,12 @@ impl Proposer<'_> {
                 let thing = fact.rows.iter().find(|odds| self.rows.candidates(odds.row).contains(&rows[0]));
                 let earlier = thing.and_then(|odds| self.previous(odds.row, column, rows));
                 let earlier = earlier.map(|rows| (0.5, Ok(Says::Guess(cell(&rows[0])))));
-                [(1.0, says(claim))].into_iter().chain(earlier).collect()
+                // "It doubles the memory, from 16 GB" is of the other row.
+                let others = self
+                    .others(fact, column, rows)
+                    .into_iter()
+                    .filter_map(|(odds, row)| Some((odds / 2.0, Ok(Says::Guess(cell(&row.ok()?))))));
+                [(1.0, says(claim))].into_iter().chain(earlier).chain(others).collect()
             }
             _ => vec![(1.0, says(claim))],
         }

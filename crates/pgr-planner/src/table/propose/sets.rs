@@ -5,6 +5,7 @@ use pgr_graph::{ColumnKind, GraphError, Unit, name_key};
 use pgr_program::Aggregate;
 
 use super::{Proposer, Ways, sure, then, unread};
+use crate::lexicon::stems::stem;
 use crate::table::choose::Says;
 use crate::table::claim::{Claim, Condition, Row, Scope, Test};
 use crate::table::link::amounts::{Amount, Bound};
@@ -60,12 +61,14 @@ impl Proposer<'_> {
         // The reader may point at any column for a count of rows, and only one with repeats has other values to count.
         let has_repeats = own.about.distinct < own.rows - own.about.missing.min(own.rows)
             || own.about.kind == ColumnKind::List;
+        let title = name_key(&own.about.title);
+        let is_titled = |word: &str| word.len() > 3 && title.split(' ').any(|own| stem(own) == stem(word));
         let of_values = if !has_repeats || own.about.kind == ColumnKind::Flag {
             0.0
-        } else if column == own.naming {
-            0.3
-        } else {
+        } else if name_key(self.words.passage.text).split(' ').any(is_titled) {
             0.7
+        } else {
+            0.15
         };
         let counted = vec![(1.0 - of_values, Ok(None)), (of_values, Ok(Some(column)))];
         let of_scope = |scope: Scope| {
@@ -233,7 +236,7 @@ impl Proposer<'_> {
         };
         // "All four" counts the whole as well.
         let size = stated
-            .filter(|size| is_all && !size.is_factor && size.unit.is_none())
+            .filter(|size| is_all && size.number > 1.0 && !size.is_factor && size.unit.is_none())
             .map(|size| Amount::new(Bound::Exactly, size.number));
         let is_said_of_rows =
             self.reading.facts.iter().any(|other| other.likeliest_subject() == Subject::Several);

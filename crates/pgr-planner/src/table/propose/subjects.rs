@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pgr_english::reader::{Fact, RowOdds, Subject};
+use pgr_english::reader::{Fact, Operation, RowOdds, Subject};
 use pgr_graph::ColumnKind;
 
 use super::values::UNREAD;
@@ -16,6 +16,8 @@ const FAINT: f32 = 0.01;
 pub(super) const MOST_LISTED: usize = 40;
 /// What is left of the odds of a named subject while nothing has been named.
 const UNNAMED: f32 = 0.3;
+/// How much more a subject that the table lacks weighs, since no run can speak for it.
+const STRANGER: f32 = 3.0;
 /// What is left of a column's odds for each reference between it and the subject.
 const HOP: f32 = 0.6;
 /// Choices that are kept while several are combined.
@@ -43,8 +45,11 @@ impl Proposer<'_> {
                 Err("it is unclear which row this is about".to_owned()),
             )];
         }
-        let mut ways: Ways<Vec<usize>> =
-            fact.rows.iter().map(|odds| (one * odds.subject, Ok(vec![odds.row]))).collect();
+        let mut ways: Ways<Vec<usize>> = fact
+            .rows
+            .iter()
+            .map(|odds| (one * odds.subject * self.fitness(fact, odds.row), Ok(vec![odds.row])))
+            .collect();
         let excepted = self.excepted();
         let groups =
             groups(&Vec::from_iter(fact.rows.iter().filter(|odds| !excepted.contains(&odds.row)).copied()));
@@ -54,6 +59,22 @@ impl Proposer<'_> {
         ways.extend(groups.into_iter().map(|(odds, things)| (several * odds, Ok(things))));
         ways.retain(|(odds, _)| *odds > FAINT);
         ways
+    }
+
+    /// What the words and the table say of a subject, beside the reader.
+    fn fitness(&self, fact: &Fact, thing: usize) -> f32 {
+        let text = self.words.passage.text;
+        let follows_than =
+            |start: usize| text[..start].trim_end().trim_end_matches(" the").ends_with(" than");
+        let mut names = self.reading.names.iter().filter(|name| name.row == thing).peekable();
+        let is_compared = matches!(fact.operation(), Operation::More | Operation::Less);
+        if is_compared && names.peek().is_some() && names.all(|name| follows_than(name.span.start)) {
+            UNREAD / 4.0
+        } else if self.rows.candidates(thing).is_empty() {
+            STRANGER
+        } else {
+            1.0
+        }
     }
 
     /// The same, each as the rows that it may be in the table of `column`.

@@ -19,6 +19,11 @@ const NAMED: f32 = 30.0;
 const HAS_IT: f32 = 0.15;
 /// Words that make a flag's title a denial.
 const TURNS: [&str; 4] = ["free", "no", "non", "not"];
+#[rustfmt::skip]
+const DENIALS: [&str; 24] = [
+    "no", "not", "non", "none", "never", "neither", "nor", "nobody", "nothing", "cannot", "without", "lack", "lacks", "out",
+    "free", "except", "unlike", "rather", "instead", "skips", "misses", "yet", "extra", "zero",
+];
 /// Bytes on each side of a fact in which the user's phrase for a column counts.
 const NEARBY: usize = 40;
 
@@ -117,8 +122,19 @@ impl<'a> Words<'a> {
                 .replace(' ', "")
                 .contains(&name_key(label).replace(' ', ""))
         });
+        // Words that echo the title deny it only with a word that denies.
+        let title = name_key(&self.sheet.columns[column].about.title);
+        let echoes = name_key(self.text(fact)).split(' ').any(|word| word.len() > 3 && title.contains(word));
+        let text = self.passage.text;
+        let clause = &text[text[..fact.span.start].rfind(" but ").unwrap_or(0)..];
+        let denies = |word: &str| DENIALS.contains(&word) && !has_any(&title, &[word]);
+        let may_deny =
+            name_key(clause).split(' ').any(denies) || clause.contains("n't") || clause.contains("n’t");
         fact.operations(column).map(move |(operation, odds)| match plain.filter(|_| is_titled) {
             Some(plain) => (operation, f32::from(u8::from(operation == plain))),
+            None if !may_deny && (operation == Operation::Not || (operation == Operation::No && echoes)) => {
+                (operation, odds * UNREAD)
+            }
             None => (operation, odds),
         })
     }
@@ -268,6 +284,14 @@ impl<'a> Words<'a> {
         let has_figure =
             self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
         Ok(match own.about.kind {
+            ColumnKind::Code
+                if self
+                    .amount(fact)
+                    .and_then(|amount| amount.unit)
+                    .is_some_and(|unit| unit.is_currency()) =>
+            {
+                unread(format!("{:?} holds no sums of money", own.about.title))
+            }
             ColumnKind::Flag if has_figure && !name_key(&own.about.title).contains(char::is_numeric) => {
                 unread(format!("{:?} holds only yes or no", own.about.title))
             }
