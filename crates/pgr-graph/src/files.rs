@@ -158,7 +158,7 @@ pub(crate) fn sort_files(
         let dropped_keys =
             reports.iter().flat_map(|report| &report.notes).filter(|note| note.contains("@context"));
         let cause = reports.iter().flat_map(|report| &report.first_bad_lines).chain(dropped_keys).next().map_or(
-            "a file has a header and rows under it, or a head, a relation and a tail on each line, or is RDF",
+            "a file has a header and rows under it, or a head, a relation and a tail on each line, or is JSON or RDF",
             String::as_str,
         );
         return Err(GraphError::bad_file(&files[0], format!("it holds no facts; {cause}")));

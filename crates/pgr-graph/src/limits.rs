@@ -8,7 +8,15 @@ pub(crate) const LINE_BYTES: usize = 16 << 20;
 pub(crate) const RELATIONS: usize = 1 << 20;
 /// Rows of one table, which is held in memory while its columns are typed.
 pub(crate) const TABLE_ROWS: usize = 100_000_000;
-/// Levels of JSON and JSON-LD, whose parsers recurse.
+/// Bytes of the values in a JSON or Parquet file of records, which are held until their tables can be told.
+pub(crate) const RECORD_BYTES: usize = 3 << 30;
+/// Tables that one such file makes.
+pub(crate) const RECORD_TABLES: usize = 500;
+/// Columns in all of them.
+pub(crate) const RECORD_COLUMNS: usize = 16_384;
+/// Bytes in a page of a Parquet file, unpacked.
+pub(crate) const PAGE_BYTES: usize = 1 << 30;
+/// Levels of JSON, JSON-LD and Parquet, whose parsers recurse.
 pub(crate) const JSON_NESTING: usize = 100;
 /// Levels of Turtle and RDF/XML, where each item of a list may be a level.
 pub(crate) const RDF_NESTING: usize = 10_000;
@@ -23,6 +31,8 @@ pub(crate) const QUERY_ROWS: usize = 2_000_000;
 
 /// What a compressed file or a workbook may unpack to.
 pub(crate) const ARCHIVE: Expansion = Expansion { free_bytes: 64 << 20, times: 500 };
+/// The cells, empty ones included, that the bytes of a file's records may make.
+pub(crate) const RECORD_CELLS: Expansion = Expansion { free_bytes: 50_000_000, times: 8 };
 /// What the entities of an XML file may stand for.
 pub(crate) const XML_ENTITIES: Expansion = Expansion { free_bytes: 16 << 20, times: 10 };
 
@@ -51,4 +61,16 @@ pub(crate) fn too_long(what: &str) -> String {
 
 pub(crate) fn too_deep(limit: usize) -> String {
     past(limit, "levels of nesting")
+}
+
+pub(crate) fn too_many_rows() -> String {
+    past(TABLE_ROWS, "rows, or 1 GiB in a column, in a table of rows")
+}
+
+pub(crate) fn too_many_columns() -> String {
+    past(RECORD_COLUMNS, "columns in a file of records")
+}
+
+pub(crate) fn too_many_records() -> String {
+    past(RECORD_BYTES >> 30, "GiB of values in a file of records")
 }

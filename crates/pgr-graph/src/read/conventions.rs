@@ -9,6 +9,10 @@ use crate::{Date, DateOrder, Value};
 /// What may set off a number's fraction or its thousands.
 const MARKS: [char; 4] = [',', '.', '\u{a0}', '\u{202f}'];
 
+/// So many distinct numbers may wait for the rest of the file to show their decimal mark.
+const MOST_HELD: usize = 1_000_000;
+const READ_WITH_COMMA: &str = "its numbers were read with a decimal comma";
+
 /// The day-first and month-first readings of a text, if they differ.
 pub(super) fn date_readings(text: &str) -> Option<[Option<Date>; 2]> {
     let could_be = (8..=10).contains(&text.len()) && text.as_bytes()[0].is_ascii_digit();
@@ -66,44 +70,90 @@ pub(super) fn spelt(number: impl ToString, decimal_comma: bool) -> String {
     if decimal_comma { number.to_string().replace('.', ",") } else { number.to_string() }
 }
 
-/// Whether the table that starts with `rows` has a decimal comma. Unless one `is_likely`, `1,5` may be a list.
-pub(super) fn has_decimal_comma(file: &Reading, rows: &[Row], is_likely: bool) -> bool {
-    let cells = rows.iter().flat_map(|row| &row.fields).map(|field| &**field);
-    let (is_read, note) = match (decimal_mark(cells), is_likely) {
-        _ if file.options.decimal_comma => return true,
-        (DecimalMark::Comma(_), true) => (true, "its numbers were read with a decimal comma".to_owned()),
-        (DecimalMark::Comma(example), false) => {
-            (false, format!("{example} was not read as a number; if it is one, give --decimal-comma"))
-        }
-        (DecimalMark::Either(example), true) => (
-            false,
-            format!("{example} was read with a point as the decimal mark; --decimal-comma reads a comma"),
-        ),
-        _ => return false,
-    };
-    file.note(note);
-    is_read
-}
-
-/// What a file's numbers show of its decimal mark, with an example.
-enum DecimalMark<'a> {
-    /// Some cell is a number only with a decimal point, or no cell has a mark.
+/// How the numbers among triples are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum DecimalMark {
     Point,
-    /// Some cell is a number only with a decimal comma, and none only with a point.
-    Comma(&'a str),
-    /// Every marked number has two readings, as `1,234` has.
-    Either(&'a str),
+    Comma,
+    /// The whole file must show it. Unless a comma `is_likely`, `1,5` may be a list.
+    Open {
+        is_likely: bool,
+    },
 }
 
-fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> DecimalMark<'a> {
-    let mut mark = DecimalMark::Point;
-    for cell in cells.filter(|cell| cell.contains(MARKS)) {
-        match (Value::parse(cell), with_decimal_comma(cell), &mark) {
-            (Some(Value::Number(_)), None, _) => return DecimalMark::Point,
-            (None, Some(_), DecimalMark::Point | DecimalMark::Either(_)) => mark = DecimalMark::Comma(cell),
-            (Some(_), Some(_), DecimalMark::Point) => mark = DecimalMark::Either(cell),
-            _ => {}
+impl DecimalMark {
+    /// That of the table that starts with `rows`.
+    pub(super) fn of(file: &Reading, rows: &[Row], is_likely: bool) -> Self {
+        let mut marks = Marks::default();
+        rows.iter().flat_map(|row| &row.fields).for_each(|field| marks.add(field, false));
+        if file.options.decimal_comma {
+            Self::Comma
+        } else if marks.has_point {
+            Self::Point
+        } else if marks.comma.is_some() && is_likely {
+            file.note(READ_WITH_COMMA);
+            Self::Comma
+        } else {
+            Self::Open { is_likely }
         }
     }
-    mark
+}
+
+/// What a file's numbers show of its decimal mark. Each example is the least, whichever thread met it.
+#[derive(Default)]
+pub(super) struct Marks {
+    /// Whether some cell is a number only with a decimal point.
+    has_point: bool,
+    /// A cell that is one only with a decimal comma.
+    comma: Option<String>,
+    /// A cell with two readings, as `1,234` has.
+    either: Option<String>,
+    /// The values that a decimal comma would give, where one is likely.
+    held: BTreeMap<String, Value>,
+}
+
+impl Marks {
+    pub(super) fn add(&mut self, cell: &str, is_likely: bool) {
+        if self.has_point || !cell.contains(MARKS) {
+            return;
+        }
+        let (example, value) = match (Value::parse(cell), with_decimal_comma(cell)) {
+            (None, Some(value)) => (&mut self.comma, value),
+            (Some(_), Some(value)) => (&mut self.either, value),
+            (value, None) => {
+                self.has_point = matches!(value, Some(Value::Number(_)));
+                return;
+            }
+        };
+        if example.as_deref().is_none_or(|least| cell < least) {
+            *example = Some(cell.to_owned());
+        }
+        if is_likely && self.held.len() <= MOST_HELD {
+            self.held.insert(cell.to_owned(), value);
+        }
+    }
+
+    pub(super) fn merge(&mut self, mut other: Self) {
+        self.has_point |= other.has_point;
+        self.comma = self.comma.take().into_iter().chain(other.comma).min();
+        self.either = self.either.take().into_iter().chain(other.either).min();
+        self.held.append(&mut other.held);
+    }
+
+    /// A note on how the numbers were read, and the values that differ from those with a decimal point.
+    pub(super) fn settle(self) -> (Option<String>, BTreeMap<String, Value>) {
+        let note = match (self.comma, self.either) {
+            _ if self.has_point => None,
+            (Some(_), _) if (1..=MOST_HELD).contains(&self.held.len()) => {
+                return (Some(READ_WITH_COMMA.to_owned()), self.held);
+            }
+            (Some(example), _) => {
+                Some(format!("{example} was not read as a number; if it is one, give --decimal-comma"))
+            }
+            (None, example) => example.filter(|_| !self.held.is_empty()).map(|example| {
+                format!("{example} was read with a point as the decimal mark; --decimal-comma reads a comma")
+            }),
+        };
+        (note, BTreeMap::new())
+    }
 }

@@ -2,19 +2,27 @@
 
 use std::sync::Mutex;
 
-use super::blocks;
-use super::conventions;
+use super::conventions::DecimalMark;
 use super::input::Text;
 use super::reading::Reading;
 use super::rows::Source;
-use super::table::Table;
+use super::table::{HEADER_ROWS, Table};
+use super::{blocks, comments};
 use crate::name::unquoted;
 use crate::syntax::fields::{Dialect, Row, Rows, SEPARATORS};
-use crate::{FileFormat, GraphError, locked};
+use crate::syntax::lines;
+use crate::{FileFormat, GraphError, limits, locked};
+
+/// Of rows that fill this much, a header and two more will do.
+const LONG_SAMPLE_BYTES: usize = 512 << 10;
 
 /// Returns the dialect in words.
-pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError> {
+pub(super) fn read(file: &Reading, text: Text) -> Result<String, GraphError> {
+    let mut text = text.sampled_until(shows_layout).map_err(|cause| GraphError::read(file.path, cause))?;
     let sample = std::mem::take(&mut text.sample);
+    if lines::first_line(sample.as_bytes()).0 > limits::LINE_BYTES {
+        return Err(GraphError::bad_line(file.path, 1, limits::too_long("a line")));
+    }
     let dialect = dialect(file, &sample, &text.extension);
     let rows = Rows::new(&sample, 1, dialect).good();
     let table =
@@ -31,13 +39,23 @@ pub(super) fn read(file: &Reading, mut text: Text) -> Result<String, GraphError>
         })?;
         file.add_grid(grid.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner));
     } else {
-        let decimal_comma = conventions::has_decimal_comma(file, &rows, favours_decimal_comma);
+        let mark = DecimalMark::of(file, &rows, favours_decimal_comma);
         blocks::read(file, text, &last_end, |block, line, sink| {
-            sink.decimal_comma |= decimal_comma;
+            sink.decimal_mark = mark;
             each_row(file, Rows::new(block, line, dialect), dialect, |row| table.read(row, sink))
         })?;
     }
     Ok(format!("text separated by {:?}", dialect.separator))
+}
+
+/// Whether the sample holds the header and enough rows under it. A line may end inside quotes.
+fn shows_layout(sample: &str) -> bool {
+    let (mut lines, mut rows, mut is_quoted) = (0, 0, false);
+    for (_, line) in lines::numbered(sample, 1).filter(|(_, line)| !comments::opens_comment(line)) {
+        is_quoted ^= line.matches('"').count() % 2 == 1;
+        (lines, rows) = (lines + 1, rows + usize::from(!is_quoted));
+    }
+    rows > HEADER_ROWS || (lines > 2 && sample.len() > LONG_SAMPLE_BYTES)
 }
 
 fn each_row(
@@ -49,6 +67,9 @@ fn each_row(
     let mut row = Row::default();
     while let Some(split) = rows.next_into(&mut row) {
         let read = |()| read(&row).map_err(|problem| in_context(&problem, &row, dialect));
+        if split.is_err() && comments::opens_comment(row.field(0)) {
+            continue;
+        }
         if let Err(problem) = split.map_err(|bad| bad.to_string()).and_then(read) {
             file.bad_line(row.line, problem)?;
         }
@@ -88,8 +109,9 @@ fn dialect(file: &Reading, sample: &str, extension: &str) -> Dialect {
     };
     let score = |dialect: &Dialect| {
         let rows = rows(*dialect);
-        let count =
-            |is_counted: fn(usize) -> bool| rows.iter().filter(|row| is_counted(row.filled())).count();
+        let count = |is_counted: fn(usize) -> bool| {
+            rows.iter().filter(|row| is_counted(row.filled()) && !comments::is_comment(row)).count()
+        };
         let table = Table::find(&rows, file).ok();
         let things = table.as_ref().map_or(0, |table| table.rows_of_things(&rows));
         let triples = count(|filled| filled == 3);

@@ -8,7 +8,7 @@ use super::unpack::Packing;
 use super::{is_regular_file, is_standard_input, sqlite};
 use crate::progress::Meter;
 use crate::syntax::{encoding, lines, pickle};
-use crate::{GraphError, ReadOptions};
+use crate::{GraphError, ReadOptions, limits};
 
 /// How much of a file is looked at to tell its format.
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -17,6 +17,7 @@ pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
 pub(super) enum Content<'a> {
     Workbook(Stream<'a>),
+    Parquet(Stream<'a>),
     Pickle(Stream<'a>),
     /// It has `bytes` where SQLite cannot open the path itself.
     Sqlite {
@@ -31,6 +32,8 @@ pub(super) struct Text<'a> {
     pub(super) extension: String,
     /// The start of the text, up to the end of a line.
     pub(super) sample: String,
+    /// How many bytes were read for the sample, if there may be more.
+    cut_at: Option<usize>,
     /// Whether the sample shows that the text is not in an encoding of one byte a letter.
     pub(super) is_unicode: bool,
     /// The whole text without a byte-order mark. It should be UTF-8.
@@ -62,12 +65,15 @@ pub(super) fn open<'a>(
     if start.starts_with(b"PK\x03\x04") {
         return Ok(Content::Workbook(bytes));
     }
+    if super::parquet::is_parquet(&start) {
+        return Ok(Content::Parquet(bytes));
+    }
     if matches!(start[..], [pickle::MARK, 2..=5, ..]) {
         return Ok(Content::Pickle(bytes));
     }
     let encoding = encoding::of(&start, options.encoding.as_deref());
     let decoded = encoding::decode(bytes, encoding.map_err(|problem| GraphError::bad_file(path, problem))?);
-    let (mut sample, bytes) = peek(Box::new(decoded)).map_err(failed)?;
+    let (sample, bytes) = peek(Box::new(decoded)).map_err(failed)?;
     if let Some(first) = memchr::memchr(0, &sample)
         && memchr::memchr_iter(0, &sample).count() > sample.len() / 256
         && !super::rdf::explains_nul_bytes(&sample)
@@ -75,22 +81,47 @@ pub(super) fn open<'a>(
         let problem = "it holds NUL bytes, so the file is neither text nor a whole index";
         return Err(GraphError::bad_line(path, lines::line_ends(&sample[..first]) + 1, problem));
     }
-    if sample.len() == SAMPLE_BYTES {
-        sample.truncate(lines::last_line_end(&sample).unwrap_or(SAMPLE_BYTES));
+    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Ok(Content::Text(Text::new(extension, sample, SAMPLE_BYTES, bytes)))
+}
+
+impl<'a> Text<'a> {
+    /// The `sample` is all of the text if it is shorter than `wanted`.
+    fn new(extension: String, mut sample: Vec<u8>, wanted: usize, bytes: Stream<'a>) -> Self {
+        let is_cut = sample.len() == wanted;
+        if is_cut {
+            sample.truncate(lines::last_line_end(&sample).unwrap_or(wanted));
+        }
+        Self {
+            extension,
+            is_unicode: encoding::has_multibyte(&sample),
+            sample: encoding::as_western(&sample)
+                .unwrap_or_else(|| String::from_utf8_lossy(&sample).into_owned()),
+            cut_at: is_cut.then_some(wanted),
+            bytes,
+        }
     }
-    Ok(Content::Text(Text {
-        extension: name.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-        is_unicode: encoding::has_multibyte(&sample),
-        sample: encoding::as_western(&sample)
-            .unwrap_or_else(|| String::from_utf8_lossy(&sample).into_owned()),
-        bytes,
-    }))
+
+    /// Takes longer samples until one passes the test, is the whole text, or could hold the longest line.
+    pub(super) fn sampled_until(mut self, is_enough: impl Fn(&str) -> bool) -> io::Result<Self> {
+        while let Some(len) = self.cut_at.filter(|len| *len <= limits::LINE_BYTES && !is_enough(&self.sample))
+        {
+            let wanted = (len * 4).min(limits::LINE_BYTES + SAMPLE_BYTES);
+            let (sample, bytes) = peek_at(self.bytes, wanted)?;
+            self = Self::new(self.extension, sample, wanted, bytes);
+        }
+        Ok(self)
+    }
 }
 
 /// The start of a stream, and the whole of it. It never seeks, so pipes can be read.
-fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+fn peek(stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    peek_at(stream, SAMPLE_BYTES)
+}
+
+fn peek_at(mut stream: Stream, len: usize) -> io::Result<(Vec<u8>, Stream)> {
     let mut start = Vec::new();
-    stream.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)?;
+    stream.by_ref().take(len as u64).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 

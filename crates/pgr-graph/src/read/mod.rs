@@ -2,6 +2,7 @@
 
 mod beside;
 mod blocks;
+mod comments;
 mod conventions;
 mod delimited;
 mod folder;
@@ -12,15 +13,18 @@ mod json;
 mod json_ld_keys;
 mod neo4j;
 mod ntriples;
+mod parquet;
 mod pickled;
 mod rdf;
 mod reading;
+mod records;
 mod rows;
 mod sink;
 mod sqlite;
 mod statement;
 mod table;
 mod titles;
+mod two_rows;
 mod unpack;
 mod workbook;
 
@@ -91,6 +95,7 @@ fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
         Content::Sqlite { is_in_wal_mode, bytes } => {
             sqlite::read(file, is_in_wal_mode, bytes).map(|()| "SQLite")?
         }
+        Content::Parquet(bytes) => parquet::read(file, bytes).map(|()| "Parquet")?,
         Content::Pickle(bytes) => pickled::read(file, bytes).map(|()| "pickle")?,
         Content::Text(text) => match format(&text, file.options) {
             Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use super::conventions::Dates;
+use super::conventions::{Dates, Marks};
 use super::rows::Grid;
 use super::sink::Sink;
 use crate::index::Builder;
@@ -83,6 +83,7 @@ pub(super) struct Reading<'a> {
     pub(super) options: &'a ReadOptions,
     pub(super) graph: &'a Graphwide<'a>,
     dates: Mutex<Dates>,
+    marks: Mutex<Marks>,
     /// Its tables of rows, which wait for those of the other files.
     grids: Mutex<Vec<Grid>>,
     report: Mutex<FileReport>,
@@ -91,14 +92,15 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(super) fn new(path: &'a Path, number: u64, graph: &'a Graphwide<'a>) -> Self {
-        let (dates, grids, report, first_bad_lines) = Default::default();
-        Self { path, number, options: graph.options, graph, dates, grids, report, first_bad_lines }
+        let (dates, marks, grids, report, first_bad_lines) = Default::default();
+        Self { path, number, options: graph.options, graph, dates, marks, grids, report, first_bad_lines }
     }
 
     pub(super) fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> T {
         self.graph.builder.gather(|gatherer| {
             let mut sink = Sink::new(self, gatherer);
             let result = work(&mut sink);
+            locked(&self.marks).merge(sink.marks);
             let mut report = locked(&self.report);
             report.facts += sink.facts;
             report.empty_values += sink.empty_values;
@@ -196,6 +198,9 @@ impl<'a> Reading<'a> {
                 "dates such as {example} have two readings, and stay text; --dates gives their order"
             )),
         }
+        let (note, values) = std::mem::take(&mut *locked(&self.marks)).settle();
+        note.into_iter().for_each(|note| self.note(note));
+        self.with_sink(|sink| values.into_iter().for_each(|(text, value)| sink.value(&text, value)));
         self.check()?;
         let mut report = std::mem::take(&mut *locked(&self.report));
         if let Some(last) = report.notes.get_mut(NOTES_SHOWN) {

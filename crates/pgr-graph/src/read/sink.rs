@@ -1,6 +1,6 @@
 //! Where readers put what they read.
 
-use super::conventions;
+use super::conventions::{self, DecimalMark, Marks};
 use super::reading::Reading;
 use crate::Value;
 use crate::index::{Gatherer, Star};
@@ -8,11 +8,15 @@ use crate::label::{Label, LabelRole, Language};
 use crate::name::{is_blank, unquoted};
 use crate::term::Term;
 
+/// With its unit, in bytes.
+const LONGEST_NUMBER: usize = 64;
+
 /// One thread's way into the graph.
 pub(super) struct Sink<'a> {
     pub(super) file: &'a Reading<'a>,
-    /// Whether cells write numbers as `1.234,5`.
-    pub(super) decimal_comma: bool,
+    pub(super) decimal_mark: DecimalMark,
+    /// What the cells show of it, while it is open.
+    pub(super) marks: Marks,
     gatherer: &'a mut Gatherer,
     /// Orders the file's labels, whichever thread reads them.
     position: u64,
@@ -25,7 +29,8 @@ impl<'a> Sink<'a> {
         Self {
             file,
             gatherer,
-            decimal_comma: file.options.decimal_comma,
+            decimal_mark: if file.options.decimal_comma { DecimalMark::Comma } else { DecimalMark::Point },
+            marks: Marks::default(),
             position: 0,
             facts: 0,
             empty_values: 0,
@@ -93,7 +98,11 @@ impl<'a> Sink<'a> {
         let is_label = || LabelRole::of(relation, &self.file.options.label_properties).is_some();
         if let Some(readings) = conventions::date_readings(cell).filter(|_| !is_label()) {
             self.file.add_date(cell, readings);
-        } else if self.decimal_comma
+        } else if let DecimalMark::Open { is_likely } = self.decimal_mark {
+            if cell.len() <= LONGEST_NUMBER && cell.contains(|c: char| c.is_ascii_digit()) && !is_label() {
+                self.marks.add(cell, is_likely);
+            }
+        } else if self.decimal_mark == DecimalMark::Comma
             && let Some(value) = conventions::with_decimal_comma(cell).filter(|_| !is_label())
         {
             self.value(cell, value);

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::comments::{self, is_comment};
 use super::header::{self, Columns};
 use super::neo4j::Export;
 use super::reading::Reading;
 use super::rows::{Grid, Source};
 use super::sink::Sink;
-use super::titles;
+use super::{titles, two_rows};
 use crate::syntax::fields::Row;
 use crate::term::Term;
 
@@ -38,7 +39,15 @@ impl Table {
     /// Tells the layout from the first rows, or says what is wrong on which line.
     pub(super) fn find(rows: &[Row], file: &Reading) -> Result<Self, (u64, String)> {
         let options = file.options;
-        let rows: Vec<&Row> = rows.iter().filter(|row| !is_comment(row)).take(HEADER_ROWS).collect();
+        let (all, may_have_header) = (rows, options.header != Some(false));
+        let mut rows: Vec<&Row> = all.iter().filter(|row| !is_comment(row)).take(HEADER_ROWS).collect();
+        let commented = comments::header(all, &rows, &options.keys).filter(|_| may_have_header);
+        rows.splice(..0, &commented);
+        let joined =
+            two_rows::find(&rows, &options.keys).filter(|_| may_have_header && options.columns.is_none());
+        if let Some((at, count, header)) = &joined {
+            rows.splice(*at..at + count, [header]);
+        }
         let titles = |row: &Row| row.fields.iter().map(|field| field.to_string()).collect::<Vec<_>>();
         let under = |at: usize, layout, is_known| Self {
             layout,
@@ -208,13 +217,16 @@ impl Table {
     }
 
     /// Files that were joined repeat their header.
-    fn is_passed_over(&self, row: &Row) -> bool {
+    fn is_passed_over(&self, row: &Row, file: &Reading) -> bool {
+        if row.line >= self.start && is_comment(row) && row.filled() > 1 {
+            file.note("lines that start with # were taken for comments");
+        }
         row.line < self.start || row.fields == self.titles || is_comment(row)
     }
 
     /// Reads a row of the table that gave `grid`.
     pub(super) fn fill(&self, row: &Row, grid: &mut Grid, file: &Reading) -> Result<(), String> {
-        if self.is_passed_over(row) {
+        if self.is_passed_over(row, file) {
             return Ok(());
         }
         if is_footnote(row) {
@@ -240,7 +252,7 @@ impl Table {
 
     /// Reads a row of a table that gave no grid.
     pub(super) fn read(&self, row: &Row, sink: &mut Sink) -> Result<(), String> {
-        if self.is_passed_over(row) {
+        if self.is_passed_over(row, sink.file) {
             return Ok(());
         }
         match &self.layout {
@@ -293,12 +305,6 @@ fn is_footnote(row: &Row) -> bool {
 fn has_no_column_of_relations(rows: &[Row]) -> bool {
     let distinct: HashSet<&str> = rows.iter().map(|row| row.field(1)).collect();
     rows.len() >= 2 * HEADER_ROWS && distinct.len() * 4 > rows.len() * 3
-}
-
-/// A line of one field that starts with `#`, or a spreadsheet's `sep=;`.
-fn is_comment(row: &Row) -> bool {
-    (row.field(0).starts_with('#') || (row.line == 1 && row.field(0).starts_with("sep=")))
-        && row.filled() == 1
 }
 
 fn triple<'a>(row: &'a Row, columns: &Columns) -> Result<[&'a str; 3], String> {

@@ -12,7 +12,7 @@ const USUAL_TITLES: &str = "name title id code sku item product model brand comp
     salary amount value total count quantity qty age score rating population capital email phone address \
     description color colour size weight height revenue sales author genre role gender grade location currency";
 
-fn is_figure(text: &str) -> bool {
+pub(super) fn is_figure(text: &str) -> bool {
     ['.', ','].iter().any(|mark| Quantity::with_mark(text, *mark).is_some()) || is_date(text)
 }
 
@@ -20,7 +20,7 @@ fn is_time(text: &str) -> bool {
     is_date(text) || text.parse::<u16>().is_ok_and(|year| (1800..=2100).contains(&year))
 }
 
-fn is_usual(title: &str) -> bool {
+pub(super) fn is_usual(title: &str) -> bool {
     lower_words(title).rsplit(' ').next().is_some_and(|last| USUAL_TITLES.split(' ').any(|word| word == last))
 }
 
@@ -39,12 +39,12 @@ fn cells<'a>(rows: &'a [&Row], at: usize) -> impl Iterator<Item = &'a str> + Clo
     rows.iter().map(move |row| row.field(at)).filter(|cell| !cell.is_empty())
 }
 
-fn is_mostly(rows: &[&Row], at: usize, test: impl Fn(&str) -> bool) -> bool {
+pub(super) fn is_mostly(rows: &[&Row], at: usize, test: impl Fn(&str) -> bool) -> bool {
     cells(rows, at).filter(|cell| test(cell)).count() * 3 > cells(rows, at).count() * 2
 }
 
 /// Whether the row could be the titles of those `below`. A year is a title only above other things than years.
-fn is_titles(row: &Row, below: &[&Row]) -> bool {
+pub(super) fn is_titles(row: &Row, below: &[&Row]) -> bool {
     let others: Vec<&Row> = below.iter().copied().filter(|other| other.fields != row.fields).collect();
     let is_title = |(at, title): (usize, &str)| {
         let heads_a_period = at > 0 && is_time(title) && !is_mostly(&others, at, is_time);

@@ -32,15 +32,24 @@ impl Packing {
         let taken = Arc::new(AtomicU64::new(0));
         let counter = taken.clone();
         let packed = counted(bytes, move |len| _ = counter.fetch_add(len, Ordering::Relaxed));
-        let (name, bytes): (_, Stream) = match self {
-            Self::Gzip => ("gzip", Box::new(flate2::read::MultiGzDecoder::new(packed))),
-            Self::Bzip2 => ("bzip2", Box::new(bzip2::read::MultiBzDecoder::new(packed))),
+        let name = match self {
+            Self::Gzip => "gzip",
+            Self::Bzip2 => "bzip2",
+            Self::Zstd => "zstd",
+        };
+        Box::new(Unpacked { name, bytes: self.decoder(packed), taken, given: 0 })
+    }
+
+    /// The same for a caller that bounds the expansion itself.
+    pub(super) fn decoder(self, packed: Stream) -> Stream {
+        match self {
+            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(packed)),
+            Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(packed)),
             Self::Zstd => {
                 let (packed, frame) = (BufReader::new(packed), FrameDecoder::new());
-                ("zstd", Box::new(Zstd { packed, frame, is_in_frame: false }))
+                Box::new(Zstd { packed, frame, is_in_frame: false })
             }
-        };
-        Box::new(Unpacked { name, bytes, taken, given: 0 })
+        }
     }
 }
 

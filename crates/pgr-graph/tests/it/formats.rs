@@ -31,10 +31,10 @@ fn json_rows_come_on_lines_or_in_an_array() {
     ] {
         assert_eq!(facts(&load("g", text).unwrap()), MOONS, "{text}");
     }
-    let things =
-        "{\"name\":\"Io\",\"orbits\":\"Jupiter\",\"rings\":null}\n{\"orbits\":\"Saturn\",\"name\":\"Titan\"}";
-    assert_eq!(facts(&read("g.jsonl", things, |options| options.keys = vec!["name".into()])), MOONS);
-    assert!(refusal("g.jsonl", things).contains("line 1: the keys are"));
+    let mixed = "[\"Io\",\"orbits\",\"Jupiter\"]\n{\"orbits\":\"Saturn\",\"name\":\"Titan\"}";
+    let graph = read("g.jsonl", mixed, |options| options.keys = vec!["name".into()]);
+    assert_eq!(facts(&graph), [MOONS[0], "Titan|name|Titan", MOONS[1]]);
+    assert!(refusal("g.jsonl", mixed).contains("line 2: the keys are"));
     assert!(refusal("g.json", "[\n[\"a\",\"r\",\"b\"],\n[\"a\"]]").contains("line 3: row 2"));
 }
 

@@ -12,11 +12,15 @@ const NOISE: &[u8] = b"\t\r\n \"',;|#<>[]{}:@&\\.0\0\xc3\xff";
 fn a_changed_file_gives_an_index_or_an_error_that_names_it() {
     let xml =
         rdf_xml("<rdf:Description rdf:about=\"Io\"><e:r xml:lang=\"en\">a &amp; b</e:r></rdf:Description>");
-    let samples: [(&str, Vec<u8>); 9] = [
+    let samples: [(&str, Vec<u8>); 10] = [
         ("g.csv", b"Moons\n\nhead,relation,tail\nIo,says,\"a,\"\"b\"\"\nc\"\nIo,on,06/07/1969\n".into()),
         ("g.txt", b"name;mass;seen\r\nIo;1,5;20.07.1969\r\n".into()),
         ("g.tsv", b":ID(A)\tname\ttags:string[]\t:LABEL\n1\tIo\ta;b\tMoon\n".into()),
         ("g.json", br#"[{"s": "Io", "p": "r", "o": [1, null]}, ["a", "r", "b"]]"#.into()),
+        (
+            "h.json",
+            br#"{"page":1,"data":[{"name":"Io","a":{"b":[1,2],"c":[3,4]},"d":[{"e":[[5]]}]}]}"#.into(),
+        ),
         ("g.jsonld", br#"{"@context": {"@vocab": "a:"}, "@id": "Io", "r": {"@list": [1]}}"#.into()),
         ("g.nt", b"<http://e.org/a> <http://e.org/r> \"b\"@en .\n_:a <a:r> \"\\u00e9\" .\n".into()),
         ("g.rdf", xml.into()),

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(super) use brackets::{Json, Shallow, Turtle, check_turtle};
+pub(super) use brackets::{Shallow, Turtle, check_turtle};
 pub(super) use context::JsonLd;
 pub(super) use xml::BoundedXml;
 

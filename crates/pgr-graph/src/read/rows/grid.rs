@@ -38,6 +38,8 @@ pub(crate) struct Source {
     /// The titles of the columns that the source says tell the rows apart.
     pub(crate) primary_key: Vec<String>,
     pub(crate) foreign_keys: Vec<ForeignKey>,
+    /// The titles of the columns that the source says hold lists, each with what it put between the items.
+    pub(crate) lists: Vec<(String, char)>,
     pub(crate) correction: Correction,
 }
 
@@ -71,10 +73,48 @@ pub(crate) struct Grid {
     wrong_sums: usize,
 }
 
-struct Filling {
+/// A column while it is filled.
+pub(crate) struct Filling {
     title: String,
     numbers: Interner,
     cells: Cells,
+}
+
+impl Filling {
+    pub(crate) fn new(title: String) -> Self {
+        Self { title, numbers: Interner::default(), cells: Cells::default() }
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Rows come in order, and those that are passed over are empty.
+    pub(crate) fn set(&mut self, row: usize, text: &str) {
+        self.fill_to(row);
+        self.cells.push(text, &mut self.numbers);
+    }
+
+    pub(crate) fn fill_to(&mut self, rows: usize) {
+        (self.cells.of_row.len()..rows).for_each(|_| self.cells.push("", &mut self.numbers));
+    }
+
+    pub(crate) fn in_row(&self, row: usize) -> &str {
+        self.cells.in_row(row)
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.numbers.bytes() > Interner::ROOM
+    }
+
+    pub(crate) fn has_values(&self) -> bool {
+        self.cells.distinct().any(|text| !text.is_empty())
+    }
+
+    /// Whether each row has a cell of its own that passes the test.
+    pub(crate) fn tells_rows_apart(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.cells.counts.len() == self.cells.of_row.len() && self.cells.distinct().all(test)
+    }
 }
 
 /// The cells of one column.
@@ -129,9 +169,14 @@ impl Grid {
             let title = title.replace('\n', " ");
             let is_new = title.is_empty() || seen.insert(title.clone());
             let title = if is_new { title } else { format!("{title} (column {})", at + 1) };
-            Filling { title, numbers: Interner::default(), cells: Cells::default() }
+            Filling::new(title)
         });
         Self { source, columns: columns.collect(), rows: 0, run_start: 0, wrong_sums: 0 }
+    }
+
+    /// For a source that fills each column in turn. Their titles differ, and each has so many `rows`.
+    pub(crate) fn from_columns(source: Source, rows: usize, columns: Vec<Filling>) -> Self {
+        Self { source, columns, rows, run_start: 0, wrong_sums: 0 }
     }
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
@@ -157,10 +202,8 @@ impl Grid {
             self.run_start = self.rows;
             return Ok(());
         }
-        if self.rows == limits::TABLE_ROWS
-            || self.columns.iter().any(|own| own.numbers.bytes() > Interner::ROOM)
-        {
-            return Err(limits::past(limits::TABLE_ROWS, "rows, or 1 GiB in a column, in a table of rows"));
+        if self.rows == limits::TABLE_ROWS || self.columns.iter().any(Filling::is_full) {
+            return Err(limits::too_many_rows());
         }
         for (at, column) in self.columns.iter_mut().enumerate().filter(|(_, column)| !column.title.is_empty())
         {

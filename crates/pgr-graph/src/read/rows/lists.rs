@@ -15,12 +15,20 @@ const SEVERAL: &str = "cast crew list equipment";
 const NAME_ENDINGS: &str = "inc inc. ltd ltd. llc plc jr jr. sr sr. co. d.c. the";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Separator(char);
+pub(super) struct Separator {
+    mark: char,
+    /// Whether it is in no item, so that brackets and "and" mean nothing.
+    is_exact: bool,
+}
 
 impl Separator {
+    pub(super) fn exact(mark: char) -> Self {
+        Self { mark, is_exact: true }
+    }
+
     /// The items of `a, b (c, d), and e` or `['a', 'b']`.
     pub(super) fn items(self, text: &str) -> impl Iterator<Item = &str> + Clone {
-        let inside = bracketed(text);
+        let inside = bracketed(text).filter(|_| !self.is_exact);
         let mut depth = 0u32;
         let parts = inside.unwrap_or(text).split(move |c| {
             depth = match c {
@@ -28,10 +36,11 @@ impl Separator {
                 ')' => depth.saturating_sub(1),
                 _ => depth,
             };
-            c == self.0 && depth == 0
+            c == self.mark && (depth == 0 || self.is_exact)
         });
         let items = parts.map(str::trim).map(move |item| match inside {
             Some(_) => item.trim_matches(['"', '\'']).trim(),
+            None if self.is_exact => item,
             None => item.strip_prefix("and ").unwrap_or(item),
         });
         items.filter(|item| !item.is_empty())
@@ -51,12 +60,12 @@ fn bracketed(text: &str) -> Option<&str> {
 /// The mark that is least likely inside an item.
 pub(super) fn separator(column: &Typed) -> Separator {
     let is_used = |mark: &char| column.texts().any(|text| text.contains(*mark) && !has_entity(text));
-    Separator(['|', ';'].into_iter().find(is_used).unwrap_or(','))
+    Separator { mark: ['|', ';'].into_iter().find(is_used).unwrap_or(','), is_exact: false }
 }
 
 pub(super) fn is_list(column: &Typed) -> bool {
     let separator = separator(column);
-    let several = column.texts().filter(|text| text.contains(separator.0));
+    let several = column.texts().filter(|text| text.contains(separator.mark));
     let items = several.clone().flat_map(|text| separator.items(text));
     let is_clause = |item: &&str| {
         item.split(' ').count() > MOST_WORDS
@@ -66,7 +75,7 @@ pub(super) fn is_list(column: &Typed) -> bool {
     if count == 0 || items.clone().filter(is_clause).count() * 10 > count || column.title.ends_in(ONE_THING) {
         return false;
     }
-    if separator.0 != ',' || column.texts().all(|text| bracketed(text).is_some()) {
+    if separator.mark != ',' || column.texts().all(|text| bracketed(text).is_some()) {
         return true;
     }
     let later: HashSet<&str> = several.clone().flat_map(|text| separator.items(text).skip(1)).collect();

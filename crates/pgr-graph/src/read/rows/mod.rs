@@ -26,10 +26,12 @@ mod title;
 mod typing;
 
 pub(super) use dates::is_date;
-pub(super) use grid::{Correction, ForeignKey, Grid, Source};
+pub(super) use grid::{Correction, Filling, ForeignKey, Grid, Source};
 use naming::Naming;
 use noun::Noun;
+pub(super) use noun::singular;
 use typing::Typed;
+pub(super) use typing::means_no_value;
 
 use super::beside::{Beside, is_same_name, names_table};
 use super::reading::Reading;

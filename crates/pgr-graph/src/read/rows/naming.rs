@@ -162,7 +162,10 @@ fn titled(columns: &[Typed], titles: &str) -> Option<usize> {
 
 fn first_and_last(columns: &[Typed]) -> Option<[usize; 2]> {
     let find = |titles| titled(columns, titles).filter(|at| !columns[*at].has_values());
-    Some([find("firstname givenname forename first fname")?, find("lastname familyname surname last lname")?])
+    Some([
+        find("firstname givenname forename first fname namefirst")?,
+        find("lastname familyname surname last lname namelast")?,
+    ])
 }
 
 fn add_full_name(columns: &mut Vec<Typed>) -> Option<usize> {

@@ -98,7 +98,7 @@ fn subject_of(words: &str) -> &str {
     }
 }
 
-pub(super) fn singular(words: &str) -> String {
+pub(crate) fn singular(words: &str) -> String {
     let last = words.rsplit(' ').next().unwrap_or(words);
     let has_ending = |endings: &str| endings.split(' ').any(|ending| last.ends_with(ending));
     let (dropped, added) = match last {

@@ -110,7 +110,7 @@ pub(super) fn type_columns(columns: Vec<(String, Cells)>, source: &Source, file:
     columns
 }
 
-fn means_no_value(text: &str, options: &ReadOptions) -> bool {
+pub(crate) fn means_no_value(text: &str, options: &ReadOptions) -> bool {
     match &options.missing {
         Some(given) => given.iter().any(|marker| marker.eq_ignore_ascii_case(text)),
         None => NO_VALUE.iter().any(|marker| marker.eq_ignore_ascii_case(text)) || NO_NUMBER.contains(&text),
@@ -235,13 +235,16 @@ impl Typed {
         let mut given = conventions.source.correction.column_types.iter().chain(&options.column_types);
         let given = given.rfind(|given| given.is_for(&self.title));
         self.is_given = given.is_some();
+        let joined = conventions.source.lists.iter().find(|(title, _)| *title == self.title.text);
         let (kind, read) = match given {
             Some(given) => (given.kind, self.read_as(given.kind, given.unit.clone(), conventions)),
+            None if joined.is_some() => (ColumnKind::List, Values::default()),
             None => self.guess(conventions),
         };
         (self.kind, self.values, self.unit, self.notes) = (kind, read.values, read.unit, read.notes);
         if kind == ColumnKind::List {
-            self.separator = Some(lists::separator(self));
+            self.separator =
+                Some(joined.map_or_else(|| lists::separator(self), |(_, mark)| Separator::exact(*mark)));
         }
         if !self.has_values() {
             self.restore_categories(&certain);

@@ -16,6 +16,12 @@ pub(super) enum Format {
     Padded(usize),
     /// `[$€-407]0.00` or `0.0 "kg"`.
     Unit(String),
+    /// `d-mmm-yy`, with or without a time.
+    Day,
+    /// `mmm-yy`, under which the stored day means nothing.
+    Month,
+    /// `yyyy`.
+    Year,
 }
 
 impl Format {
@@ -39,8 +45,13 @@ impl Format {
         let (literal, pattern) = (literal.trim(), pattern.trim());
         // A comma at the end divides what is shown by a thousand, so the unit beside it is not the stored one.
         let unit = Unit::parse(literal).filter(|_| !pattern.ends_with(','));
+        let shows = |letter: char| pattern.contains([letter, letter.to_ascii_uppercase()]);
         if pattern.contains('%') {
             Self::Percent
+        } else if shows('d') || (shows('y') && shows('h')) {
+            Self::Day
+        } else if shows('y') {
+            if shows('m') { Self::Month } else { Self::Year }
         } else if unit.is_some() {
             Self::Unit(literal.to_owned())
         } else if (2..=MOST_ZEROS).contains(&pattern.len()) && pattern.bytes().all(|byte| byte == b'0') {
@@ -48,6 +59,20 @@ impl Format {
         } else {
             Self::Plain
         }
+    }
+
+    pub(super) fn shows_date(&self) -> bool {
+        matches!(self, Self::Day | Self::Month | Self::Year)
+    }
+
+    /// An ISO date without the parts that are not shown.
+    pub(super) fn shorten(&self, date: String) -> String {
+        let len = match self {
+            Self::Month => "2024-01".len(),
+            Self::Year => "2024".len(),
+            _ => return date,
+        };
+        date.get(..len).filter(|_| date[len..].starts_with('-')).unwrap_or(&date).to_owned()
     }
 
     pub(super) fn spell(&self, number: f64, decimal_comma: bool) -> String {

@@ -32,7 +32,8 @@ impl Merges {
             }
         }
         // A caption, or a title over several columns, is no value for each of them.
-        let is_under_header = (2..=self.widest).contains(&row.filled());
+        let from_above = self.open.keys().filter(|first| row.field(**first).is_empty()).count();
+        let is_under_header = (2..=self.widest).contains(&(row.filled() + from_above));
         for (&first, (region, value)) in &self.open {
             let last = if is_under_header {
                 (region.end.1 as usize).min(first + self.widest).max(first)

@@ -11,7 +11,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
 use self::formats::Format;
 use self::merges::Merges;
-use super::conventions;
+use super::conventions::DecimalMark;
 use super::input::Stream;
 use super::reading::Reading;
 use super::rows::Source;
@@ -154,7 +154,7 @@ fn read_sheet(
     let mut grid =
         table.grid(Source { name, place: place.clone(), stores_numbers: true, ..Source::default() });
     if grid.is_none() {
-        sink.decimal_comma = conventions::has_decimal_comma(file, &first, false);
+        sink.decimal_mark = DecimalMark::of(file, &first, false);
     }
     let has_grid = grid.is_some();
     let report_errors = || {
@@ -186,20 +186,21 @@ fn text(cell: &DataRef, format: &Format, decimal_comma: bool) -> Option<String> 
     Some(match cell {
         DataRef::Int(number) => number.to_string(),
         DataRef::Float(number) => format.spell(*number, decimal_comma),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            text.trim_matches(is_space).to_owned()
-        }
+        DataRef::String(text) | DataRef::DurationIso(text) => text.trim_matches(is_space).to_owned(),
+        DataRef::DateTimeIso(text) => format.shorten(text.trim_matches(is_space).to_owned()),
         DataRef::SharedString(text) => text.trim_matches(is_space).to_owned(),
         DataRef::Bool(truth) => truth.to_string(),
-        DataRef::DateTime(time) => date_or_time(time),
+        DataRef::DateTime(time) => format.shorten(date_or_time(time, format)),
         DataRef::Empty => String::new(),
         DataRef::Error(_) => return None,
     })
 }
 
-fn date_or_time(time: &ExcelDateTime) -> String {
-    // Excel's days run from 1900 to 9999.
-    if time.is_duration() || !(1.0..2_958_466.0).contains(&time.as_f64()) {
+fn date_or_time(time: &ExcelDateTime, format: &Format) -> String {
+    // Excel's days run to 9999. Day 0 is a date only where they start in 1904, and else is a time of day.
+    let is_first_day = || format.shows_date() && time.to_ymd_hms_milli().0 == 1904;
+    let days = time.as_f64();
+    if time.is_duration() || !(0.0..2_958_466.0).contains(&days) || (days < 1.0 && !is_first_day()) {
         let seconds = (time.as_f64().abs() * 86_400.0).round() as u64;
         let sign = if time.as_f64() < 0.0 { "-" } else { "" };
         return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
