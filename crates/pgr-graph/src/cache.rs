@@ -9,7 +9,7 @@ use crate::read::Listing;
 use crate::{GraphError, Index, ReadOptions, index};
 
 /// Raise this when the same file would now be indexed differently, to renew cached indexes.
-const READER_REVISION: u32 = 7;
+const READER_REVISION: u32 = 8;
 
 /// Files up to this size are also recognised by content, since an edit within one tick of the
 /// file system's clock leaves their time unchanged.

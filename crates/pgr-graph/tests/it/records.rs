@@ -199,10 +199,14 @@ fn flags_apply_to_records_as_to_any_table() {
 #[test]
 fn faulty_json_is_refused_with_its_line_and_cause() {
     for (text, expected) in [
-        ("{\n\"rows\": [\n{\"a\": NaN}]}", "line 3: not valid JSON at column 7: expected value; JSON has no"),
+        (
+            "{\n\"rows\": [\n{\"a\": Infinity}]}",
+            "line 3: not valid JSON at column 7: expected value; JSON has no",
+        ),
         ("{\n\"rows\": [\n{\"a\": 1},\n]}", "line 4: not valid JSON at column 1: trailing comma"),
         ("[{\"a\": 1},\n{\"a\"", "it is cut short"),
         ("{\"a\": 1}\n{\"a\": 2\n{\"a\": 3}", "line 2: not valid JSON"),
+        ("[{\"a\": None}, {\"a\": Na}]", "write None as null"),
         ("[{\"a\": 1},\n5]", "row 2 of the array: a row is an object or an array"),
     ] {
         assert!(refusal("t.json", text).contains(expected), "{}", refusal("t.json", text));
@@ -210,6 +214,15 @@ fn faulty_json_is_refused_with_its_line_and_cause() {
     let skipping = options(|options| options.skip_bad_lines = true);
     let graph = load_with(&[("t.jsonl", b"{\"name\": \n{\"name\": \"Io\"}\n")], &skipping).unwrap();
     assert_eq!((facts(&graph).len(), graph.files().unwrap()[0].bad_lines), (1, 1));
+}
+
+#[test]
+fn pythons_nan_is_no_value() {
+    let rows = [r#"{"name": "\"NaN\" Bar", "mass": NaN}"#, r#"{"name": "Io", "mass": [NaN,2]}"#];
+    for text in [rows.join("\n"), format!("[{}]", rows.join(","))] {
+        let expected = ["\"NaN\" Bar|name|\"NaN\" Bar", "Io|mass|2", "Io|name|Io"];
+        assert_eq!(facts(&load("t.json", text).unwrap()), expected);
+    }
 }
 
 #[test]

@@ -1,14 +1,16 @@
 //! JSON, and JSON Lines. The first rows show whether they are triples, which are read as they come, or records,
 //! which are held until their tables can be told.
 
+mod nan;
 mod value;
 
 use std::fmt;
-use std::io::BufReader;
+use std::io::{self, BufReader};
 use std::sync::Mutex;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 
+use self::nan::WithoutNan;
 use self::value::Value;
 use super::blocks;
 use super::guard::Watch;
@@ -40,11 +42,16 @@ fn opening(text: &Text) -> String {
     text.sample.chars().filter(|c| !is_space(*c)).take(3).collect()
 }
 
-pub(super) fn read(file: &Reading, text: Text) -> Result<(), GraphError> {
+pub(super) fn read(file: &Reading, mut text: Text) -> Result<(), GraphError> {
+    let sample = io::read_to_string(WithoutNan::new(text.sample.as_bytes()));
+    text.sample = sample.unwrap_or(text.sample);
     let is_array = opening(&text).starts_with("[{") || opening(&text).starts_with("[[");
     let is_lines = !is_array && has_a_value_on_each_line(&text);
     let (tape, first) = first_rows(&text.sample, is_array, is_lines);
     let (mut records, mut tape) = (Records::starting_with(&tape, &first, file.options), Tape::default());
+    if !records.are_triples() {
+        text.bytes = Box::new(WithoutNan::new(text.bytes));
+    }
     if !is_lines {
         file.with_sink(|sink| read_whole(text, is_array, &mut records, &mut tape, sink))?;
     } else if records.are_triples() && file.options.keys.is_empty() {
@@ -150,7 +157,8 @@ fn problem(error: &serde_json::Error) -> String {
         _ if error.is_data() => return cause.to_owned(),
         _ if error.is_eof() => "it is cut short",
         "invalid unicode code point" => "the text is not UTF-8; save the file as UTF-8, or give --encoding",
-        "expected value" | "key must be a string" => "JSON has no comments, single quotes, NaN or Infinity",
+        "expected value" | "key must be a string" => "JSON has no comments, single quotes or Infinity",
+        _ if cause.starts_with("control character") => "escape it in a string, and write None as null",
         _ => return format!("not valid JSON at column {}: {cause}", error.column()),
     };
     format!("not valid JSON at column {}: {cause}; {advice}", error.column())
