@@ -206,6 +206,9 @@ pub(crate) struct ChatArgs {
     /// Neither read nor keep replies
     #[arg(long, conflicts_with = "llm_cache")]
     pub(crate) no_llm_cache: bool,
+    /// Send the data's titles and types, but none of its values or names
+    #[arg(long)]
+    pub(crate) llm_titles_only: bool,
     /// A folder of prompts that replace the built-in ones; "pgr prompts" writes one
     #[arg(long, value_name = "DIR")]
     pub(crate) prompts: Option<PathBuf>,
@@ -267,7 +270,7 @@ pub(crate) enum Format {
 pub(crate) enum Method {
     /// The built-in planner: no key and no server
     Builtin,
-    /// A chat model writes the program
+    /// A chat model sees an outline of the data, and writes a program for each fact
     Llm,
     /// The built-in planner, then the chat model for what it did not understand
     Auto,

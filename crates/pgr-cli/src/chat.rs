@@ -30,9 +30,12 @@ impl ChatArgs {
             (Method::Paper, Purpose::Run) if self.llm_url.is_none() && model.is_none() => return Ok(None),
             _ => {}
         }
-        let url = url.ok_or(Failure::Flags(NO_URL))?;
-        let model =
-            model.ok_or(Failure::Flags("name the chat model: give --llm-model, or set PGR_LLM_MODEL"))?;
+        // A dry run calls nobody. It needs these only to find the replies that are already paid for.
+        let stand_in = |text: &str| self.dry_run.then(|| text.to_owned());
+        let url = url.or_else(|| stand_in("http://127.0.0.1/v1")).ok_or(Failure::Flags(NO_URL))?;
+        let model = model
+            .or_else(|| stand_in("unnamed"))
+            .ok_or(Failure::Flags("name the chat model: give --llm-model, or set PGR_LLM_MODEL"))?;
         let mut settings = ChatSettings::new(url, model);
         settings.key = variable(&["PGR_LLM_KEY", "OPENAI_API_KEY"]);
         settings.concurrency = self.llm_concurrency.into();
@@ -43,6 +46,7 @@ impl ChatArgs {
         settings.dry_run = self.dry_run;
         let mut options = ChatOptions::new(settings);
         options.max_prompt_tokens = self.max_prompt_tokens;
+        options.titles_only = self.llm_titles_only;
         if let Some(folder) = &self.prompts {
             options.prompts = prompts(folder)?;
         }

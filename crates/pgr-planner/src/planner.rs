@@ -108,8 +108,7 @@ impl Planner {
         self.ground_written(program, None, world)
     }
 
-    /// Grounds every phrase of a model's program as English, even one that is a relation's spelling.
-    /// Its numbers are in the units of the `text` that it was written for.
+    /// The same for a model's program, whose numbers are in the units of the `text` that it was written for.
     pub fn ground_draft(&self, program: &Program, text: &str, world: World) -> Result<Plan, PlanError> {
         self.ground_written(program, Some(text), world)
     }
@@ -220,7 +219,7 @@ impl Planner {
             });
         }
         let (text, mentions) = (&Text::new(""), &mentions);
-        let draft = written::draft(program, &self.schema, source.is_none());
+        let draft = written::draft(program, &self.schema);
         let grounded = Grounder::new(&self.schema, &self.model, text, mentions, world)?.ground(&draft)?;
         let finisher = Finisher { schema: &self.schema, text, mentions, world };
         let plan = finisher.plan(grounded, |draft, _| written::grounded(program, draft, &self.schema))?;

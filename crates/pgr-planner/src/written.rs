@@ -29,8 +29,8 @@ pub(crate) fn constants(program: &Program) -> Vec<Vec<String>> {
     constants
 }
 
-/// One part and one variable for each step. With `keeps_spellings`, a relation's spelling is that relation.
-pub(crate) fn draft(program: &Program, schema: &Schema, keeps_spellings: bool) -> Draft {
+/// One part and one variable for each step. A relation's spelling is that relation.
+pub(crate) fn draft(program: &Program, schema: &Schema) -> Draft {
     let constants = constants(program);
     let parts = program.steps.iter().enumerate().map(|(position, step)| {
         let term = |term: &Written| match term {
@@ -47,9 +47,7 @@ pub(crate) fn draft(program: &Program, schema: &Schema, keeps_spellings: bool) -
             Operation::Search(pattern) | Operation::Match(pattern) => {
                 let (left, right) = (term(&pattern.left), term(&pattern.right));
                 match (&pattern.predicate, known_paths(&pattern.predicate, schema)) {
-                    (Predicate::Phrase(text), paths) if paths.is_empty() || !keeps_spellings => {
-                        Formula::link(left, text, right)
-                    }
+                    (Predicate::Phrase(text), paths) if paths.is_empty() => Formula::link(left, text, right),
                     (_, paths) => Formula::Edge(Edge {
                         link: Link { left, phrase: String::new(), right },
                         paths,

@@ -19,6 +19,7 @@ pub(crate) struct Settings {
     llm_model: Option<String>,
     llm_key: Option<String>,
     llm_cache: Option<PathBuf>,
+    llm_titles_only: bool,
 }
 
 impl Settings {
@@ -48,7 +49,7 @@ impl Settings {
                 .ok_or_else(|| bad("this method needs llm_url and llm_model"))?;
             let mut settings = ChatSettings::new(url, model);
             (settings.key, settings.cache) = (self.llm_key, self.llm_cache);
-            options.chat = Some(ChatOptions::new(settings));
+            options.chat.insert(ChatOptions::new(settings)).titles_only = self.llm_titles_only;
         }
         Ok(options)
     }

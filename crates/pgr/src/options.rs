@@ -47,7 +47,7 @@ pub enum Method {
     /// The built-in planner, which needs no key and no server.
     #[default]
     Builtin,
-    /// A chat model writes the program, and pgr grounds and runs it.
+    /// A chat model sees an outline of the data and writes a program for each fact, which pgr reviews and runs.
     Llm,
     /// The built-in planner, and then `Llm` for what it did not understand. A record names one of the two.
     Auto,

@@ -1,6 +1,8 @@
 //! The one entry point: text to plan to record.
 
 mod check;
+mod consult;
+mod drafts;
 mod earlier;
 mod fragments;
 mod planners;
@@ -17,11 +19,9 @@ use pgr_program::{Conclusion, Program};
 
 use crate::chat::{Chat, Dialogue};
 use crate::execute::{Executor, Relations};
-use crate::llm::{self, Draft, Drafter};
+use crate::llm::Schema;
 use crate::paper::{self, Paper};
-use crate::{
-    Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits,
-};
+use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.
 ///
@@ -33,6 +33,7 @@ pub struct Verifier {
     graph: Arc<dyn Graph>,
     planner: Planner,
     chat: Option<Chat>,
+    schema: Schema,
     relations: Relations,
     open: HashSet<RelationId>,
     options: Options,
@@ -48,8 +49,13 @@ impl Verifier {
         let open = open_relations(&*graph, &relations, &options.open)?;
         let open = graph.inference().map(|inference| inference.depending_on(&open)).unwrap_or(open);
         let planner = Planner::new(Arc::clone(&graph), options.encoder.clone(), &options.vocabulary)?;
+        if options.method == Method::Paper && options.chat.as_ref().is_some_and(|chat| chat.titles_only) {
+            return Err(Error::BadInput(
+                "the paper's method sends triples, so it cannot keep to titles".to_owned(),
+            ));
+        }
         let chat = options.chat.take().map(Chat::new).transpose()?;
-        Ok(Self { stored, graph, planner, chat, relations, open, options })
+        Ok(Self { stored, graph, planner, chat, schema: Schema::default(), relations, open, options })
     }
 
     /// Loads what reading English needs. Call it before a batch, so that a failure is reported once.
@@ -117,47 +123,62 @@ impl Verifier {
     }
 
     fn read(&self, task: Task, world: World, text: &str, entities: &[String]) -> Record {
-        let mut method = self.options.method;
+        self.read_by(self.options.method, task, world, text, entities)
+    }
+
+    fn read_by(&self, method: Method, task: Task, world: World, text: &str, entities: &[String]) -> Record {
         let record = self.with_dialogue(|dialogue| {
             check_input(task.noun(), text, entities)?;
             self.graph.note_texts(&entities.iter().map(String::as_str).chain([text]).collect::<Vec<_>>());
-            let dialogue =
-                dialogue.ok_or_else(|| Error::BadInput("this method needs a chat model".to_owned()));
+            let dialogue = dialogue.ok_or_else(no_model);
             match (method, task) {
-                (Method::Paper, _) => return self.paper().read(dialogue?, task, text, entities),
-                (Method::ClaimOnly, Task::Verify) => return paper::claim_only(dialogue?, text),
+                (Method::Paper, _) => self.paper().read(dialogue?, task, text, entities),
+                (Method::ClaimOnly, Task::Verify) => paper::claim_only(dialogue?, text),
                 (Method::ClaimOnly, Task::Ask) => {
-                    return Err(Error::BadInput("claim-only answers no questions".to_owned()));
+                    Err(Error::BadInput("claim-only answers no questions".to_owned()))
                 }
-                (Method::Llm, _) => {}
-                (Method::Builtin | Method::Auto, _) => {
-                    let may_ask = std::mem::replace(&mut method, Method::Builtin) == Method::Auto;
-                    let on_table = match task {
-                        Task::Verify => self.on_table(world, text, entities)?,
-                        Task::Ask => None,
-                    };
-                    let is_settled = |record: &&Record| !planners::is_open(record);
-                    let settled = on_table.as_ref().filter(is_settled);
-                    if let Some(record) = settled.filter(|_| !planners::has_paths(&*self.graph)) {
-                        return Ok(record.clone());
+                (Method::Builtin, _) => self.built_in(task, world, text, entities),
+                // A question has no second opinion.
+                (Method::Llm, Task::Ask) => {
+                    self.consult(dialogue?, (task, world), text, entities, Record::blank())
+                }
+                (Method::Llm | Method::Auto, _) => {
+                    let first = self.read_by(Method::Builtin, task, world, text, entities);
+                    if !self.is_asked(&first) {
+                        return Ok(first);
                     }
-                    let plan = match task {
-                        Task::Verify => self.planner.claim(text, entities, world)?,
-                        Task::Ask => self.planner.question(text, entities)?,
-                    };
-                    if settled.is_some() || !(may_ask && llm::is_needed(&plan)) {
-                        let on_graph = self.follow(plan, world);
-                        let Some(on_table) = on_table else { return Ok(on_graph) };
-                        return Ok(planners::better(&*self.graph, on_table, on_graph, true));
-                    }
-                    method = Method::Llm;
+                    self.consult(dialogue?, (task, world), text, entities, first)
                 }
             }
-            self.read_with_model(dialogue?, task, world, text, entities)
         });
-        Record { method: Some(method).filter(|&method| method != Method::Auto), ..record }
-            .about(task.input(text))
-            .with_one_finding()
+        let method = if method == Method::Auto { record.method.unwrap_or(Method::Llm) } else { method };
+        Record { method: Some(method), ..record }.about(task.input(text)).with_one_finding()
+    }
+
+    fn built_in(&self, task: Task, world: World, text: &str, entities: &[String]) -> Result<Record, Error> {
+        let on_table = match task {
+            Task::Verify => self.on_table(world, text, entities)?,
+            Task::Ask => None,
+        };
+        let settled = on_table.as_ref().filter(|record| !planners::is_open(record));
+        if let Some(record) = settled.filter(|_| !planners::has_paths(&*self.graph)) {
+            return Ok(record.clone());
+        }
+        let plan = match task {
+            Task::Verify => self.planner.claim(text, entities, world)?,
+            Task::Ask => self.planner.question(text, entities)?,
+        };
+        let on_graph = self.follow(plan, world);
+        let Some(on_table) = on_table else { return Ok(on_graph) };
+        Ok(planners::better(&*self.graph, on_table, on_graph, true))
+    }
+
+    /// The method that reads a document's units one by one. `llm` and `auto` start from the built-in one's records.
+    fn first_method(&self) -> Method {
+        match self.options.method {
+            Method::Llm | Method::Auto => Method::Builtin,
+            method => method,
+        }
     }
 
     /// A claim as the planner for tables reads it, if the graph has any. Given entities are its context.
@@ -166,34 +187,13 @@ impl Verifier {
         tables::Reader::new(self, world, about.as_deref())?.map(|mut reader| reader.claim(claim)).transpose()
     }
 
-    fn read_with_model(
-        &self,
-        dialogue: &mut Dialogue<'_>,
-        task: Task,
-        world: World,
-        text: &str,
-        entities: &[String],
-    ) -> Result<Record, Error> {
-        let drafter = Drafter { graph: &*self.graph, planner: &self.planner, world };
-        let Draft { mut plan, left_out } = drafter.draft(dialogue, task, text, entities)?;
-        if world == World::Open && !plan.doubts.is_empty() {
-            let record = self.execute(&plan.program, world);
-            llm::settle::settle(dialogue, text, &mut plan, |reading| {
-                !same_result(&self.execute(reading, world), &record)
-            })?;
-        }
-        let mut record = self.follow(plan, world);
-        record.unchecked.extend(left_out);
-        Ok(record)
-    }
-
     /// The record that `work` gives, with what the chat model was asked for it, even if it fails.
     fn with_dialogue(&self, work: impl FnOnce(Option<&mut Dialogue<'_>>) -> Result<Record, Error>) -> Record {
         let mut dialogue = self.chat.as_ref().map(Dialogue::new);
         let record = guarded(|| work(dialogue.as_mut()));
         let Some(dialogue) = dialogue else { return record };
         let unpaid = Estimate::of(&dialogue, self.options.method);
-        Record { usage: Some(dialogue.usage), draft: dialogue.draft, unpaid, ..record }
+        Record { usage: Some(dialogue.usage), draft: record.draft.or(dialogue.draft), unpaid, ..record }
     }
 
     fn paper(&self) -> Paper<'_> {
@@ -239,6 +239,10 @@ impl Verifier {
         let max_work = self.options.max_work;
         Executor { graph: &*self.graph, relations: &self.relations, world, open: &self.open, max_work }
     }
+}
+
+fn no_model() -> Error {
+    Error::BadInput("this method needs a chat model".to_owned())
 }
 
 fn same_result(a: &Record, b: &Record) -> bool {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use pgr::limits;
 
 use super::{Errors, dry_run};
-use crate::args::{Format, OutputArgs, VerifierArgs};
+use crate::args::{Format, Method, OutputArgs, VerifierArgs};
 use crate::failure::{Failure, report_error, unless_closed};
 use crate::render::diagnostic::Diagnostic;
 use crate::service::Tally;
@@ -73,7 +73,11 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
 
     let (mut tally, mut errors, mut kept) = (Tally::default(), Errors::default(), Vec::new());
     for record in records {
-        errors.add(&record)?;
+        // Under `auto` the built-in method's findings stand, whatever became of the server.
+        match errors.add(&record) {
+            Err(_) if args.verifier.method == Method::Auto => errors.count(&record),
+            added => added?,
+        }
         tally.add(&record);
         bar.set_position(record.place.as_ref().map_or(0, |place| place.span[1] as u64));
         bar.set_message(format!("{} sentences", tally.sentences()));

@@ -52,12 +52,16 @@ impl Errors {
         if let Some(error) = record.chat_error().filter(|error| error.is_fatal()) {
             return Err(Failure::Chat(error.clone()));
         }
+        self.count(record);
+        Ok(())
+    }
+
+    fn count(&mut self, record: &Record) {
         self.rows += 1;
         if let Some(error) = &record.error {
             self.count += 1;
             self.first.get_or_insert_with(|| error.clone());
         }
-        Ok(())
     }
 
     fn conclude(self) -> Status {

@@ -8,6 +8,7 @@ mod files;
 mod graphs;
 mod inference;
 mod llm;
+mod llm_documents;
 #[cfg(target_os = "linux")]
 mod mishaps;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]

@@ -69,24 +69,23 @@ fn the_papers_method_reaches_verdicts() {
 #[ignore = "needs a chat server"]
 fn the_grammar_makes_every_program_valid() {
     for record in batch("llm") {
-        assert!(
-            record["verdict"] != "error" && record["draft"].as_str().unwrap().contains("\nVERIFY("),
-            "{record}"
-        );
+        assert!(record["verdict"] != "error", "{record}");
     }
     // An invalid grammar is ignored in silence, so each form of it must be seen to bind.
-    for (command, text) in [
-        ("verify", "Neither Pan's \"Den\\\" nor Zoë Ünal was born before 1900 or in Klushino."),
-        ("ask", "How many crew members did Apollo 11 have?"),
-    ] {
-        let record = pgr(&Folder::new(), &[command, "--method", "llm", text], "").json();
-        let is_step =
-            |line: &str| ["r", "e", "n", "VERIFY(", "ANSWER("].iter().any(|start| line.starts_with(start));
-        assert!(
-            record["error"].is_null() && record["draft"].as_str().unwrap().lines().all(is_step),
-            "{record}"
-        );
-    }
+    let draft = |args: &[&str], stdin| {
+        let records = records(&pgr(&Folder::new(), &[args, &["--method", "llm"]].concat(), stdin).stdout);
+        Vec::from_iter(records.iter().map(|record| record["draft"].as_str().unwrap_or_default().to_owned()))
+    };
+    let is_entry = |draft: &str, unit: usize, start: &str| {
+        draft == format!("{unit} NO_FACT") || draft.starts_with(&format!("{unit} \"{start}"))
+    };
+    let claim = draft(&["verify", "Zoë's \"Den\\\" orbits Mars."], "");
+    assert!(is_entry(&claim[0], 1, "Zoë's"), "{claim:?}");
+    let document = draft(&["check", "-"], "Hello!\n\n- Io orbits Mars");
+    assert!(is_entry(&document[0], 1, "Hello!") && is_entry(&document[1], 2, "Io"), "{document:?}");
+    let question = draft(&["ask", "Who commanded Apollo 11?"], "");
+    let is_step = |line: &str| ["e", "VERIFY(", "ANSWER("].iter().any(|start| line.starts_with(start));
+    assert!(!question[0].is_empty() && question[0].lines().all(is_step), "{question:?}");
 }
 
 #[test]

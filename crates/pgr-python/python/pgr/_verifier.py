@@ -35,6 +35,7 @@ class Verifier:
         llm_url: str | None = None,
         llm_model: str | None = None,
         llm_cache: StrPath | None = None,
+        llm_titles_only: bool = False,
         key: str | Iterable[str] = (),
         column_type: str | Iterable[str] = (),
         missing: str | Iterable[str] | None = None,
@@ -66,6 +67,7 @@ class Verifier:
             "llm_model": llm_model or _variable("PGR_LLM_MODEL"),
             "llm_key": _variable("PGR_LLM_KEY") or _variable("OPENAI_API_KEY"),
             "llm_cache": llm_cache,
+            "llm_titles_only": llm_titles_only,
         }
         reading = {
             "key": _names(key),

@@ -10,8 +10,8 @@ const PAPER_CHOICES: f64 = 1.2;
 const PAPER_REPLY_TOKENS: f64 = 135.0 / 2.2;
 /// A dozen candidate triples, the claim and the step.
 const CANDIDATE_TOKENS: u64 = 250;
-/// A program of two or three steps.
-const LLM_REPLY_TOKENS: f64 = 50.0;
+/// The word itself, and its share of a program.
+const LLM_REPLY_TOKENS_OF_A_WORD: f64 = 8.0;
 
 /// The calls and tokens that are still to be paid for. Replies in the cache are left out.
 ///
@@ -46,7 +46,7 @@ impl Estimate {
                     expect(PAPER_CHOICES, size(Prompt::PaperMatch) + CANDIDATE_TOKENS, PAPER_REPLY_TOKENS);
                 }
             }
-            _ => expect(1.0, next.tokens, if next.is_for_program { LLM_REPLY_TOKENS } else { 2.0 }),
+            _ => expect(1.0, next.tokens, 2.0 + LLM_REPLY_TOKENS_OF_A_WORD * dialogue.words as f64),
         }
         estimate
     }

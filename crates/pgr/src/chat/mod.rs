@@ -22,12 +22,19 @@ pub struct ChatOptions {
     pub prompts: Prompts,
     /// The most tokens in one prompt, by [estimate](pgr_llm::estimate_tokens).
     pub max_prompt_tokens: u64,
+    /// Whether `llm` and `auto` send only the data's titles and types, and none of its values.
+    pub titles_only: bool,
 }
 
 impl ChatOptions {
     /// The built-in prompts, for the model that `settings` names.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, prompts: Prompts::default(), max_prompt_tokens: limits::PROMPT_TOKENS }
+        Self {
+            settings,
+            prompts: Prompts::default(),
+            max_prompt_tokens: limits::PROMPT_TOKENS,
+            titles_only: false,
+        }
     }
 }
 
@@ -35,16 +42,27 @@ pub(crate) struct Chat {
     client: Client,
     prompts: Prompts,
     max_prompt_tokens: u64,
+    pub(crate) sends_values: bool,
 }
 
 impl Chat {
     pub(crate) fn new(options: ChatOptions) -> Result<Self, Error> {
-        let ChatOptions { settings, prompts, max_prompt_tokens } = options;
-        Ok(Self { client: Client::new(settings)?, prompts, max_prompt_tokens })
+        let ChatOptions { settings, prompts, max_prompt_tokens, titles_only } = options;
+        Ok(Self { client: Client::new(settings)?, prompts, max_prompt_tokens, sends_values: !titles_only })
     }
 
     pub(crate) fn request(&self, prompt: Prompt, values: &[(&str, &str)]) -> Request {
         Request::new(self.prompts.fill(prompt, values))
+    }
+
+    /// False for a user's own prompt that asks for one bare program.
+    pub(crate) fn teaches_language(&self, prompt: Prompt) -> bool {
+        self.prompts.has_field(prompt, "language")
+    }
+
+    /// The tokens by which a prompt may still grow.
+    pub(crate) fn room(&self, request: &Request) -> u64 {
+        self.max_prompt_tokens.saturating_sub(request.estimated_tokens())
     }
 
     pub(crate) fn fits(&self, request: &Request) -> bool {
@@ -58,6 +76,8 @@ pub(crate) struct Dialogue<'a> {
     pub(crate) usage: Usage,
     /// The last program that the model wrote, as it wrote it.
     pub(crate) draft: Option<String>,
+    /// How many words `llm` asked it to translate.
+    pub(crate) words: u64,
     withheld: Option<Withheld>,
 }
 
@@ -70,7 +90,7 @@ struct Withheld {
 
 impl<'a> Dialogue<'a> {
     pub(crate) fn new(chat: &'a Chat) -> Self {
-        Self { chat, usage: Usage::default(), draft: None, withheld: None }
+        Self { chat, usage: Usage::default(), draft: None, words: 0, withheld: None }
     }
 
     pub(crate) fn ask(&mut self, request: &Request) -> Result<String, Error> {

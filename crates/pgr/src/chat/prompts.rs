@@ -4,7 +4,7 @@ use pgr_llm::{Message, Role};
 
 use crate::Error;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Prompt {
     PaperClaim,
     PaperQuestion,
@@ -14,14 +14,18 @@ pub(crate) enum Prompt {
     ClaimOnly,
     LlmClaim,
     LlmQuestion,
+    LlmDocument,
     LlmMend,
-    LlmSettle,
+    LlmLanguage,
+    LlmFacts,
+    LlmTables,
+    LlmTriples,
 }
 
 struct File {
     name: &'static str,
     text: &'static str,
-    /// The first is required.
+    /// The first is required, if there are any.
     fields: &'static [&'static str],
 }
 
@@ -32,18 +36,26 @@ macro_rules! built_in {
 }
 
 /// In the order of [`Prompt`].
-const FILES: [File; 10] = [
+const FILES: [File; 14] = [
     built_in!("paper-claim.txt", ["text", "entities"]),
     built_in!("paper-question.txt", ["text", "entities"]),
     built_in!("paper-search.txt", ["triples", "text", "step"]),
     built_in!("paper-match.txt", ["triples", "text", "step"]),
     built_in!("paper-mentions.txt", ["text"]),
     built_in!("claim-only.txt", ["text"]),
-    built_in!("llm-claim.txt", ["text", "entities", "relations"]),
-    built_in!("llm-question.txt", ["text", "entities", "relations"]),
+    built_in!("llm-claim.txt", LLM_FIELDS),
+    built_in!("llm-question.txt", LLM_FIELDS),
+    built_in!("llm-document.txt", LLM_FIELDS),
     built_in!("llm-mend.txt", ["problem"]),
-    built_in!("llm-settle.txt", ["choices", "text", "phrase"]),
+    built_in!("llm-language.txt", []),
+    built_in!("llm-facts.txt", []),
+    built_in!("llm-tables.txt", []),
+    built_in!("llm-triples.txt", []),
 ];
+
+const LLM_FIELDS: [&str; 6] = ["text", "language", "schema", "names", "entities", "relations"];
+/// A folder from an earlier release may hold this prompt, for a call that is no longer made.
+const UNUSED: &str = "llm-settle.txt";
 
 /// What pgr says to a chat model. The default is the built-in set.
 ///
@@ -66,21 +78,31 @@ impl Prompts {
     /// Puts `text` in the place of the prompt with that file name.
     pub fn replace(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let Some(at) = FILES.iter().position(|file| file.name == name) else {
+            if name == UNUSED {
+                return Ok(());
+            }
             let names = FILES.map(|file| file.name).join(", ");
             return Err(Error::BadInput(format!("no prompt has this name; the prompts are {names}")));
         };
         let fields = FILES[at].fields;
         let used: Vec<&str> = pieces(text).filter_map(|(_, field)| field).collect();
         if let Some(stray) = used.iter().find(|field| !fields.contains(field)) {
-            let fields = fields.join(", ");
+            let fields = if fields.is_empty() { "none".to_owned() } else { fields.join(", ") };
             return Err(Error::BadInput(format!(
                 "{{{{{stray}}}}} is not a field here; the fields are {fields}"
             )));
-        } else if !used.contains(&fields[0]) {
+        } else if fields.first().is_some_and(|first| !used.contains(first)) {
             return Err(Error::BadInput(format!("the prompt must hold {{{{{}}}}}", fields[0])));
         }
         self.0[at] = turns(text);
         Ok(())
+    }
+
+    pub(crate) fn has_field(&self, prompt: Prompt, field: &str) -> bool {
+        self.0[prompt as usize]
+            .iter()
+            .flat_map(|turn| pieces(&turn.content))
+            .any(|(_, own)| own == Some(field))
     }
 
     /// The prompt with its fields filled, in one pass: a value is never read as a field or a turn.
@@ -170,12 +192,12 @@ mod tests {
     }
 
     #[test]
-    fn every_example_is_a_valid_program_and_every_file_a_valid_prompt() {
+    fn every_file_is_a_valid_prompt() {
         let mut prompts = Prompts::default();
         Prompts::built_in().for_each(|(name, text)| prompts.replace(name, text).unwrap());
-        let turns = [Prompt::LlmClaim, Prompt::LlmQuestion].map(|prompt| prompts.fill(prompt, &[])).concat();
-        let examples: Vec<_> = turns.iter().filter(|turn| turn.role == Role::Assistant).collect();
-        assert!(examples.len() > 10 && examples.iter().all(|example| parse(&example.content).is_ok()));
+        assert!(
+            prompts.has_field(Prompt::LlmClaim, "language") && !prompts.has_field(Prompt::LlmMend, "text")
+        );
     }
 
     #[test]

@@ -72,7 +72,7 @@ fn with_fitting_function(statement: &str, function: &str) -> String {
     statement.replacen(function, fitting, 1)
 }
 
-fn open_brackets(statement: &str) -> isize {
+pub(crate) fn open_brackets(statement: &str) -> isize {
     let depth = |c| isize::from(matches!(c, '(' | '[')) - isize::from(matches!(c, ')' | ']'));
     code(statement).chars().map(depth).sum()
 }
@@ -92,7 +92,7 @@ fn code(statement: &str) -> String {
 }
 
 /// The string in either kind of quotes that `text` starts with, and what follows it.
-fn string(text: &str) -> Option<(String, &str)> {
+pub(crate) fn string(text: &str) -> Option<(String, &str)> {
     let quote = text.chars().next().filter(|c| matches!(c, '\'' | '"'))?;
     let (mut content, mut characters) = (String::new(), text.char_indices().skip(1));
     while let Some((at, character)) = characters.next() {
@@ -166,13 +166,6 @@ pub(crate) fn truth(reply: &str) -> Option<bool> {
         .or_else(|| verdicts.next().filter(|&first| verdicts.all(|other| other == first)))
 }
 
-/// The reply's only number, or the one that it starts with.
-pub(crate) fn number(reply: &str) -> Option<usize> {
-    let mut numbers = reply.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    let first = numbers.next()?;
-    (reply.starts_with(first) || numbers.all(|other| other == first)).then(|| first.parse().ok())?
-}
-
 #[cfg(test)]
 mod tests {
     use pgr_program::ErrorKind;
@@ -238,10 +231,6 @@ mod tests {
         let truths =
             ["True.", "**False**, not true", "That is not true", "Either true or false", "Maybe"].map(truth);
         assert_eq!(truths, [Some(true), Some(false), Some(false), None, None]);
-        assert_eq!(
-            ["2", "2, not 1", "Choice 3.", "It is 1 or 2", "none"].map(number),
-            [Some(2), Some(2), Some(3), None, None]
-        );
     }
 
     proptest! {

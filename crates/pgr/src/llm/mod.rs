@@ -1,142 +1,290 @@
-//! `--method llm`: a chat model writes the program, and pgr checks, grounds and runs it.
+//! `--method llm`: a chat model sees an outline of the data, and writes a program for each fact.
 //!
-//! The model is shown the linked [entities] and some [relations] around them, and is held to a [grammar]
-//! where the server takes one. Its program is [reviewed](review) against the text, and may be mended once.
+//! The prompt holds the [schema], the [names] and the text, with a [grammar] where the server takes one. The reply is
+//! read as a [script]. Once its programs have run, they are [reviewed](review) against the words that they
+//! [quote], and against the built-in method's [opinion].
 
 #[rustfmt::skip]
 mod cues;
-mod entities;
 mod grammar;
-mod relations;
-mod review;
-pub(crate) mod settle;
+mod names;
+pub(crate) mod opinion;
+pub(crate) mod quote;
+pub(crate) mod review;
+mod schema;
+mod script;
 mod shape;
-mod wording;
+mod units;
 
 use pgr_graph::Graph;
 use pgr_llm::{Message, Request};
-use pgr_planner::{Mention, Plan, Planner, World};
-use pgr_program::{Conclusion, Expression, Operation, Program, Step};
+use pgr_planner::{Mention, Plan, PlanError, Planner, World};
+use pgr_program::{Operation, Predicate, Program};
 
-use self::entities::Entities;
-use self::review::{Gap, Reviewer};
-use self::wording::Wording;
-use crate::chat::{Dialogue, Prompt, one_line, reply};
+pub(crate) use self::schema::Schema;
+use self::script::{Body, Entry, Script};
+use crate::chat::{Dialogue, Prompt, one_line, quoted};
+use crate::execute::{Relations, written_paths};
 use crate::{Error, Task};
 
-/// The comment on a step that stands for an entity that the model left out.
+/// The comment on a step that stands for words that the model's program did not bear out.
 pub(crate) const LEFT_OUT: &str = "left out by the model";
-/// Room for the conclusion, and then for each step that the grammar allows.
-const TOKENS_OF_A_STEP: u64 = 96;
+/// The most that the outline of the data may take of a prompt.
+const OUTLINE_TOKENS: u64 = 4_000;
+/// Room for a reply. Most servers allow no more than the last.
+const REPLY_TOKENS: u64 = 512;
+const REPLY_TOKENS_OF_A_WORD: u64 = 32;
+const MOST_REPLY_TOKENS: u64 = 8_192;
+/// How many of a reply's faults are sent back.
+const PROBLEMS_NAMED: usize = 8;
 
 pub(crate) struct Drafter<'a> {
     pub(crate) graph: &'a dyn Graph,
+    pub(crate) relations: &'a Relations,
     pub(crate) planner: &'a Planner,
+    pub(crate) schema: &'a Schema,
     pub(crate) world: World,
+    pub(crate) sends_values: bool,
 }
 
-/// A model's program, grounded.
+/// What one call is about.
+pub(crate) struct Passage<'a> {
+    pub(crate) prompt: Prompt,
+    pub(crate) lines: Vec<Line<'a>>,
+    /// Things that it is known to be about.
+    pub(crate) given: &'a [String],
+}
+
+pub(crate) struct Line<'a> {
+    /// What stands before the text, such as "- " for an item.
+    pub(crate) marker: String,
+    pub(crate) text: &'a str,
+    /// Whether the model is to translate it. Otherwise it is context.
+    pub(crate) is_asked: bool,
+}
+
+/// What the model made of one line.
 pub(crate) struct Draft {
-    pub(crate) plan: Plan,
-    /// The entities that it leaves out, where the program has no UNCHECKED step to say so.
-    pub(crate) left_out: Vec<String>,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) mentions: Vec<Mention>,
+    /// Its part of the reply.
+    pub(crate) written: String,
+}
+
+pub(crate) struct Piece {
+    /// As the model quotes them. None stands for the whole line.
+    pub(crate) words: Option<String>,
+    pub(crate) meaning: Result<Meaning, Error>,
+}
+
+pub(crate) enum Meaning {
+    Fact(Box<Translation>),
+    Unchecked,
+    NoFact,
+}
+
+pub(crate) struct Translation {
+    pub(crate) written: Program,
+    /// In the graph's spellings and units.
+    pub(crate) program: Program,
+    /// The program grounded, where a relation is English and no exact spelling.
+    pub(crate) plan: Option<Plan>,
+    pub(crate) assumed: Vec<String>,
 }
 
 impl Drafter<'_> {
+    /// A draft for each line that is asked for. Only an invalid program costs a second call.
     pub(crate) fn draft(
         &self,
         dialogue: &mut Dialogue<'_>,
-        task: Task,
-        text: &str,
-        given: &[String],
-    ) -> Result<Draft, Error> {
-        let mentions = self.planner.link(text, given)?;
-        let entities = Entities::new(self.graph, text, &mentions, given, self.world)?;
-        let wording = Wording::of(text, &mentions);
-        let reviewer = Reviewer { planner: self.planner, entities: &entities, wording: &wording };
-        let (mut program, gaps) = match entities.all() {
-            // No program could reach the graph, so there is nothing to pay for.
-            [] => (nothing_checked(text), Vec::new()),
-            _ => self.write(dialogue, task, text, &reviewer)?,
+        passage: &Passage<'_>,
+    ) -> Result<Vec<Draft>, Error> {
+        let mentions =
+            passage.lines.iter().map(|line| self.link(line, passage.given)).collect::<Result<Vec<_>, _>>()?;
+        let all = Vec::from_iter(mentions.iter().flatten());
+        let asked = Vec::from_iter(passage.lines.iter().zip(&mentions).filter(|(line, _)| line.is_asked));
+        let mut request = self.request(dialogue, passage, &all)?;
+
+        let (mut script, names) = (Script::default(), Vec::from_iter(all.iter().map(|own| own.text.clone())));
+        let mut read = |reply: &str| {
+            let blank = |(_, own): &(_, &Vec<Mention>)| Draft {
+                pieces: Vec::new(),
+                mentions: own.to_vec(),
+                written: String::new(),
+            };
+            let mut drafts = Vec::from_iter(asked.iter().map(blank));
+            for Entry { unit, words, body, lines } in script.read(reply, asked.len() == 1, &names) {
+                let Some(draft) = drafts.get_mut(unit.wrapping_sub(1)) else { continue };
+                let meaning = self.meaning(body, passage.task(), asked[unit - 1].0.text, &all);
+                draft.written.extend([if draft.pieces.is_empty() { "" } else { "\n" }, &lines]);
+                draft.pieces.push(Piece { words, meaning });
+            }
+            drafts
         };
-        let named = mentions.iter().filter(|mention| !mention.span.is_empty());
-        if let Some(denied) = wording.denied_mention().and_then(|at| named.into_iter().nth(at)) {
-            shape::place_negation(&mut program, |term| entities.is_written(term, &denied.text));
+        let reply = dialogue.ask_for_program(&request)?;
+        let mut drafts = read(&reply);
+        if let Some(problem) = problem(&drafts) {
+            request.messages.push(Message::assistant(&reply));
+            request
+                .messages
+                .extend(dialogue.chat.request(Prompt::LlmMend, &[("problem", &problem)]).messages);
+            // The grammar asks for every unit again.
+            request.grammar = request.grammar.filter(|_| asked.len() == 1);
+            match dialogue.ask_for_program(&request) {
+                Ok(reply) => {
+                    let is_better =
+                        |(old, new): &(&mut Draft, Draft)| !old.is_valid() && !new.pieces.is_empty();
+                    drafts.iter_mut().zip(read(&reply)).filter(is_better).for_each(|(old, new)| *old = new);
+                }
+                // The units that were valid keep their verdicts, unless no later call could succeed either.
+                Err(Error::Chat(error))
+                    if !error.is_fatal()
+                        && drafts.iter().any(Draft::is_valid)
+                        && error != pgr_llm::ChatError::DryRun => {}
+                Err(Error::PromptTooLong(_)) => {}
+                Err(error) => return Err(error),
+            }
         }
-        let left_out = review::mark(&mut program, gaps, self.world);
-        entities.respell(&mut program);
-        let mut plan = self.planner.ground_draft(&program, text, self.world)?;
-        plan.mentions = mentions;
-        Ok(Draft { plan, left_out })
+        if drafts.iter().all(|draft| draft.pieces.is_empty()) {
+            return Err(Error::Reply("it has no entry for any unit".to_owned()));
+        }
+        Ok(drafts)
     }
 
-    /// The model's program and what it lacks, after at most one request to mend it.
-    fn write(
-        &self,
-        dialogue: &mut Dialogue<'_>,
-        task: Task,
-        text: &str,
-        reviewer: &Reviewer<'_>,
-    ) -> Result<(Program, Vec<Gap>), Error> {
-        let mut request = self.request(dialogue, task, text, reviewer)?;
-        let read = |written: &str| {
-            let program = reply::program(written, &reviewer.entities.names()).map_err(Error::Draft)?;
-            let program = shape::tidied(task.fit(program)?);
-            let gaps = reviewer.gaps(&program)?;
-            Ok((program, gaps))
-        };
-        let written = dialogue.ask_for_program(&request)?;
-        let first = read(&written);
-        let problem = match &first {
-            Ok((_, gaps)) if !gaps.iter().any(Gap::is_worth_a_call) => return first,
-            Ok((_, gaps)) => gaps.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
-            Err(Error::Draft(error)) => error.to_string(),
-            Err(Error::Reply(problem)) => problem.clone(),
-            Err(_) => return first,
-        };
-        request.messages.push(Message::assistant(&written));
-        request.messages.extend(dialogue.chat.request(Prompt::LlmMend, &[("problem", &problem)]).messages);
-        match (first, read(&dialogue.ask_for_program(&request)?)) {
-            (Ok(first), Ok(second)) if second.1.len() <= first.1.len() => Ok(second),
-            (Ok(first), _) => {
-                dialogue.draft = Some(written);
-                Ok(first)
-            }
-            (Err(_), second) => second,
+    /// A line that is too long for the linker only goes without suggestions.
+    fn link(&self, line: &Line<'_>, given: &[String]) -> Result<Vec<Mention>, Error> {
+        self.graph.note_texts(&Vec::from_iter(given.iter().map(String::as_str).chain([line.text])));
+        match self.planner.link(line.text, given) {
+            Err(PlanError::TooLarge { .. } | PlanError::Empty) => Ok(Vec::new()),
+            mentions => Ok(mentions?),
         }
     }
 
     fn request(
         &self,
-        dialogue: &Dialogue<'_>,
-        task: Task,
-        text: &str,
-        reviewer: &Reviewer<'_>,
+        dialogue: &mut Dialogue<'_>,
+        passage: &Passage<'_>,
+        mentions: &[&Mention],
     ) -> Result<Request, Error> {
-        let Reviewer { entities, wording, .. } = reviewer;
-        let relations = relations::around(self, task, &entities.nodes(), &wording.text())?.join(", ");
-        let values =
-            [("text", &one_line(text)), ("entities", &entities.to_string()), ("relations", &relations)];
-        let prompt = if task == Task::Ask { Prompt::LlmQuestion } else { Prompt::LlmClaim };
-        let mut request =
-            dialogue.chat.request(prompt, &values.map(|(field, value)| (field, value.as_str())));
-        request.max_tokens = TOKENS_OF_A_STEP * (1 + grammar::most_steps(entities.all(), wording) as u64);
-        request.grammar = grammar::of(task, entities.all(), wording);
+        let (chat, text) = (dialogue.chat, passage.text());
+        self.graph.note_texts(&Vec::from_iter(passage.lines.iter().map(|line| line.text)));
+        let candidates = self.candidates(mentions)?;
+        let mut names = if self.sends_values { self.suggestions(&candidates)? } else { String::new() };
+        if !passage.given.is_empty() {
+            let given = Vec::from_iter(passage.given.iter().map(|entity| quoted(entity)));
+            names += &format!("\nThe text is about: {}", given.join(", "));
+        }
+        let entities =
+            Vec::from_iter(mentions.iter().map(|mention| quoted(&one_line(&mention.text)))).join(", ");
+        let has_tables = self.graph.catalogue().is_some_and(|catalogue| !catalogue.tables.is_empty());
+        let example = if has_tables { Prompt::LlmTables } else { Prompt::LlmTriples };
+        let parts =
+            [Prompt::LlmLanguage, Prompt::LlmFacts, example].map(|part| chat.request(part, &[]).messages);
+        let language = Vec::from_iter(parts.iter().flatten().map(|turn| &*turn.content)).join("\n\n");
+        let filled = |schema: &str, relations: &str| {
+            let values =
+                [("language", &*language), ("names", names.trim()), ("entities", &entities), ("text", &text)];
+            chat.request(
+                passage.prompt,
+                &[&values[..], &[("schema", schema), ("relations", relations)]].concat(),
+            )
+        };
+
+        let room = chat.room(&filled("", "")).min(OUTLINE_TOKENS);
+        let nodes = Vec::from_iter(candidates.iter().flat_map(|(_, nodes)| nodes.iter().copied()));
+        let outline = self.outline(&text, &nodes, room)?;
+        let mut request = filled(&outline.text, &one_line(&outline.relations.join(", ")));
+        let units =
+            Vec::from_iter(passage.lines.iter().filter(|line| line.is_asked).map(|line| one_line(line.text)));
+        dialogue.words = units.iter().map(|unit| unit.split(' ').count() as u64).sum::<u64>();
+        request.max_tokens = MOST_REPLY_TOKENS.min(REPLY_TOKENS + REPLY_TOKENS_OF_A_WORD * dialogue.words);
+        if chat.teaches_language(passage.prompt) {
+            let units = Vec::from_iter(units.iter().map(String::as_str));
+            request.grammar = Some(grammar::of(passage.task(), &units, &outline));
+        }
         Ok(request)
+    }
+
+    fn meaning(&self, body: Body, task: Task, text: &str, mentions: &[&Mention]) -> Result<Meaning, Error> {
+        let mut written = match body {
+            Body::NoFact => return Ok(Meaning::NoFact),
+            Body::Unchecked => return Ok(Meaning::Unchecked),
+            Body::Program(program) => task.fit(program.map_err(Error::Draft)?)?,
+        };
+        shape::prune(&mut written);
+        let mut is_english = false;
+        for step in &mut written.steps {
+            step.comment = None;
+            let Some(predicate) = shape::predicate(&step.operation) else { continue };
+            let is_absent = |hop: &String| {
+                self.relations.spelt(hop).is_empty()
+                    && self.relations.spelt(hop.trim_start_matches('~')).is_empty()
+            };
+            match (written_paths(predicate).into_iter().flatten().find(is_absent), predicate) {
+                (None, _) => {}
+                (_, Predicate::Phrase(_)) if !matches!(step.operation, Operation::Missing(..)) => {
+                    is_english = true
+                }
+                (Some(hop), _) => {
+                    return Err(Error::Reply(format!("the data has no relation {}", quoted(&hop))));
+                }
+            }
+        }
+        let mut program = written.clone();
+        let assumed = self.respell(&mut program, mentions)?;
+        self.drop_counted_nouns(&mut program);
+        self.convert(&mut program)?;
+        let plan = is_english.then(|| self.planner.ground_draft(&program, text, self.world)).transpose()?;
+        Ok(Meaning::Fact(Box::new(Translation { written, program, plan, assumed })))
     }
 }
 
-fn nothing_checked(text: &str) -> Program {
-    let step = Step::new("r1", Operation::Unchecked(text.to_owned()));
-    Program::new(vec![step], Conclusion::Verify(Expression::Name("r1".into())))
+impl Passage<'_> {
+    fn task(&self) -> Task {
+        if self.prompt == Prompt::LlmQuestion { Task::Ask } else { Task::Verify }
+    }
+
+    /// Each line is one line, so that no text can pose as another unit.
+    fn text(&self) -> String {
+        let mut numbers = 1..;
+        let lines = self.lines.iter().map(|line| match (self.prompt, line.is_asked) {
+            (Prompt::LlmDocument, true) => {
+                format!("[{}] {}{}", numbers.next().unwrap_or(0), line.marker, one_line(line.text))
+            }
+            (Prompt::LlmDocument, false) => format!("[ ] {}{}", line.marker, one_line(line.text)),
+            _ => one_line(line.text),
+        });
+        Vec::from_iter(lines).join("\n")
+    }
 }
 
-/// Whether a model might do better than the built-in planner's `plan`.
-///
-/// A phrase cannot ground when its subject is not in the graph. No model can mend that.
-pub(crate) fn is_needed(plan: &Plan) -> bool {
-    let is_absent = |mention: &Mention| mention.nodes.is_empty() && !mention.text.contains(char::is_numeric);
-    let has_unchecked =
-        plan.program.steps.iter().any(|step| matches!(step.operation, Operation::Unchecked(_)));
-    has_unchecked || !(plan.understood() || plan.mentions.first().is_some_and(is_absent))
+impl Draft {
+    fn is_valid(&self) -> bool {
+        !self.pieces.is_empty() && self.pieces.iter().all(|piece| piece.meaning.is_ok())
+    }
+}
+
+/// What the model is asked to mend.
+fn problem(drafts: &[Draft]) -> Option<String> {
+    let mut problems = Vec::new();
+    for (unit, draft) in (1..).zip(drafts) {
+        for piece in &draft.pieces {
+            let fault = match &piece.meaning {
+                Err(Error::Draft(error)) => error.to_string(),
+                Err(Error::Reply(fault)) => fault.clone(),
+                _ => continue,
+            };
+            problems.push(
+                piece
+                    .words
+                    .as_ref()
+                    .map_or(fault.clone(), |words| format!("in unit {unit}, \"{words}\": {fault}")),
+            );
+        }
+    }
+    if drafts.iter().all(|draft| draft.pieces.is_empty()) {
+        problems.push("no line starts with the number of a unit and its words".to_owned());
+    }
+    problems.truncate(PROBLEMS_NAMED);
+    Some(problems.join("; ")).filter(|problem| !problem.is_empty())
 }

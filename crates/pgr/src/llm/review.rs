@@ -1,195 +1,258 @@
-//! What a model's program lacks or adds, judged against the text. A gap never ends as `supported`.
+//! Holds a model's programs to the words of their unit. A gap never ends as `supported`, and never costs a call.
 
-use std::fmt;
+use std::collections::HashSet;
+use std::ops::Range;
 
-use pgr_english::dot;
+use pgr_english::{Token, tokenize};
 use pgr_graph::name_key;
-use pgr_planner::{Planner, World};
+use pgr_planner::{Mention, World};
 use pgr_program::{Comparison, Conclusion, Expression, Operation, Pattern, Predicate, Program, Step, Term};
 
-use super::entities::Entities;
-use super::shape;
-use super::wording::Wording;
-use crate::Error;
-use crate::chat::quoted;
+use super::cues::{DELAYS, DENYING, GRAMMAR_WORDS, IDIOMS, NEGATIONS, UNFULFILLED, YES};
+use super::{names, shape};
+use crate::Record;
 
-/// The cosine at which a phrase is taken to stand for some of the text's words.
-const LIKENESS: f32 = 0.5;
 /// Words that agree in this many first letters are taken as forms of one word.
 const STEM_LETTERS: usize = 4;
 
-pub(super) enum Gap {
-    /// An entity that the text names is in no step that counts.
-    Entity(String),
-    /// No step stands for these words.
-    Words(String),
-    /// The text has this negation, and the program has none.
-    Negation(String),
-    /// The text sets this limit, and the program compares nothing.
-    Bound(String),
-    /// The program has this operator, and the text has no word for it.
-    Operator(&'static str),
+/// A fact's program, once it has run.
+pub(crate) struct Checked {
+    pub(crate) span: Range<usize>,
+    /// Whether the model said which words it stands for.
+    pub(crate) is_quoted: bool,
+    pub(crate) written: Program,
+    /// As it was run.
+    pub(crate) program: Program,
+    pub(crate) run: Record,
 }
 
-impl Gap {
-    /// Words that the model found no look-up for are mostly ones that the graph has none for.
-    pub(super) fn is_worth_a_call(&self) -> bool {
-        !matches!(self, Self::Words(_))
-    }
-
-    /// Whether even a `refuted` would be unfounded.
-    fn spoils_all(&self) -> bool {
-        !matches!(self, Self::Entity(_) | Self::Words(_))
-    }
+/// Words that a program does not bear out.
+pub(crate) struct Gap {
+    pub(crate) words: String,
+    pub(crate) reason: String,
+    pub(crate) effect: Effect,
 }
 
-/// The message with which the model is asked to mend it.
-impl fmt::Display for Gap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Entity(name) => write!(f, "it leaves out {}", quoted(name)),
-            Self::Words(words) => write!(f, "no step stands for {}", quoted(words)),
-            Self::Negation(word) => write!(f, "it has no `not` for the word {}", quoted(word)),
-            Self::Bound(words) => write!(f, "it has no COMPARE for {}", quoted(words)),
-            Self::Operator(operator) => write!(f, "nothing in the text calls for its `{operator}`"),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// They are unchecked, which the closed world overlooks.
+    Unchecked,
+    /// The fact cannot be supported, in either world.
+    NoSupport,
+    /// Even a refutation would be unfounded.
+    NoVerdict,
 }
 
-pub(super) struct Reviewer<'a> {
-    pub(super) planner: &'a Planner,
-    pub(super) entities: &'a Entities,
-    pub(super) wording: &'a Wording,
+/// A unit, and all that its programs account for.
+pub(crate) struct Review<'a> {
+    pub(super) text: &'a str,
+    pub(super) tokens: Vec<Token>,
+    pub(super) mentions: &'a [Mention],
+    /// The words of the programs' names and relations, and of the nodes in their proofs.
+    words: HashSet<String>,
+    numbers: HashSet<String>,
 }
 
-impl Reviewer<'_> {
-    pub(super) fn gaps(&self, program: &Program) -> Result<Vec<Gap>, Error> {
-        let steps = shape::used_steps(program);
-        let mut gaps = self.left_out(&steps);
-        gaps.extend(self.false_logic(program));
-        let phrases: Vec<&str> = steps.iter().flat_map(|step| english(&step.operation)).collect();
-        let mut stretches = self.wording.bare_conjuncts();
-        if says_anything(program, &steps) {
-            // "works in astrology" must not pass for "works in something".
-            stretches.extend(self.wording.tail().last().map(|word| vec![*word]));
-        }
-        for words in stretches {
-            if !self.is_covered(&words, &phrases)? {
-                gaps.push(Gap::Words(words.join(" ")));
-            }
-        }
-        Ok(gaps)
-    }
-
-    fn left_out(&self, steps: &[&Step]) -> Vec<Gap> {
+impl<'a> Review<'a> {
+    /// A year of the `context` may only set the scene, so it needs no step.
+    pub(crate) fn new(text: &'a str, context: &str, mentions: &'a [Mention], facts: &[Checked]) -> Self {
         let constants =
-            steps.iter().flat_map(|step| shape::terms(&step.operation)).flat_map(|term| match term {
-                // A list is satisfied by any one member, so it checks none of them.
-                Term::Constant(texts) if texts.len() == 1 => texts.first(),
-                _ => None,
-            });
-        let used: Vec<&str> =
-            constants.filter_map(|text| Some(self.entities.called(text)?.name.as_str())).collect();
-        let left_out = self
-            .entities
-            .all()
+            facts.iter().flat_map(|fact| [&fact.written, &fact.program]).flat_map(shape::constants);
+        let strings =
+            Vec::from_iter(constants.chain(facts.iter().flat_map(|fact| shape::relations(&fact.program))));
+        let years = tokenize(context)
+            .into_iter()
+            .filter(|token| token.lower.parse().is_ok_and(|year| (1800..2200).contains(&year)));
+        let numbers = strings
             .iter()
-            .filter(|entity| entity.is_named && !used.contains(&entity.name.as_str()));
-        left_out.map(|entity| Gap::Entity(entity.name.clone())).collect()
+            .flat_map(|text| numbers(text))
+            .chain(years.map(|year| digits(&year.lower)))
+            .collect();
+        let shown = facts.iter().flat_map(|fact| &fact.run.evidence).flat_map(|[head, _, tail]| [head, tail]);
+        let words = strings.iter().chain(shown).flat_map(|text| words(text)).collect();
+        Self { text, tokens: tokenize(text), mentions, words, numbers }
     }
 
-    fn false_logic(&self, program: &Program) -> Option<Gap> {
-        let logic = shape::logic(program);
-        let has_not = logic.iter().any(|part| matches!(part, Expression::Not(_)));
-        let has_or = logic.iter().any(|part| matches!(part, Expression::Or(_)));
-        // "No more than two" and "not the same" are comparisons.
-        let compares = shape::used_steps(program).iter().any(|step| {
-            matches!(step.operation, Operation::Compare(_, comparison, _) if comparison != Comparison::Equal)
-        });
-        if let Some(bound) =
-            self.entities.all().iter().find_map(|entity| entity.bound.clone()).filter(|_| !compares)
-        {
-            return Some(Gap::Bound(bound));
+    pub(crate) fn gaps(&self, fact: &Checked) -> Vec<Gap> {
+        let left_out = |words: &str| Gap {
+            words: words.to_owned(),
+            reason: format!("the model's program leaves out \"{words}\""),
+            effect: Effect::NoSupport,
+        };
+        let names =
+            self.mentions.iter().filter(|name| fact.span.contains(&name.span.start) && !name.span.is_empty());
+        let names = names.filter(|name| self.is_left_out(name) && (is_exact(name) || !fact.is_quoted));
+        let mut gaps = Vec::from_iter(names.map(|name| left_out(&name.text)));
+        gaps.extend(self.stray_numbers(&fact.span).map(|span| left_out(&self.text[span])));
+        if let Some(words) = self.dropped_denial(fact) {
+            gaps.push(Gap { effect: Effect::NoVerdict, ..left_out(words) });
         }
-        match self.wording.negation() {
-            Some(word) if !has_not && !compares => Some(Gap::Negation(word.to_owned())),
-            _ if has_not && !self.wording.allows_not() => Some(Gap::Operator("not")),
-            _ if has_or && !self.wording.allows_or() => Some(Gap::Operator("or")),
-            _ => None,
+        let is_lax = |term: &Term| matches!(term, Term::Value { amount, tolerance, .. } if *tolerance > (amount.abs() / 2.0).max(1.0) && *amount != 0.0);
+        if shape::terms(&fact.written).any(is_lax) {
+            let reason = "the model's tolerance is too wide to check anything".to_owned();
+            gaps.push(Gap { reason, ..left_out(&self.text[fact.span.clone()]) });
         }
+        gaps
     }
 
-    fn is_covered(&self, words: &[&str], phrases: &[&str]) -> Result<bool, Error> {
-        let stem = |word: &str| word.chars().take(STEM_LETTERS).collect::<String>();
-        let said = name_key(&phrases.join(" "));
-        if said.split(' ').any(|own| words.iter().any(|word| stem(word) == stem(own))) {
-            return Ok(true);
-        }
-        let vectors = self.planner.embed(&[&[words.join(" ").as_str()], phrases].concat())?;
-        Ok(vectors[1..].iter().any(|vector| dot(vector, &vectors[0]) >= LIKENESS))
+    /// Whether a name is in no program of the unit, by any of its words.
+    pub(super) fn is_left_out(&self, name: &Mention) -> bool {
+        let is_name = name.text.starts_with(char::is_uppercase) && !name.is_kind && !names::is_value(name);
+        let own = Vec::from_iter(words(&name.text).into_iter().filter(|word| !is_empty_word(word)));
+        let is_spelt = |node: &String| words(node).iter().all(|word| self.words.contains(word));
+        is_name
+            && !own.is_empty()
+            && !own.iter().all(|word| self.words.contains(word))
+            && !name.nodes.iter().any(is_spelt)
+    }
+
+    /// The numbers in `span` that no program has. A time of day, an ordinal and a scale are often spelt otherwise.
+    pub(crate) fn stray_numbers(&self, span: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.within(span).filter_map(|at| {
+            let Token { lower, span, .. } = &self.tokens[at];
+            let suffix = lower.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+            let is_respelt = suffix.starts_with(':')
+                || ["st", "nd", "rd", "th", "s", "am", "pm"].contains(&suffix)
+                || ["am", "pm", "a.m.", "p.m."].contains(&self.word(at + 1))
+                || self.word(at.wrapping_sub(1)) == "/"
+                || [self.word(at.wrapping_sub(2)), self.word(at.wrapping_sub(1))] == ["out", "of"];
+            let is_in_name =
+                self.mentions.iter().any(|name| name.span.contains(&span.start) && !names::is_value(name));
+            let number = digits(&lower[..lower.len() - suffix.len()]);
+            (!number.is_empty() && !is_respelt && !is_in_name && !self.numbers.contains(&number))
+                .then(|| span.clone())
+        })
+    }
+
+    /// The stretches of words that are outside `covered` and could state something.
+    pub(crate) fn uncovered(&self, covered: &[Range<usize>]) -> Vec<Range<usize>> {
+        let is_covered = |token: &Token| covered.iter().any(|span| span.contains(&token.span.start));
+        let counts = |token: &&Token| {
+            let is_said = !NEGATIONS.contains(&&*token.lower)
+                && words(&token.lower).iter().all(|word| self.words.contains(word));
+            token.is_word() && !GRAMMAR_WORDS.contains(&&*token.lower) && !is_said
+        };
+        let stretch =
+            |run: &[Token]| Some(run.iter().find(counts)?.span.start..run.iter().rfind(counts)?.span.end);
+        self.tokens.split(is_covered).filter_map(stretch).collect()
+    }
+
+    /// The word by which `span` denies something, or says that it did not come about.
+    pub(crate) fn denial(&self, span: &Range<usize>) -> Option<&'a str> {
+        let denies = |&at: &usize| {
+            let (before, word, after) = (self.word(at.wrapping_sub(1)), self.word(at), self.word(at + 1));
+            let is_tag = word == "n't" && self.word(at + 2) == "?";
+            let is_idle =
+                is_tag || IDIOMS.iter().any(|idiom| [[before, word], [word, after]].contains(idiom));
+            let is_in_name = self
+                .mentions
+                .iter()
+                .any(|name| name.span.contains(&self.tokens[at].span.start) && name.text.contains(' '));
+            !is_in_name
+                && ((NEGATIONS.contains(&word) && !is_idle) || (UNFULFILLED.contains(&word) && after == "to"))
+        };
+        let at = self.within(span).find(denies).filter(|_| !self.has(span, DELAYS))?;
+        // "didn't" is two tokens, and one word.
+        let first = if self.word(at) == "n't" { at.saturating_sub(1) } else { at };
+        Some(&self.text[self.tokens[first].span.start..self.tokens[at].span.end])
+    }
+
+    /// A denial in the fact's words, where its program only affirms what they name.
+    fn dropped_denial(&self, fact: &Checked) -> Option<&'a str> {
+        let (denial, program) = (self.denial(&fact.span)?, &fact.program);
+        let said: HashSet<String> = words(&self.text[fact.span.clone()]).into_iter().collect();
+        let is_said = |text: &String| {
+            let own = words(text);
+            !own.iter().any(|word| NEGATIONS.contains(&&**word))
+                && (own.iter().any(|word| said.contains(word))
+                    || YES.contains(&&*name_key(text))
+                    || text == "1")
+        };
+        let affirms = |step: &Step| match &step.operation {
+            Operation::Match(Pattern { right: Term::Constant(texts), .. })
+            | Operation::Compare(_, Comparison::Equal, Term::Constant(texts)) => texts.iter().all(is_said),
+            Operation::Compare(_, comparison, _) => *comparison == Comparison::Equal,
+            _ => true,
+        };
+        let relations = Vec::from_iter(shape::relations(program).iter().flat_map(|relation| words(relation)));
+        let denies = shape::logic(program).iter().any(|part| matches!(part, Expression::Not(_)))
+            || relations
+                .iter()
+                .any(|word| DENYING.iter().any(|start| word.starts_with(start)) && word != "unit");
+        (shape::is_plain(program) && program.steps.iter().all(affirms) && !denies).then_some(denial)
+    }
+
+    /// Whether some form of one of these words is in the program as the model wrote it.
+    pub(super) fn echoes(fact: &Checked, text: &str) -> bool {
+        let stems = |text: &str| {
+            let content = words(text).into_iter().filter(|word| !is_empty_word(word));
+            Vec::from_iter(content.map(|word| String::from_iter(word.chars().take(STEM_LETTERS))))
+        };
+        let own =
+            stems(&[shape::constants(&fact.written), shape::relations(&fact.written)].concat().join(" "));
+        let wanted = stems(text);
+        wanted.is_empty() || wanted.iter().any(|stem| own.contains(stem))
+    }
+
+    pub(super) fn has(&self, span: &Range<usize>, words: &[&str]) -> bool {
+        self.within(span).any(|at| words.contains(&self.word(at)))
+    }
+
+    fn within(&self, span: &Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        let position = |offset| self.tokens.partition_point(|token| token.span.start < offset);
+        position(span.start)..position(span.end)
+    }
+
+    fn word(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &token.lower)
     }
 }
 
-/// A step's phrase and strings.
-fn english(operation: &Operation) -> Vec<&str> {
-    let phrase = match operation {
-        Operation::Search(Pattern { predicate: Predicate::Phrase(words), .. })
-        | Operation::Match(Pattern { predicate: Predicate::Phrase(words), .. })
-        | Operation::Unchecked(words) => Some(words),
-        _ => None,
-    };
-    let constants = shape::terms(operation).into_iter().flat_map(|term| match term {
-        Term::Constant(texts) => texts.as_slice(),
-        _ => &[],
-    });
-    phrase.into_iter().chain(constants).map(String::as_str).collect()
+/// Whether the words are a node's whole name. A part of one, or a name that the data lacks, may be spelt otherwise there.
+fn is_exact(name: &Mention) -> bool {
+    name.nodes.iter().any(|node| name_key(node) == name_key(&name.text))
 }
 
-/// Whether a claim's program lets anything at all stand at the end of a triple.
-fn says_anything(program: &Program, steps: &[&Step]) -> bool {
-    let terms: Vec<&Term> = steps.iter().flat_map(|step| shape::terms(&step.operation)).collect();
-    let is_counted = steps.iter().any(|step| matches!(step.operation, Operation::Count { .. }));
-    let is_loose = |step: &&Step| {
-        matches!(step.operation, Operation::Search(_))
-            && !is_counted
-            && !terms.contains(&&Term::Variable(step.name.clone()))
-    };
-    matches!(program.conclusion, Conclusion::Verify(_))
-        && (terms.contains(&&Term::Any) || steps.iter().any(is_loose))
+fn is_empty_word(word: &str) -> bool {
+    GRAMMAR_WORDS.contains(&word) || NEGATIONS.contains(&word)
 }
 
-/// Writes the gaps into the program, so that it replays to the same verdict. Returns the entities that it
-/// could not list as UNCHECKED.
-pub(super) fn mark(program: &mut Program, mut gaps: Vec<Gap>, world: World) -> Vec<String> {
-    let mut left_out = Vec::new();
-    // False logic replaces the conclusion, so it comes last.
-    gaps.sort_by_key(Gap::spoils_all);
-    for gap in gaps {
+fn words(text: &str) -> Vec<String> {
+    let key = name_key(text);
+    key.split(' ').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The digits that a number keeps at any scale: 33 for "3.3" and for "3,300,000".
+pub(super) fn digits(number: &str) -> String {
+    number.replace(|c: char| !c.is_ascii_digit(), "").trim_matches('0').to_owned()
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = String> {
+    let whole = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    whole.chain(text.split(|c: char| !c.is_ascii_digit())).map(digits)
+}
+
+/// Writes the gaps into the program, so that it replays to the same verdict.
+pub(crate) fn mark(program: &mut Program, gaps: &[Gap], world: World) {
+    let spoiling = gaps.iter().find(|gap| gap.effect == Effect::NoVerdict);
+    if spoiling.is_some() {
+        program.steps.clear();
+    }
+    for gap in spoiling.map_or(gaps, std::slice::from_ref) {
         let is_free = |name: &String| program.steps.iter().all(|step| step.name != *name);
         let name = (1..).map(|number| format!("gap_{number}")).find(is_free).unwrap_or_default();
-        let spoils_all = gap.spoils_all();
-        let mut step = Step::new(&name, Operation::Unchecked(String::new()));
-        step.operation = match gap {
+        let mut step = Step::new(&name, Operation::Unchecked(gap.words.clone()));
+        if world == World::Closed && gap.effect != Effect::Unchecked {
             // The closed world ignores an unchecked step, and takes a notion that the graph lacks as false.
-            Gap::Entity(entity)
-                if world == World::Closed && matches!(program.conclusion, Conclusion::Verify(_)) =>
-            {
-                step.comment = Some(super::LEFT_OUT.into());
-                left_out.push(entity.clone());
-                let left = Term::Constant(vec![entity]);
-                Operation::Match(Pattern { left, predicate: Predicate::Paths(Vec::new()), right: Term::Any })
-            }
-            Gap::Entity(words) | Gap::Words(words) | Gap::Negation(words) | Gap::Bound(words) => {
-                Operation::Unchecked(words)
-            }
-            Gap::Operator(operator) => Operation::Unchecked(format!("the model's own `{operator}`")),
-        };
+            let left = Term::Constant(vec![gap.words.clone()]);
+            step.operation =
+                Operation::Match(Pattern { left, predicate: Predicate::Paths(Vec::new()), right: Term::Any });
+            step.comment = Some(super::LEFT_OUT.into());
+        }
         program.steps.push(step);
-        if spoils_all {
-            program.conclusion = Conclusion::Verify(Expression::Name(name));
-        } else {
-            shape::require(program, &name);
+        match spoiling {
+            Some(_) => program.conclusion = Conclusion::Verify(Expression::Name(name)),
+            None => shape::require(program, &name),
         }
     }
-    left_out
 }

@@ -1,34 +1,77 @@
-//! Walks over a program, and the tidying of a model's habits.
+//! Walks over a program.
 
-use std::collections::HashSet;
+use pgr_program::{Conclusion, Expression, Operation, Predicate, Program, Term};
 
-use pgr_program::{Conclusion, Expression, Operation, Predicate, Program, Step, Term};
+use crate::execute::written_paths;
 
-use super::wording::is_negation;
+macro_rules! terms_of {
+    ($operation:expr, $($borrow:tt)+) => {
+        match $operation {
+            Operation::Search(pattern) | Operation::Match(pattern) => vec![$($borrow)+ pattern.left, $($borrow)+ pattern.right],
+            Operation::Compare(left, _, right)
+            | Operation::Difference(left, right)
+            | Operation::Ratio(left, right)
+            | Operation::Product(left, right) => vec![left, right],
+            Operation::Rank { of: term, .. }
+            | Operation::Each { value: term, .. }
+            | Operation::Part(term, _)
+            | Operation::Missing(term, _)
+            | Operation::Contains(term, _) => vec![term],
+            _ => Vec::new(),
+        }
+    };
+}
 
-pub(super) fn terms(operation: &Operation) -> Vec<&Term> {
+pub(super) fn terms(program: &Program) -> impl Iterator<Item = &Term> {
+    program.steps.iter().flat_map(|step| terms_of!(&step.operation, &))
+}
+
+pub(super) fn terms_mut(program: &mut Program) -> impl Iterator<Item = &mut Term> {
+    program.steps.iter_mut().flat_map(|step| terms_of!(&mut step.operation, &mut))
+}
+
+pub(super) fn predicate(operation: &Operation) -> Option<&Predicate> {
     match operation {
-        Operation::Search(pattern) | Operation::Match(pattern) => vec![&pattern.left, &pattern.right],
-        Operation::Compare(left, _, right) => vec![left, right],
-        _ => Vec::new(),
+        Operation::Search(pattern) | Operation::Match(pattern) => Some(&pattern.predicate),
+        Operation::Missing(_, predicate) => Some(predicate),
+        _ => None,
     }
 }
 
-pub(super) fn terms_mut(operation: &mut Operation) -> Vec<&mut Term> {
-    match operation {
-        Operation::Search(pattern) | Operation::Match(pattern) => vec![&mut pattern.left, &mut pattern.right],
-        Operation::Compare(left, _, right) => vec![left, right],
-        _ => Vec::new(),
-    }
+/// The relations of every path, without `~`.
+pub(super) fn relations(program: &Program) -> Vec<String> {
+    let hops =
+        program.steps.iter().filter_map(|step| predicate(&step.operation)).flat_map(written_paths).flatten();
+    hops.map(|hop| hop.trim_start_matches('~').to_owned()).collect()
 }
 
-/// Every part of the conclusion's expression, and of the conditions of counts.
-pub(super) fn logic(program: &Program) -> Vec<&Expression> {
-    let counted = program.steps.iter().filter_map(|step| match &step.operation {
-        Operation::Count { condition, .. } => condition.as_ref(),
+/// The names, amounts and words that the program looks for.
+pub(super) fn constants(program: &Program) -> Vec<String> {
+    let ends = terms(program).flat_map(|term| match term {
+        Term::Constant(texts) => texts.clone(),
+        Term::Value { amount, .. } => vec![amount.to_string()],
+        _ => Vec::new(),
+    });
+    let words = program.steps.iter().filter_map(|step| match &step.operation {
+        Operation::Contains(_, words) | Operation::Unchecked(words) => Some(words.clone()),
         _ => None,
     });
-    condition(&program.conclusion).into_iter().chain(counted).flat_map(parts).collect()
+    ends.chain(words).collect()
+}
+
+/// Whether each step is a look-up in a relation of the graph, or a comparison of what it found.
+pub(super) fn is_plain(program: &Program) -> bool {
+    program.steps.iter().all(|step| match &step.operation {
+        Operation::Search(pattern) | Operation::Match(pattern) => {
+            pattern.predicate != Predicate::Paths(Vec::new())
+        }
+        other => matches!(other, Operation::Compare(..)),
+    })
+}
+
+/// Every part of the conclusion's expression.
+pub(super) fn logic(program: &Program) -> Vec<&Expression> {
+    condition(&program.conclusion).into_iter().flat_map(parts).collect()
 }
 
 fn condition(conclusion: &Conclusion) -> Option<&Expression> {
@@ -48,32 +91,43 @@ fn parts(expression: &Expression) -> Vec<&Expression> {
     [expression].into_iter().chain(inner.iter().flat_map(parts)).collect()
 }
 
-fn names(expression: Option<&Expression>) -> impl Iterator<Item = &str> {
-    expression.into_iter().flat_map(parts).filter_map(|part| match part {
-        Expression::Name(name) => Some(name.as_str()),
-        _ => None,
-    })
-}
-
-/// The steps that the conclusion depends on.
-pub(super) fn used_steps(program: &Program) -> Vec<&Step> {
-    let mut used: HashSet<&str> = names(condition(&program.conclusion)).collect();
+/// Drops the steps that the conclusion does not depend on, so that they account for no word. UNCHECKED ones count
+/// wherever they stand.
+pub(super) fn prune(program: &mut Program) {
+    let names = |expression: Option<&Expression>| {
+        let parts = expression.into_iter().flat_map(parts);
+        Vec::from_iter(
+            parts
+                .filter_map(|part| if let Expression::Name(name) = part { Some(name.clone()) } else { None }),
+        )
+    };
+    let mut used = names(condition(&program.conclusion));
     if let Conclusion::Answer { variable, .. } = &program.conclusion {
-        used.insert(variable);
+        used.push(variable.clone());
     }
     for step in program.steps.iter().rev() {
-        if !used.contains(step.name.as_str()) {
+        if !used.contains(&step.name) {
             continue;
         }
-        if let Operation::Count { variable, condition } = &step.operation {
-            used.extend(names(condition.as_ref()).chain([variable.as_str()]));
+        match &step.operation {
+            Operation::Count { variable, condition }
+            | Operation::Aggregate { variable, condition, .. }
+            | Operation::Rank { variable, condition, .. } => {
+                used.extend(names(condition.as_ref()).into_iter().chain([variable.clone()]));
+            }
+            Operation::Each { variable, .. } => used.push(variable.clone()),
+            _ => {}
         }
-        used.extend(terms(&step.operation).into_iter().filter_map(|term| match term {
-            Term::Variable(name) => Some(name.as_str()),
-            _ => None,
-        }));
+        let terms: Vec<&Term> = terms_of!(&step.operation, &);
+        used.extend(
+            terms
+                .into_iter()
+                .filter_map(|term| if let Term::Variable(name) = term { Some(name.clone()) } else { None }),
+        );
     }
-    program.steps.iter().filter(|step| used.contains(step.name.as_str())).collect()
+    program
+        .steps
+        .retain(|step| used.contains(&step.name) || matches!(step.operation, Operation::Unchecked(_)));
 }
 
 /// Makes the conclusion also require the step called `name`.
@@ -88,81 +142,5 @@ pub(super) fn require(program: &mut Program, name: &str) {
         }
         Conclusion::Answer { condition, .. } => *condition = Some(name),
         _ => {}
-    }
-}
-
-/// Leaves only English in the predicates, and negation only in the conclusion.
-pub(super) fn tidied(mut program: Program) -> Program {
-    let is_negated = logic(&program).iter().any(|part| matches!(part, Expression::Not(_)));
-    let mut denied = Vec::new();
-    for step in &mut program.steps {
-        step.comment = None;
-        let is_match = matches!(step.operation, Operation::Match(_));
-        let (Operation::Search(pattern) | Operation::Match(pattern)) = &mut step.operation else { continue };
-        let phrase = match &pattern.predicate {
-            Predicate::Phrase(phrase) => phrase.clone(),
-            // Exact relations would skip grounding, and a list of them could hold any that fits.
-            Predicate::Paths(paths) => paths.first().map(|path| path.join(" ")).unwrap_or_default(),
-            _ => continue,
-        };
-        let (negations, words): (Vec<&str>, Vec<&str>) =
-            phrase.split_whitespace().partition(|word| is_match && is_negation(&word.to_lowercase()));
-        if !negations.is_empty() && !is_negated {
-            denied.push(step.name.clone());
-        }
-        pattern.predicate = Predicate::Phrase(words.join(" "));
-    }
-    if let Conclusion::Verify(expression) | Conclusion::Answer { condition: Some(expression), .. } =
-        &mut program.conclusion
-    {
-        deny(expression, &denied);
-    }
-    program
-}
-
-/// Moves a lone `not` to the one MATCH that `is_denied`, since small models put it on whichever comes last.
-pub(super) fn place_negation(program: &mut Program, is_denied: impl Fn(&Term) -> bool) {
-    let is_target = |step: &&Step| terms(&step.operation).into_iter().any(&is_denied);
-    let targets: Vec<&Step> = program.steps.iter().filter(is_target).collect();
-    let negations = logic(program).iter().filter(|part| matches!(part, Expression::Not(_))).count();
-    let ([Step { name, operation: Operation::Match(_), .. }], 1) = (&targets[..], negations) else { return };
-    let name = name.clone();
-    let Conclusion::Verify(Expression::And(parts)) = &mut program.conclusion else { return };
-    if !parts.contains(&Expression::Name(name.clone())) {
-        return;
-    }
-    for part in parts.iter_mut() {
-        if let Expression::Not(inner) = part
-            && matches!(**inner, Expression::Name(_))
-        {
-            *part = (**inner).clone();
-            return parts.iter_mut().for_each(|part| deny(part, std::slice::from_ref(&name)));
-        }
-    }
-}
-
-fn deny(expression: &mut Expression, names: &[String]) {
-    match expression {
-        Expression::Name(name) if names.contains(name) => {
-            *expression = Expression::Not(Box::new(expression.clone()))
-        }
-        Expression::And(parts) | Expression::Or(parts) => parts.iter_mut().for_each(|part| deny(part, names)),
-        _ => {}
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use pgr_program::parse;
-
-    use super::*;
-
-    #[test]
-    fn a_negation_in_a_phrase_counts_once() {
-        let expected = parse("r = MATCH('A', 'was born in', 'B')\nVERIFY(not r)").unwrap();
-        for conclusion in ["VERIFY(r)", "VERIFY(not r)"] {
-            let program = parse(&format!("r = MATCH('A', 'was not born in', 'B')\n{conclusion}")).unwrap();
-            assert_eq!(tidied(program), expected);
-        }
     }
 }

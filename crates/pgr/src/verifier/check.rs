@@ -1,7 +1,7 @@
 //! A document, unit by unit.
 
 use super::{Verifier, check_input, planners, tables, triples};
-use crate::document::{self, UnitKind};
+use crate::document::{self, Unit, UnitKind};
 use crate::{Error, Method, Record};
 
 impl Verifier {
@@ -22,25 +22,36 @@ impl Verifier {
         let question = question.filter(|question| !question.trim().is_empty());
         question.map_or(Ok(()), |question| check_input("question", question, &[]))?;
         let units = document::parts(document, self.graph())?;
-        let mut on_table = match self.options.method {
-            Method::Builtin | Method::Auto => tables::Reader::new(self, self.options.world, question)?,
+        let mut on_table = match self.first_method() {
+            Method::Builtin => tables::Reader::new(self, self.options.world, question)?,
             _ => None,
         };
-        // The planner for graphs, and through it a chat model, reads along where it may do better.
-        let reads_on =
-            on_table.is_none() || self.options.method == Method::Auto || planners::has_paths(self.graph());
+        // The planner for graphs reads along where it may do better.
+        let reads_on = on_table.is_none() || planners::has_paths(self.graph());
         let mut on_graph = reads_on.then(|| triples::Reader::new(self, question));
-        let records = (0..units.len()).filter_map(move |index| {
+        let mut read = move |units: &[Unit], index: usize| {
             // The reader sees headings too, since they say what the next units are about.
-            let unit = &units[index];
-            let first = on_table.as_mut().map(|reader| reader.read(unit));
-            let record = match (first, &mut on_graph) {
-                (Some(first), Some(reader)) => reader.read_again(&units, index, first),
-                (None, Some(reader)) => reader.read(&units, index),
-                (first, None) => first?,
-            };
-            (unit.kind != UnitKind::Heading).then(|| record.placed(&unit.place))
+            let first = on_table.as_mut().map(|reader| reader.read(&units[index]));
+            match (first, &mut on_graph) {
+                (Some(first), Some(reader)) => Some(reader.read_again(units, index, first)),
+                (None, Some(reader)) => Some(reader.read(units, index)),
+                (first, None) => first,
+            }
+        };
+        let consults = self.first_method() != self.options.method;
+        let (question, mut start) = (question.map(str::to_owned), 0);
+        let stretches = std::iter::from_fn(move || {
+            units.get(start)?;
+            let range = start..if consults { self.call_end(&units, start) } else { start + 1 };
+            start = range.end;
+            let mut records = range.clone().map(|index| read(&units, index)).collect::<Option<Vec<_>>>()?;
+            if consults {
+                records = self.consult_on(question.as_deref(), &units, range.clone(), records);
+            }
+            let claims =
+                records.into_iter().zip(&units[range]).filter(|(_, unit)| unit.kind != UnitKind::Heading);
+            Some(Vec::from_iter(claims.map(|(record, unit)| record.placed(&unit.place))))
         });
-        Ok(records.zip(1u64..).map(|(record, id)| Record { id: id.into(), ..record }))
+        Ok(stretches.flatten().zip(1u64..).map(|(record, id)| Record { id: id.into(), ..record }))
     }
 }

@@ -6,7 +6,7 @@ use super::earlier::{Earlier, is_value};
 use super::fragments::{Fragments, LABEL_WORDS};
 use super::{Verifier, check_input, guarded, planners};
 use crate::document::{Unit, UnitKind};
-use crate::{Method, Record, Task, Usage, llm};
+use crate::{Method, Record, Task};
 
 /// The one thing that a fragment such as "Price: 19" is about.
 #[derive(Clone)]
@@ -53,11 +53,11 @@ impl<'a> Reader<'a> {
         record
     }
 
-    /// The same for a unit that the planner for tables has read. A chat model is asked only about what that left open.
+    /// The same for a unit that the planner for tables has read.
     pub(super) fn read_again(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
-        if first.factual && (planners::is_open(&first) || self.verifier.options.method == Method::Builtin) {
+        if first.factual {
             let second = self.read(units, index);
-            if second.usage.as_ref().is_some_and(|usage| *usage != Usage::default()) || second.error.is_some() {
+            if second.error.is_some() {
                 return second;
             }
             return planners::better(self.verifier.graph(), first, second, false);
@@ -161,15 +161,15 @@ impl<'a> Reader<'a> {
     /// Reads a whole sentence. Its pronouns point to `subject` before anything else.
     pub(super) fn sentence(&self, text: &str, subject: Option<&Subject>) -> Record {
         let (verifier, earlier) = (self.verifier, self.antecedents(subject));
-        let (method, world) = (verifier.options.method, verifier.options.world);
+        let (method, world) = (verifier.first_method(), verifier.options.world);
         if earlier.is_empty() {
-            return verifier.verify(text, &[]);
+            return verifier.read_by(method, Task::Verify, world, text, &[]);
         }
         let record = guarded(|| {
             check_input(Task::Verify.noun(), text, &[])?;
             verifier.graph.note_texts(&[text]);
             let plan = verifier.planner.sentence(text, &earlier, world)?;
-            if method == Method::Builtin || (method == Method::Auto && !llm::is_needed(&plan)) {
+            if method == Method::Builtin {
                 return Ok(verifier.follow(plan, world));
             }
             // A chat model reads one sentence alone, so it is told what the sentence points back to.
