@@ -181,7 +181,7 @@ mod tests {
         assert_eq!([count(&[(0, 1)], false), count(&[(0, 1)], true)], [2, 1], "one hop");
         assert_eq!([count(&[(0, 2), (0, 3)], false), count(&[(0, 2), (0, 3)], true)], [3, 0], "multi-claim");
         assert_eq!(
-            [count(&[(1, 1), (1, 2)], false), count(&[(1, 1)], true)],
+            [count(&[(1, 1), (1, 2), (2, 1), (2, 2)], false), count(&[(1, 1)], true)],
             [1 + 3, 2],
             "existence, multi-hop"
         );

@@ -11,7 +11,7 @@ use pgr_planner::World;
 use pgr_program::{Expression, Operation, Program, Term, parse};
 
 use super::cues::{ALTERNATIVES, DELAYS, NO, YES};
-use super::review::{Checked, Effect, Gap, Review, digits};
+use super::review::{Checked, Effect, Gap, Review, digits, echoes};
 use super::shape;
 use crate::execute::written_paths;
 use crate::{Finding, Verdict};
@@ -43,7 +43,7 @@ impl Review<'_> {
                 gaps.extend(dropped_words(fact, finding, &theirs));
             }
             let is_decided = matches!(fact.run.verdict, Some(Verdict::Supported | Verdict::Refuted));
-            if !is_decided || fact.run.verdict == Some(finding.verdict) || !shape::is_plain(&theirs) {
+            if !is_decided || fact.run.verdict == Some(finding.verdict) {
                 continue;
             }
             let beside = Vec::from_iter(facts.iter().filter(|other| overlap(finding, &other.span)));
@@ -66,6 +66,9 @@ impl Review<'_> {
 
     /// Whether their finding and the model's facts over it are about the same things, and have opposite verdicts.
     fn conflicts(&self, fact: &Checked, beside: &[&Checked], finding: &Finding, theirs: &Program) -> bool {
+        if !shape::is_plain(theirs) {
+            return false;
+        }
         let is_supported = |fact: &&Checked| fact.run.verdict == Some(Verdict::Supported);
         let ours = match finding.verdict {
             Verdict::Refuted if beside.iter().all(is_supported) => beside,
@@ -80,6 +83,8 @@ impl Review<'_> {
         let is_replaced = self.mentions.iter().any(|name| {
             finding.verdict == Verdict::Refuted
                 && shares_relation
+                && fact.is_quoted
+                && name.nodes.is_empty()
                 && self.is_left_out(name)
                 && their_things.contains(&name_key(&name.text))
         });
@@ -87,8 +92,10 @@ impl Review<'_> {
         let span = finding.span[0]..finding.span[1];
         let has_or = shape::logic(&fact.program).iter().any(|part| matches!(part, Expression::Or(_)));
         let is_loose = |term: &Term| matches!(term, Term::Value { tolerance, .. } if *tolerance > 0.0);
+        let is_named = |relations: &[String]| echoes(&finding.text, relations);
         // These are what the model reads better.
         let is_subtle = self.has(&span, DELAYS)
+            || (is_named(&shape::relations(&fact.program)) && !is_named(&their_relations))
             || (has_or && self.has(&span, ALTERNATIVES))
             || (shares_relation && shape::terms(&fact.program).any(is_loose))
             || ours.iter().any(|own| !shape::is_plain(&own.program) || has_wider_paths(&own.program, theirs));
@@ -108,7 +115,8 @@ fn dropped_words(fact: &Checked, finding: &Finding, theirs: &Program) -> Vec<Gap
             .as_ref()
             .filter(|_| shape::predicate(&step.operation).is_some_and(|own| written_paths(own).is_empty())),
     });
-    let dropped = unchecked.filter(|words| (is_same || is_open_ended) && !Review::echoes(fact, words));
+    let strings = [shape::constants(&fact.written), shape::relations(&fact.written)].concat();
+    let dropped = unchecked.filter(|words| (is_same || is_open_ended) && !echoes(words, &strings));
     let gap = |words: &String| Gap {
         words: words.clone(),
         reason: format!("\"{words}\" was not checked"),
@@ -146,7 +154,8 @@ fn is_reversed(ours: &Program, theirs: &Program) -> bool {
         .any(|own| theirs.contains(&turned(own)) && !theirs.contains(own) && !ours.contains(&turned(own)))
 }
 
-/// The stored triples that a program's MATCHes of two names ask for.
+/// The stored triples that a program's MATCHes of two names ask for. A phrase that grounded to nothing stands for
+/// the relation of that name.
 fn triples(program: &Program) -> Vec<[String; 3]> {
     let mut triples = Vec::new();
     for step in &program.steps {
@@ -154,10 +163,14 @@ fn triples(program: &Program) -> Vec<[String; 3]> {
         let (Term::Constant(left), Term::Constant(right)) = (&pattern.left, &pattern.right) else { continue };
         let [left, right] =
             [left, right].map(|texts| texts.first().map(|text| name_key(text)).unwrap_or_default());
-        for path in written_paths(&pattern.predicate).iter().filter(|path| path.len() == 1) {
+        let mut paths = written_paths(&pattern.predicate);
+        if paths.is_empty() {
+            paths.push(step.comment.iter().cloned().collect());
+        }
+        for path in paths.iter().filter(|path| path.len() == 1) {
             triples.push(match path[0].strip_prefix('~') {
-                Some(relation) => [right.clone(), relation.to_owned(), left.clone()],
-                None => [left.clone(), path[0].clone(), right.clone()],
+                Some(relation) => [right.clone(), name_key(relation), left.clone()],
+                None => [left.clone(), name_key(&path[0]), right.clone()],
             });
         }
     }

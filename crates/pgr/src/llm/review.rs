@@ -14,6 +14,8 @@ use crate::Record;
 
 /// Words that agree in this many first letters are taken as forms of one word.
 const STEM_LETTERS: usize = 4;
+/// A proof of more facts than this may hold a name by chance.
+const SHORT_PROOF: usize = 6;
 
 /// A fact's program, once it has run.
 pub(crate) struct Checked {
@@ -68,7 +70,8 @@ impl<'a> Review<'a> {
             .flat_map(|text| numbers(text))
             .chain(years.map(|year| digits(&year.lower)))
             .collect();
-        let shown = facts.iter().flat_map(|fact| &fact.run.evidence).flat_map(|[head, _, tail]| [head, tail]);
+        let proofs = facts.iter().map(|fact| &fact.run.evidence).filter(|proof| proof.len() <= SHORT_PROOF);
+        let shown = proofs.flatten().flat_map(|[head, _, tail]| [head, tail]);
         let words = strings.iter().chain(shown).flat_map(|text| words(text)).collect();
         Self { text, tokens: tokenize(text), mentions, words, numbers }
     }
@@ -149,7 +152,9 @@ impl<'a> Review<'a> {
                 .iter()
                 .any(|name| name.span.contains(&self.tokens[at].span.start) && name.text.contains(' '));
             !is_in_name
-                && ((NEGATIONS.contains(&word) && !is_idle) || (UNFULFILLED.contains(&word) && after == "to"))
+                && ((NEGATIONS.contains(&word) && !is_idle)
+                    || (UNFULFILLED.contains(&word) && after == "to")
+                    || (["almost", "nearly"].contains(&word) && after.ends_with("ed")))
         };
         let at = self.within(span).find(denies).filter(|_| !self.has(span, DELAYS))?;
         // "didn't" is two tokens, and one word.
@@ -171,6 +176,8 @@ impl<'a> Review<'a> {
         let affirms = |step: &Step| match &step.operation {
             Operation::Match(Pattern { right: Term::Constant(texts), .. })
             | Operation::Compare(_, Comparison::Equal, Term::Constant(texts)) => texts.iter().all(is_said),
+            Operation::Match(Pattern { right: Term::Value { amount, .. }, .. })
+            | Operation::Compare(_, Comparison::Equal, Term::Value { amount, .. }) => *amount != 0.0,
             Operation::Compare(_, comparison, _) => *comparison == Comparison::Equal,
             _ => true,
         };
@@ -180,18 +187,6 @@ impl<'a> Review<'a> {
                 .iter()
                 .any(|word| DENYING.iter().any(|start| word.starts_with(start)) && word != "unit");
         (shape::is_plain(program) && program.steps.iter().all(affirms) && !denies).then_some(denial)
-    }
-
-    /// Whether some form of one of these words is in the program as the model wrote it.
-    pub(super) fn echoes(fact: &Checked, text: &str) -> bool {
-        let stems = |text: &str| {
-            let content = words(text).into_iter().filter(|word| !is_empty_word(word));
-            Vec::from_iter(content.map(|word| String::from_iter(word.chars().take(STEM_LETTERS))))
-        };
-        let own =
-            stems(&[shape::constants(&fact.written), shape::relations(&fact.written)].concat().join(" "));
-        let wanted = stems(text);
-        wanted.is_empty() || wanted.iter().any(|stem| own.contains(stem))
     }
 
     pub(super) fn has(&self, span: &Range<usize>, words: &[&str]) -> bool {
@@ -206,6 +201,16 @@ impl<'a> Review<'a> {
     fn word(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| &token.lower)
     }
+}
+
+/// Whether some form of a word of `text` is in one of the `strings`. So it is if the text has no word that counts.
+pub(super) fn echoes(text: &str, strings: &[String]) -> bool {
+    let stems = |text: &str| {
+        let content = words(text).into_iter().filter(|word| !is_empty_word(word));
+        Vec::from_iter(content.map(|word| String::from_iter(word.chars().take(STEM_LETTERS))))
+    };
+    let (wanted, own) = (stems(text), stems(&strings.join(" ")));
+    wanted.is_empty() || wanted.iter().any(|stem| own.contains(stem))
 }
 
 /// Whether the words are a node's whole name. A part of one, or a name that the data lacks, may be spelt otherwise there.
@@ -228,8 +233,7 @@ pub(super) fn digits(number: &str) -> String {
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = String> {
-    let whole = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
-    whole.chain(text.split(|c: char| !c.is_ascii_digit())).map(digits)
+    text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').map(digits)
 }
 
 /// Writes the gaps into the program, so that it replays to the same verdict.

@@ -85,7 +85,7 @@ impl Script {
             }
             let next = if call.starts_with("NO_FACT") {
                 Body::NoFact
-            } else if call == "UNCHECKED" {
+            } else if call.starts_with("UNCHECKED") && !starts_call(call) {
                 Body::Unchecked
             } else if is_conclusion {
                 Body::Program(self.program(call, used.clone()))
@@ -173,7 +173,7 @@ fn header(line: &str) -> Option<Header<'_>> {
 
 fn starts_body(text: &str) -> bool {
     text.starts_with("NO_FACT")
-        || text == "UNCHECKED"
+        || text.starts_with("UNCHECKED")
         || starts_call(assigned(text).map_or(text, |(_, call)| call))
 }
 
