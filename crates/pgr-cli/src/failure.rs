@@ -7,6 +7,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 use pgr::program::ProgramError;
 
 use crate::render::{Plain, style};
+use crate::secrets;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -51,7 +52,7 @@ impl Failure {
 
 /// Writes to standard error, where a failure to write has nowhere left to go.
 pub(crate) fn report_error(message: &str) {
-    _ = writeln!(anstream::stderr(), "{0}error:{0:#} {1}", style::ERROR, Plain(message));
+    _ = writeln!(anstream::stderr(), "{0}error:{0:#} {1}", style::ERROR, Plain(&secrets::hidden(message)));
 }
 
 /// Lets a closed pipe end a command as if it had finished.

@@ -10,11 +10,13 @@ mod output;
 mod progress;
 mod render;
 mod result_file;
+mod secrets;
 mod serve;
 mod service;
 mod setup;
 
-use std::process::ExitCode;
+use std::io::{self, Write};
+use std::process::{self, ExitCode};
 
 use clap::Parser;
 
@@ -30,8 +32,20 @@ enum Status {
     Error = 2,
 }
 
+/// A URL in the wrong place is quoted in the complaint, so its password is taken out.
+fn arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|complaint| {
+        let (said, safe) = (complaint.to_string(), secrets::hidden(&complaint.to_string()));
+        if said == safe {
+            complaint.exit();
+        }
+        _ = write!(io::stderr(), "{safe}");
+        process::exit(Status::Error as i32)
+    })
+}
+
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match arguments().command {
         Command::Verify(args) => commands::read::run(Task::Verify, args.claim, &args.common),
         Command::Ask(args) => commands::read::run(Task::Ask, args.question, &args.common),
         Command::Run(args) => commands::run::run(&args),

@@ -55,7 +55,7 @@ pub enum GraphError {
         /// The version in its header.
         version: u32,
     },
-    /// A SPARQL endpoint cannot be used, or its reply cannot be trusted.
+    /// A SPARQL endpoint or a database cannot be used, or its reply cannot be trusted.
     #[error("{}: {}", printable(endpoint), printable(problem))]
     Endpoint {
         /// Its URL, without anything that could be a secret.

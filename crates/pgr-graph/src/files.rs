@@ -7,7 +7,7 @@ use std::{env, fs};
 use crate::draft::Draft;
 use crate::index::{self, Builder, Sections};
 use crate::progress::{Meter, Stage};
-use crate::{Endpoint, Graph, GraphError, Index, ReadOptions, Summary, cache, read};
+use crate::{Database, Endpoint, Graph, GraphError, Index, ReadOptions, Summary, cache, postgres, read};
 
 /// An index that is not kept is held in memory up to this size, and in a temporary file beyond it.
 const LARGEST_IN_MEMORY: u64 = 32 << 20;
@@ -20,11 +20,13 @@ pub enum Store {
     Index(Box<Index>),
     /// A SPARQL endpoint.
     Endpoint(Box<Endpoint>),
+    /// A PostgreSQL database.
+    Database(Box<Database>),
 }
 
 impl Store {
-    /// Opens one index, one URL of a SPARQL endpoint, or any number of graph files and folders as one graph.
-    /// `-` is standard input.
+    /// Opens one index, one URL of a SPARQL endpoint or a PostgreSQL database, or any number of graph files and
+    /// folders as one graph. `-` is standard input.
     ///
     /// Graph files are indexed into the user's cache folder on first use, and again when they change. The
     /// folder is `PGR_CACHE_DIR`, or else `pgr` in the platform's cache folder. If it cannot be written, or a
@@ -33,6 +35,9 @@ impl Store {
         if let [path] = paths
             && let Some(url) = as_url(path)
         {
+            if postgres::after_scheme(url).is_some() {
+                return Database::open(url, options).map(Box::new).map(Self::Database);
+            }
             return Endpoint::open(url, options).map(Box::new).map(Self::Endpoint);
         }
         check_paths(paths)?;
@@ -57,6 +62,7 @@ impl Store {
         match self {
             Self::Index(index) => &**index,
             Self::Endpoint(endpoint) => &**endpoint,
+            Self::Database(database) => &**database,
         }
     }
 
@@ -65,11 +71,12 @@ impl Store {
         match self {
             Self::Index(index) => Arc::new(*index),
             Self::Endpoint(endpoint) => Arc::new(*endpoint),
+            Self::Database(database) => Arc::new(*database),
         }
     }
 }
 
-/// Opens an index, a graph file, a folder of them or the URL of a SPARQL endpoint, as [`Store::open`] does.
+/// Opens an index, a graph file, a folder of them or a URL, as [`Store::open`] does.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Arc<dyn Graph>, GraphError> {
     Store::open(&[path.into()], options).map(Store::into_graph)
 }
@@ -119,7 +126,8 @@ pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
 
 fn as_url(path: &Path) -> Option<&str> {
     let (scheme, _) = path.to_str()?.trim().split_once("://")?;
-    path.to_str().filter(|_| matches!(scheme.to_ascii_lowercase().as_str(), "http" | "https"))
+    let is_web = matches!(scheme.to_ascii_lowercase().as_str(), "http" | "https");
+    path.to_str().filter(|url| is_web || postgres::after_scheme(url).is_some())
 }
 
 /// So that a slip in the last name does not show only after the first file has been read.
@@ -132,8 +140,7 @@ fn check_paths(paths: &[PathBuf]) -> Result<(), GraphError> {
     }
     for path in paths.iter().filter(|path| !read::is_standard_input(path)) {
         if as_url(path).is_some() {
-            let problem =
-                "an endpoint is read in place and alone; `pgr index --names-from URL` indexes its names";
+            let problem = "an endpoint or a database is read in place and alone; `pgr index --names-from URL` indexes an endpoint's names";
             return Err(GraphError::Endpoint {
                 endpoint: "a URL among the files".into(),
                 problem: problem.into(),

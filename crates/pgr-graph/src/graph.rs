@@ -118,6 +118,12 @@ pub trait Graph: Send + Sync {
         None
     }
 
+    /// The database that selects, counts and sums rows itself, where the graph is one.
+    #[doc(hidden)]
+    fn server(&self) -> Option<&dyn crate::live::Server> {
+        None
+    }
+
     /// Tells the graph which texts this thread is about to link, in place of the last ones.
     ///
     /// A key has lost its capitals, accents and punctuation. A store that can only look up exact labels

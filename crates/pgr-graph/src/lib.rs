@@ -1,6 +1,6 @@
 //! Knowledge graphs: terms, values, file readers, the index and SPARQL.
 //!
-//! [`open`] gives a [`Graph`] for a graph file, an index or a SPARQL endpoint; [`build_index`] writes an index.
+//! [`open`] gives a [`Graph`] for a graph file, an index, a SPARQL endpoint or a database; [`build_index`] writes an index.
 //!
 //! ```
 //! use pgr_graph::{Graph, Index, name_key};
@@ -22,8 +22,12 @@ mod index;
 mod infer;
 mod label;
 mod limits;
+// Shared with the `pgr` crate. It is no part of the interface, and may change in any release.
+#[doc(hidden)]
+pub mod live;
 mod name;
 mod options;
+mod postgres;
 mod progress;
 mod read;
 mod sparql;
@@ -50,6 +54,7 @@ pub use name::name_key;
 pub use options::{
     BadColumnType, ColumnType, Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions,
 };
+pub use postgres::Database;
 pub use progress::{OnProgress, Stage};
 pub use read::FileReport;
 pub use sparql::{Endpoint, build_name_index};

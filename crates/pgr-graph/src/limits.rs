@@ -1,4 +1,4 @@
-//! What a graph may not exceed. `docs/graphs.md` and `docs/sparql.md` state each limit.
+//! What a graph may not exceed. `docs/graphs.md`, `docs/sparql.md` and `docs/postgres.md` state each limit.
 
 use std::fmt::Display;
 
@@ -28,6 +28,12 @@ pub(crate) const PICKLE_STACK: usize = 1 << 24;
 pub(crate) const REPLY_BYTES: u64 = 256 << 20;
 /// Rows in all the pages of one query.
 pub(crate) const QUERY_ROWS: usize = 2_000_000;
+/// Tables of a database, each of which is sampled.
+pub(crate) const DATABASE_TABLES: usize = 1_000;
+/// Rows that one look-up reads from a database. What the server counts or sums has no limit.
+pub(crate) const DATABASE_ROWS: usize = 100_000;
+/// Distinct cells in a database's column that holds values or lists as text, and so is read here.
+pub(crate) const WORDED_VALUES: usize = 100_000;
 
 /// What a compressed file or a workbook may unpack to.
 pub(crate) const ARCHIVE: Expansion = Expansion { free_bytes: 64 << 20, times: 500 };

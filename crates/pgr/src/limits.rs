@@ -24,3 +24,5 @@ pub const PATHS_OF_A_STEP: usize = 10_000;
 pub const OTHER_VALUES: usize = 10;
 /// How many answers, or counted things, are shown with their paths. All are answered and counted.
 pub const BINDINGS_SHOWN: usize = 1_000;
+/// How many rows a database sends to show what it counted, summed or ranked.
+pub(crate) const ROWS_SHOWN_OF_A_SERVER: usize = 100;

@@ -64,6 +64,9 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
             (Some(summary.triples), Some(summary.nodes), Some(summary.bytes));
         (info.files, sizes) = (index.files()?, index.relation_sizes()?);
     }
+    if let Store::Database(database) = &store {
+        info.files.push(database.report().clone());
+    }
     info.tables = graph.catalogue().map(|catalogue| catalogue.tables.clone()).unwrap_or_default();
     let size = |id: usize| sizes.as_ref().map(|sizes: &Vec<u64>| sizes[id]);
     let mut relations: Vec<_> = graph.relations().iter().enumerate().collect();

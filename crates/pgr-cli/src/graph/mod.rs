@@ -19,7 +19,7 @@ use crate::render::{Plain, style};
 
 #[derive(Args)]
 pub(crate) struct GraphArgs {
-    /// A file, a folder of tables, an index or a SPARQL endpoint's URL; repeat it for more files; "-" is standard input
+    /// A file, a folder of tables, an index, or a SPARQL or postgres:// URL; repeat it for more files; "-" is standard input
     #[arg(long = "graph", short = 'g', value_name = "G", required = true)]
     pub(crate) paths: Vec<PathBuf>,
     /// An index of the endpoint's names, from "pgr index --names-from"
@@ -60,10 +60,12 @@ impl GraphArgs {
             }));
             Store::open(&self.paths, &options)
         })?;
-        if matches!(store, Store::Index(_)) {
+        if !matches!(store, Store::Endpoint(_)) {
             self.reading.refuse_named_graphs()?;
             if self.names.is_some() {
-                return Err(Failure::Flags("--names is for a SPARQL endpoint; a file has its own names"));
+                return Err(Failure::Flags(
+                    "--names is for a SPARQL endpoint; a file or a database has its own names",
+                ));
             }
         }
         Ok((store, is_fresh.load(Ordering::Relaxed)))

@@ -14,6 +14,8 @@ mod mishaps;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]
 mod mock;
 mod paper;
+#[cfg(unix)]
+mod postgres;
 mod proxy;
 mod real_server;
 #[cfg(target_os = "linux")]

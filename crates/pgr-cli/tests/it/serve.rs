@@ -15,15 +15,19 @@ const CLAIM: &str =
     r#"{"id": "a", "claim": "Neil Armstrong was born in Klushino.", "entities": ["Klushino"]}"#;
 const HOST: &str = "Host: localhost\r\n";
 
-struct Served {
+pub(crate) struct Served {
     child: Child,
     address: String,
 }
 
 impl Served {
     fn start(folder: &Folder, args: &[&str]) -> Self {
+        Self::on(SPACE, folder, args)
+    }
+
+    pub(crate) fn on(graph: &str, folder: &Folder, args: &[&str]) -> Self {
         let mut command =
-            folder.command(&[&["serve", "--graph", SPACE, "--listen", "127.0.0.1:0"], args].concat());
+            folder.command(&[&["serve", "--graph", graph, "--listen", "127.0.0.1:0"], args].concat());
         let mut child = command.env_remove("PGR_TOKEN").stderr(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
         let address =
@@ -43,7 +47,7 @@ impl Served {
         finish(self.open(route, headers, body.len()), body)
     }
 
-    fn post(&self, path: &str, body: Value) -> (u16, Value) {
+    pub(crate) fn post(&self, path: &str, body: Value) -> (u16, Value) {
         self.send(&format!("POST {path}"), HOST, &body.to_string())
     }
 

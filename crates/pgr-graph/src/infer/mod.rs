@@ -56,7 +56,10 @@ impl Inferred {
     /// The graph itself if it implies nothing. An endpoint is left to its own reasoner.
     pub fn over(stored: Arc<dyn Graph>) -> Result<Arc<dyn Graph>, GraphError> {
         let has = |standard| find(stored.relations(), standard).is_some();
-        if stored.learns_values() || ![SUBCLASS, SUBPROPERTY, INVERSE, SAME].into_iter().any(has) {
+        if stored.learns_values()
+            || stored.server().is_some()
+            || ![SUBCLASS, SUBPROPERTY, INVERSE, SAME].into_iter().any(has)
+        {
             return Ok(stored);
         }
         let properties = Properties::read(&*stored)?;

@@ -19,6 +19,7 @@ mod rdf;
 mod reading;
 mod records;
 mod rows;
+mod sample;
 mod sink;
 mod sqlite;
 mod statement;
@@ -35,6 +36,8 @@ pub(crate) use folder::{Listing, is_folder};
 use input::{Content, Text};
 pub use reading::FileReport;
 use reading::{Graphwide, Reading};
+pub(crate) use rows::{ForeignKey, Handles, Joining, Rule, Shape, Source, is_alias};
+pub(crate) use sample::{Sample, index_samples};
 
 use crate::index::Builder;
 use crate::progress::{Meter, Stage};
@@ -64,7 +67,7 @@ pub(crate) fn read_files(
     let files: Vec<Reading> =
         (1..).zip(paths).map(|(number, path)| Reading::new(path, number, &graph)).collect();
     let formats: Vec<String> = files.iter().map(|file| read_file(file, &meter)).collect::<Result<_, _>>()?;
-    let catalogue = rows::add_tables(&files)?;
+    let catalogue = rows::add_tables(&files, None)?;
     let finished = files.iter().zip(formats).map(|(file, format)| file.finish(format));
     let mut reports: Vec<FileReport> = finished.collect::<Result<_, _>>()?;
     if let Some(first) = reports.first_mut() {

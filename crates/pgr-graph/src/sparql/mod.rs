@@ -9,7 +9,7 @@ mod names;
 mod results;
 mod schema;
 mod select;
-mod spellings;
+pub(crate) mod spellings;
 
 use std::collections::HashMap;
 use std::fmt;

@@ -25,7 +25,7 @@ thread_local! {
     static WRITTEN: RefCell<HashMap<String, BTreeSet<String>>> = RefCell::default();
 }
 
-pub(super) fn note_texts(texts: &[&str]) {
+pub(crate) fn note_texts(texts: &[&str]) {
     let mut written: HashMap<String, BTreeSet<String>> = HashMap::new();
     for text in texts {
         let words = words(text);
@@ -64,7 +64,7 @@ fn words(text: &str) -> Vec<(usize, usize)> {
 }
 
 /// The likely spellings of a name with this key.
-pub(super) fn of_name(key: &str) -> BTreeSet<String> {
+pub(crate) fn of_name(key: &str) -> BTreeSet<String> {
     let written = WRITTEN.with_borrow(|written| written.get(key).cloned().unwrap_or_default());
     let written: Vec<String> =
         written.iter().map(|text| text.replace('’', "'")).chain(written.clone()).collect();

@@ -98,11 +98,13 @@ impl Sheet {
         if let Some(contents) = column.contents.get() {
             return Ok(contents);
         }
-        let edges = self.graph.sample(column.about.relation, SAMPLED_CELLS)?;
+        // A database has sent its sample once, and is not asked for each column again.
+        let graph = self.graph.server().map_or(&*self.graph, |server| server.sample());
+        let edges = graph.sample(column.about.relation, SAMPLED_CELLS)?;
         let mut tails = Vec::from_iter(edges.iter().map(|edge| edge.tail));
         tails.sort_unstable();
         tails.dedup();
-        let nodes = self.graph.nodes(&tails)?;
+        let nodes = graph.nodes(&tails)?;
         let numbers = nodes.iter().filter_map(|node| match node.value? {
             Value::Date(date) => Some(f64::from(date.year)),
             Value::Number(number) => Some(number),
@@ -112,9 +114,10 @@ impl Sheet {
             numbers.clone().reduce(f64::min).zip(numbers.reduce(f64::max)).map(|(low, high)| low..=high);
         let cells =
             nodes.iter().filter(|node| !column.is_ordered() || node.value.is_none()).map(Cell::of).collect();
+        let is_all_sampled = self.graph.is_searchable_by_value(column.about.relation)?;
         Ok(column.contents.get_or_init(|| Contents {
             cells,
-            is_whole: edges.len() < SAMPLED_CELLS,
+            is_whole: edges.len() < SAMPLED_CELLS && is_all_sampled,
             range,
             vectors: OnceLock::new(),
         }))

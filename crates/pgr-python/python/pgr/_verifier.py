@@ -52,7 +52,7 @@ class Verifier:
         named_graph: str | Iterable[str] = (),
         names: StrPath | None = None,
     ) -> None:
-        """`graph` is a file, a folder, an index, a SPARQL endpoint's URL, or (head, relation, tail) triples.
+        """`graph` is a file, a folder, an index, a SPARQL or PostgreSQL URL, or (head, relation, tail) triples.
 
         The options are the command's flags of the same names, and read the same environment variables.
         """

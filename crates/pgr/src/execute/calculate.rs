@@ -4,13 +4,14 @@ use std::cmp::Ordering::{Greater, Less};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use pgr_graph::{NodeId, Triple, Value};
+use pgr_graph::{Graph, NodeId, Triple, Value};
 use pgr_program::{Aggregate, Order};
 
 use super::Steps;
 use super::amount::{Amount, Assumption, Doubt, FAMILIES, family_and_place, finite, sum};
 use super::evaluate::Evaluator;
 use super::formula::{Bindings, Number, Selection, Variable, search};
+use super::handover::Rivals;
 use super::resolve::{End, Resolved};
 use super::select::Selected;
 use super::store::ENTRY_WORK;
@@ -25,8 +26,8 @@ pub(super) struct Cell {
     pub(super) triple: Triple,
     /// Its position among the [selected](Selected::rows) rows.
     pub(super) row: usize,
-    node: NodeId,
-    value: Option<Value>,
+    pub(super) node: NodeId,
+    pub(super) value: Option<Value>,
 }
 
 /// The result of a scan.
@@ -36,10 +37,11 @@ pub(super) struct Taken {
     pub(super) cells: Vec<Cell>,
     /// Of an EACH, in place of cells: the row and the bindings of each value, in the same order.
     pub(super) cases: Vec<(usize, Bindings)>,
+    /// Whether a server has sent only the first of them.
+    pub(super) has_more: bool,
     /// An aggregate's result; for a rank, any one of the values.
-    amount: Calculated,
-    /// For a rank, the values of each family, smallest first.
-    sorted: [Vec<Value>; FAMILIES],
+    pub(super) amount: Calculated,
+    pub(super) field: Field,
 }
 
 impl Taken {
@@ -60,11 +62,27 @@ impl Taken {
                 sorted.iter_mut().for_each(|values| values.reverse());
             }
         }
-        Self { selected, cells: Vec::new(), cases: Vec::new(), amount, sorted }
+        Self {
+            selected,
+            cells: Vec::new(),
+            cases: Vec::new(),
+            has_more: false,
+            amount,
+            field: Field::Here(sorted),
+        }
     }
+}
 
+/// The values that a rank is among.
+pub(super) enum Field {
+    /// Those of each family, smallest first.
+    Here([Vec<Value>; FAMILIES]),
+    There(Rivals),
+}
+
+impl Field {
     /// How many values beat `own`, if each can be compared with it.
-    fn ahead_of(&self, own: &Amount, order: Order) -> Option<usize> {
+    fn ahead_of(&self, own: &Amount, order: Order, graph: &dyn Graph) -> Result<Option<usize>, Error> {
         let against = |value: &Value| Amount { value: *value, source: Some(0), ..own.clone() }.order(own);
         let in_family = |values: &Vec<Value>| {
             let lower = values.partition_point(|value| against(value) == Some(Less));
@@ -72,7 +90,10 @@ impl Taken {
             let is_clear = lower == not_higher || against(&values[lower]).is_some();
             is_clear.then_some(if order == Order::Highest { values.len() - not_higher } else { lower })
         };
-        self.sorted.iter().map(in_family).sum()
+        match self {
+            Self::Here(sorted) => Ok(sorted.iter().map(in_family).sum()),
+            Self::There(rivals) => graph.server().map_or(Ok(None), |server| rivals.ahead_of(own, server)),
+        }
     }
 }
 
@@ -127,7 +148,7 @@ impl Evaluator<'_> {
             (Resolved::Count, Some(selection), _) => {
                 let selected = self.select(selection, bindings)?;
                 match selected.whole {
-                    Truth::True => Ok(Amount::whole(selected.rows.len(), step)),
+                    Truth::True => Ok(Amount::whole(selected.count, step)),
                     Truth::Silent => Err(Doubt::NoValues(step)),
                     _ => Err(Doubt::Incomplete(step)),
                 }
@@ -137,10 +158,13 @@ impl Evaluator<'_> {
             }
             (Resolved::Rank(_, order), Some(selection), [own]) => {
                 let taken = self.values(number, selection, bindings)?;
-                taken.amount.clone().and_then(|rival| {
-                    let ahead = taken.ahead_of(&own.like(&rival, assumed)?, *order);
-                    Ok(Amount::whole(1 + ahead.ok_or(Doubt::Unordered(step))?, step))
-                })
+                match taken.amount.clone().and_then(|rival| own.like(&rival, assumed)) {
+                    Ok(own) => {
+                        let ahead = taken.field.ahead_of(&own, *order, self.store.graph)?;
+                        ahead.map(|ahead| Amount::whole(1 + ahead, step)).ok_or(Doubt::Unordered(step))
+                    }
+                    doubt => doubt,
+                }
             }
             (Resolved::Difference(..), _, [a, b]) => a.minus(b, step, assumed),
             (Resolved::Ratio(..), _, [a, b]) => a.over(b, step),
@@ -167,8 +191,19 @@ impl Evaluator<'_> {
         if let Some(taken) = self.taken.get(&key) {
             return Ok(Rc::clone(taken));
         }
+        let outer = outer.only(&selection.formula.free);
+        let taken = Rc::new(match self.take_on_server(selection, &outer)? {
+            Some(taken) => taken,
+            None => self.take_here(selection, &outer)?,
+        });
+        self.store.spend(ENTRY_WORK)?;
+        self.taken.insert(key, Rc::clone(&taken));
+        Ok(taken)
+    }
+
+    fn take_here(&mut self, selection: &Selection, outer: &Bindings) -> Result<Taken, Error> {
         let (step, variable) = (selection.step, selection.variable);
-        let selected = self.select(selection, outer)?;
+        let selected = Rc::new(self.select_here(selection, outer)?);
         let mut cells = self.cells(variable, &selected, outer.clone())?;
         let sign = sign(&self.steps[step]);
         let place = |cell: &Cell| cell.value.map_or(f64::MIN, |value| sign * family_and_place(value).1 + 0.0);
@@ -180,9 +215,7 @@ impl Evaluator<'_> {
             None => Err(Doubt::NoValues(step)),
             Some(first) => self.amount_of(variable, first.node)?,
         };
-        let taken = Rc::new(Taken { cells, ..Taken::new(self.steps, step, selected, &values, like) });
-        self.taken.insert(key, Rc::clone(&taken));
-        Ok(taken)
+        Ok(Taken { cells, ..Taken::new(self.steps, step, selected, &values, like) })
     }
 
     /// The distinct last edges of the walks to each selected binding.

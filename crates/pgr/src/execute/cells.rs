@@ -1,5 +1,6 @@
 //! What a table's catalogue says of the cells at the end of a route, and the cells that a constant means.
 
+use pgr_graph::live::{Condition, Selection, Server, TAIL, Unanswered};
 use pgr_graph::{ColumnKind, Direction, Graph, Node, NodeId, RelationId, Unit, Value, name_key};
 
 use super::relations::Hop;
@@ -43,7 +44,10 @@ impl Cells {
     pub(super) fn rows_with_id(&self, graph: &dyn Graph, id: &str) -> Result<Vec<NodeId>, Error> {
         let mut rows = Vec::new();
         for &key in &self.keys {
-            let cells = graph.find_spellings(&[id])?.concat();
+            let cells = match graph.server() {
+                Some(server) => server.starts(id, key, Direction::Backward, true)?,
+                None => graph.find_spellings(&[id])?.concat(),
+            };
             let edges = graph.edges(&cells, key, Direction::Backward, usize::MAX)?;
             rows.extend(edges.iter().map(|edge| edge.head));
         }
@@ -68,6 +72,28 @@ pub(super) fn flag(text: &str) -> Option<Value> {
     (is_yes || is_among(["no", "n", "false"])).then_some(Value::Number(f64::from(u8::from(is_yes))))
 }
 
+/// The cells that match `claimed`, among those that one of `paths` starts from.
+pub(super) fn with_value(
+    server: &dyn Server,
+    claimed: Value,
+    paths: &[Vec<Hop>],
+) -> Result<Vec<NodeId>, Error> {
+    let mut found = Vec::new();
+    for hop in paths.iter().map(|path| path[0]).filter(|hop| hop.direction == Direction::Backward) {
+        match server.tails(&Selection {
+            relations: [hop.relation].into(),
+            condition: Condition::matching(TAIL, claimed),
+        }) {
+            Ok(tails) => found.extend(tails),
+            Err(Unanswered::Failed(error)) => return Err(error.into()),
+            Err(Unanswered::Declined) => {
+                return Err(Error::BadInput(format!("{claimed} is a date, and its column holds none")));
+            }
+        }
+    }
+    Ok(found)
+}
+
 /// The nodes that `text` spells or names and that one of `paths` can start from. A row and a cell may share
 /// a spelling, and cells of two columns a name. Those spelt exactly so hide the others.
 pub(super) fn starts(
@@ -76,6 +102,25 @@ pub(super) fn starts(
     paths: &[Vec<Hop>],
     is_named: impl Fn(&Node) -> bool,
 ) -> Result<Vec<NodeId>, Error> {
+    if let Some(server) = graph.server() {
+        let find = |is_exact| {
+            let each =
+                paths.iter().map(|path| server.starts(text, path[0].relation, path[0].direction, is_exact));
+            each.collect::<Result<Vec<_>, _>>().map(|each| distinct(each.concat()))
+        };
+        let exact = find(true)?;
+        if !exact.is_empty() {
+            return Ok(exact);
+        }
+        let loose = find(false)?;
+        let described = graph.nodes(&loose)?;
+        return Ok(loose
+            .into_iter()
+            .zip(described)
+            .filter(|(_, node)| is_named(node))
+            .map(|(id, _)| id)
+            .collect());
+    }
     let spelt = graph.find_spellings(&[text])?.concat();
     let key = name_key(text);
     let named = if key.is_empty() { Vec::new() } else { graph.find_names(&[&key])?.concat() };

@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A side's amount, and for a count whether it is [whole](super::select::Selected::whole).
-    fn side(
+    pub(super) fn side(
         &mut self,
         end: &End,
         number: Option<&Number>,
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(Calculated, Option<Truth>), Error> {
         if let Some(count) = number.and_then(|number| number.count(self.steps)) {
             let selected = self.select(count, bindings)?;
-            return Ok((Ok(Amount::whole(selected.rows.len(), count.step)), Some(selected.whole)));
+            return Ok((Ok(Amount::whole(selected.count, count.step)), Some(selected.whole)));
         }
         Ok((self.amount(end, number, bindings, assumed)?, None))
     }
@@ -174,7 +174,7 @@ fn same(left: Thing<'_>, right: Thing<'_>) -> Option<bool> {
     }
 }
 
-fn satisfies(order: Ordering, comparison: Comparison) -> bool {
+pub(super) fn satisfies(order: Ordering, comparison: Comparison) -> bool {
     match comparison {
         Comparison::Equal => order.is_eq(),
         Comparison::NotEqual => order.is_ne(),

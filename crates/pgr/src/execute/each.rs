@@ -7,6 +7,7 @@ use super::calculate::{Taken, sign};
 use super::evaluate::Evaluator;
 use super::formula::{Bindings, Each, Selection, Variable, search};
 use super::resolve::Resolved;
+use super::select::Selected;
 use super::store::ENTRY_WORK;
 use super::truth::Truth;
 use crate::Error;
@@ -26,7 +27,25 @@ impl Evaluator<'_> {
         if let Some(taken) = self.taken.get(&key) {
             return Ok(Rc::clone(taken));
         }
-        let (step, selected) = (selection.step, self.select(selection, outer)?);
+        let taken = Rc::new(match self.total_on_server(each, selection, outer)? {
+            Some(taken) => taken,
+            None => {
+                let selected = self.select_every(each, selection, outer)?;
+                self.each_of(each, selection.step, selected, outer)?
+            }
+        });
+        self.taken.insert(key, Rc::clone(&taken));
+        Ok(taken)
+    }
+
+    /// Works the value out for each of the selected rows.
+    pub(super) fn each_of(
+        &mut self,
+        each: &Each,
+        step: usize,
+        selected: Rc<Selected>,
+        outer: &Bindings,
+    ) -> Result<Taken, Error> {
         let is_partial = each.variables.iter().any(|&variable| search(self.steps, variable).route.partial);
         let mut doubt = (is_partial || selected.whole == Truth::Unsettled).then_some(Doubt::Incomplete(step));
         let mut cases = Vec::new();
@@ -56,8 +75,6 @@ impl Evaluator<'_> {
         let values = Vec::from_iter(cases.iter().map(|case| case.0.value));
         let mut taken = Taken::new(self.steps, step, selected, &values, like);
         taken.cases = cases.into_iter().map(|(_, row, bindings)| (row, bindings)).collect();
-        let taken = Rc::new(taken);
-        self.taken.insert(key, Rc::clone(&taken));
         Ok(taken)
     }
 

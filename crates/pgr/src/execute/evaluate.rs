@@ -228,6 +228,10 @@ impl<'a> Evaluator<'a> {
             return Ok(best);
         }
         self.store.spend(ENTRY_WORK)?;
+        if let Some(best) = self.best_on_server(variable, body, bindings)? {
+            self.bests.insert(key, best);
+            return Ok(best);
+        }
         let mut best = None;
         match self.contest(variable, body, bindings) {
             None => best = self.find_best(variable, body, bindings)?,

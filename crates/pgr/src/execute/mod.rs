@@ -14,6 +14,7 @@ mod evaluate;
 mod explain;
 mod formula;
 mod grounds;
+mod handover;
 mod probe;
 mod proof;
 mod relations;

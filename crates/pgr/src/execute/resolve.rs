@@ -1,6 +1,6 @@
 //! A program's strings to the graph's nodes and relations.
 
-use pgr_graph::{ColumnKind, Direction, NodeId, Quantity, Unit, Value, name_key};
+use pgr_graph::{ColumnKind, Direction, Node, NodeId, Quantity, Unit, Value, name_key};
 use pgr_program::{Aggregate, Comparison, DatePart, Operation, Order, Pattern, Predicate, Program, Term};
 
 use super::amount::{Amount, Doubt};
@@ -207,8 +207,26 @@ impl Resolver<'_> {
             }
             Operation::Match(Pattern { left, predicate, right }) => {
                 let mut route = self.route(predicate)?;
-                let left = self.start(left, &route, &route.onward, &route.back)?;
-                let right = self.start(right, &route, &route.back, &route.onward)?;
+                let is_object = |subject: &Term, direction| {
+                    matches!(subject, Term::Variable(_) | Term::Constant(_))
+                        && route.onward.iter().flatten().all(|hop| hop.direction == direction)
+                };
+                let (left, right) = (
+                    self.start(
+                        left,
+                        &route,
+                        &route.onward,
+                        &route.back,
+                        is_object(right, Direction::Backward),
+                    )?,
+                    self.start(
+                        right,
+                        &route,
+                        &route.back,
+                        &route.onward,
+                        is_object(left, Direction::Forward),
+                    )?,
+                );
                 route.partial |= match (&left, &right) {
                     (source, End::Any) => self.may_miss(source, &route.onward)?,
                     (End::Any, source) => self.may_miss(source, &route.back)?,
@@ -227,12 +245,14 @@ impl Resolver<'_> {
             Operation::Rank { of, variable, order, .. } => {
                 Resolved::Rank(self.beside(of, &Term::Variable(variable.clone()), earlier)?, *order)
             }
-            Operation::Difference(left, right) => Resolved::Difference(self.end(left)?, self.end(right)?),
-            Operation::Ratio(left, right) => Resolved::Ratio(self.end(left)?, self.end(right)?),
-            Operation::Product(left, right) => Resolved::Product(self.end(left)?, self.end(right)?),
-            Operation::Part(date, part) => Resolved::Part(self.end(date)?, *part),
+            Operation::Difference(left, right) => {
+                Resolved::Difference(self.figure(left)?, self.figure(right)?)
+            }
+            Operation::Ratio(left, right) => Resolved::Ratio(self.figure(left)?, self.figure(right)?),
+            Operation::Product(left, right) => Resolved::Product(self.figure(left)?, self.figure(right)?),
+            Operation::Part(date, part) => Resolved::Part(self.figure(date)?, *part),
             Operation::Each { variable, value } => {
-                Resolved::Each(position(self.program, variable), self.end(value)?)
+                Resolved::Each(position(self.program, variable), self.figure(value)?)
             }
             Operation::Missing(subject, predicate) => {
                 let (source, mut route) = (self.end(subject)?, self.route(predicate)?);
@@ -245,7 +265,7 @@ impl Resolver<'_> {
     }
 
     fn search(&self, source: &Term, mut route: Route) -> Result<Resolved, Error> {
-        let source = self.start(source, &route, &route.onward, &route.back)?;
+        let source = self.start(source, &route, &route.onward, &route.back, false)?;
         route.partial |= self.may_miss(&source, &route.onward)?;
         Ok(Resolved::Search(Search { source, cells: self.cells(&route.onward), route }))
     }
@@ -258,15 +278,37 @@ impl Resolver<'_> {
     fn beside(&self, term: &Term, other: &Term, earlier: &Steps) -> Result<End, Error> {
         match other {
             Term::Variable(name) => match &earlier[position(self.program, name)] {
-                Resolved::Search(Search { route, .. }) => self.start(term, route, &route.back, &route.onward),
-                _ => self.end(term),
+                Resolved::Search(Search { route, .. }) => {
+                    self.start(term, route, &route.back, &route.onward, true)
+                }
+                _ => self.figure(term),
             },
             _ => self.end(term),
         }
     }
 
-    /// The end of `route` that the paths `from` leave and the paths `to` reach.
-    fn start(&self, term: &Term, route: &Route, from: &[Vec<Hop>], to: &[Vec<Hop>]) -> Result<End, Error> {
+    /// A term of which only the amount matters, so that no node is looked up.
+    fn figure(&self, term: &Term) -> Result<End, Error> {
+        let Term::Constant(spellings) = term else { return self.end(term) };
+        Ok(End::Constant(Constant {
+            text: spellings.first().cloned().unwrap_or_default(),
+            nodes: Vec::new(),
+            named: Vec::new(),
+            values: spellings.iter().filter_map(|text| Value::parse(text)).collect(),
+            amount: spellings.iter().find_map(|text| self.stated(text)).ok_or(Doubt::Incomparable),
+        }))
+    }
+
+    /// The end of `route` that the paths `from` leave and the paths `to` reach. Where nothing starts from it,
+    /// it `is_only_weighed`: a server is then not asked for every cell that has its value.
+    fn start(
+        &self,
+        term: &Term,
+        route: &Route,
+        from: &[Vec<Hop>],
+        to: &[Vec<Hop>],
+        is_only_weighed: bool,
+    ) -> Result<End, Error> {
         let (Term::Constant(spellings), true) = (term, route.is_tabular) else { return self.end(term) };
         let (graph, column) = (self.executor.graph, self.cells(to));
         let are_labels = column.as_ref().is_some_and(Cells::are_labels);
@@ -293,7 +335,18 @@ impl Resolver<'_> {
                 && let Ok(converted) =
                     amount.like(&Amount::found(Value::Number(0.0), 0, Some(cells)), &mut Vec::new())
             {
-                nodes.extend(self.valued(&converted.value)?);
+                let is_that_value = |node: &Node| node.value == Some(converted.value);
+                match graph.server() {
+                    None => nodes.extend(self.valued(&converted.value)?),
+                    Some(_)
+                        if is_only_weighed
+                            && spellings.len() == 1
+                            && graph.nodes(&named)?.iter().all(is_that_value) =>
+                    {
+                        return Ok(End::Value(Ok(amount.clone())));
+                    }
+                    Some(server) => nodes.extend(cells::with_value(server, converted.value, from)?),
+                }
             }
             nodes.extend(named);
             if let Some(column) = &column {

@@ -22,7 +22,11 @@ pub(super) struct Selected {
     /// The variables that lead to the selected one, and that one last.
     pub(super) chain: Vec<Variable>,
     /// One row for each binding that satisfies the condition, those with the most paths first.
+    /// A server sends only some.
     pub(super) rows: Vec<Row>,
+    pub(super) count: usize,
+    /// Every binding, where a server was asked for an ANSWER.
+    pub(super) answers: Option<Vec<NodeId>>,
     /// Whether there are no others: true, or the kind of unknown.
     pub(super) whole: Truth,
     /// A binding of which it could not be told whether it satisfies the condition.
@@ -61,6 +65,15 @@ impl Selection {
         }
         levels
     }
+
+    pub(super) fn chain(&self) -> Vec<Variable> {
+        self.levels().into_iter().map(|(variable, _)| variable).collect()
+    }
+
+    /// The formula inside the whole chain.
+    pub(super) fn condition(&self) -> &Formula {
+        self.levels().last().map_or(&self.formula, |(_, body)| body)
+    }
 }
 
 impl Evaluator<'_> {
@@ -70,6 +83,17 @@ impl Evaluator<'_> {
             return Ok(Rc::clone(selected));
         }
         let outer = outer.only(&selection.formula.free);
+        let selected = Rc::new(match self.select_on_server(selection, &outer)? {
+            Some(selected) => selected,
+            None => self.select_here(selection, &outer)?,
+        });
+        self.store.spend(ENTRY_WORK)?;
+        self.selections.insert(key, Rc::clone(&selected));
+        Ok(selected)
+    }
+
+    /// `outer` binds only what the selection's formula leaves free.
+    pub(super) fn select_here(&mut self, selection: &Selection, outer: &Bindings) -> Result<Selected, Error> {
         let (mut chain, mut condition) = (Vec::new(), &selection.formula);
         let mut rows = vec![Row { nodes: Vec::new(), paths: 1 }];
         let searched = search(self.steps, selection.variable);
@@ -83,30 +107,34 @@ impl Evaluator<'_> {
         }
         let (mut rows, doubted) = self.satisfying(rows, &chain, source, condition, outer.clone())?;
         rows.sort_by_key(|row| Reverse(row.paths));
+        let whole = self.wholeness(selection, rows.is_empty(), doubted.is_some(), outer, |evaluator| {
+            evaluator.has_candidate(&chain, outer.clone())
+        })?;
+        Ok(Selected { chain, count: rows.len(), rows, answers: None, whole, doubted, has_gaps })
+    }
 
-        let whole = if doubted.is_some()
-            || chain.iter().any(|&variable| search(self.steps, variable).route.partial)
-        {
+    pub(super) fn wholeness(
+        &mut self,
+        selection: &Selection,
+        is_empty: bool,
+        has_doubt: bool,
+        outer: &Bindings,
+        has_candidate: impl FnOnce(&mut Self) -> Result<bool, Error>,
+    ) -> Result<Truth, Error> {
+        let is_partial = |&variable: &Variable| search(self.steps, variable).route.partial;
+        Ok(if has_doubt || selection.chain().iter().any(is_partial) {
             Truth::Unsettled
-        } else if rows.is_empty() {
+        } else if is_empty {
             match self.truth(&selection.formula, &mut outer.clone())? {
                 // A table's row that lacks a cell does not meet a condition on it.
-                Truth::Silent if searched.route.is_tabular => {
-                    if self.has_candidate(&chain, outer.clone())? {
-                        Truth::True
-                    } else {
-                        Truth::Silent
-                    }
+                Truth::Silent if search(self.steps, selection.variable).route.is_tabular => {
+                    if has_candidate(self)? { Truth::True } else { Truth::Silent }
                 }
                 truth => truth.negated(),
             }
         } else {
             Truth::True
-        };
-        let selected = Rc::new(Selected { chain, rows, whole, doubted, has_gaps });
-        self.store.spend(ENTRY_WORK)?;
-        self.selections.insert(key, Rc::clone(&selected));
-        Ok(selected)
+        })
     }
 
     fn has_candidate(&mut self, chain: &[Variable], mut bindings: Bindings) -> Result<bool, Error> {
@@ -178,7 +206,12 @@ impl Evaluator<'_> {
         Ok((merged.rows, doubted.map(|(_, row)| row.clone())))
     }
 
-    fn prefetch_rows(&mut self, rows: &[Row], chain: &[Variable], formula: &Formula) -> Result<(), Error> {
+    pub(super) fn prefetch_rows(
+        &mut self,
+        rows: &[Row],
+        chain: &[Variable],
+        formula: &Formula,
+    ) -> Result<(), Error> {
         for (level, &variable) in
             chain.iter().enumerate().filter(|(_, variable)| formula.free.contains(variable))
         {

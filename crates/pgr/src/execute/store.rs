@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pgr_graph::{Degree, Graph, Node, NodeId};
+use pgr_graph::{Degree, Direction, Graph, Node, NodeId, Triple};
 
 use super::relations::Hop;
 use super::tuned;
@@ -19,10 +19,12 @@ pub(super) struct Store<'a> {
     max_work: u64,
     work: u64,
     degrees: HashMap<NodeId, Vec<Degree>>,
-    /// Where facts are inferred, a degree is rough, and this has what was learnt since.
+    /// Where facts are inferred, a degree is rough, and this has what was learnt since. A server gives only these.
     counted: HashMap<(NodeId, Hop), usize>,
     /// A node's neighbours, or for a hub perhaps only the first of them.
     lists: HashMap<(NodeId, Hop), Box<[NodeId]>>,
+    /// The head of an edge that a server has sent, by its tail and the hop back.
+    heads: HashMap<(NodeId, Hop), NodeId>,
     nodes: HashMap<NodeId, Node>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Store<'a> {
             degrees: HashMap::new(),
             counted: HashMap::new(),
             lists: HashMap::new(),
+            heads: HashMap::new(),
             nodes: HashMap::new(),
         }
     }
@@ -50,6 +53,17 @@ impl<'a> Store<'a> {
 
     /// How many edges `hop` takes from `nodes`.
     pub(super) fn fan_out(&mut self, nodes: &[NodeId], hop: Hop) -> Result<usize, Error> {
+        if let Some(server) = self.graph.server() {
+            // For the other relations, it would have to search every column.
+            let new = Vec::from_iter(
+                nodes.iter().copied().filter(|&node| !self.counted.contains_key(&(node, hop))),
+            );
+            self.spend(nodes.len() + new.len() * ENTRY_WORK)?;
+            let counts = server.fan_outs(&new, hop.relation, hop.direction)?;
+            self.counted
+                .extend(new.into_iter().zip(counts).map(|(node, edges)| ((node, hop), edges as usize)));
+            return Ok(nodes.iter().map(|&node| self.degree(node, hop)).sum());
+        }
         let new: Vec<NodeId> =
             nodes.iter().copied().filter(|node| !self.degrees.contains_key(node)).collect();
         self.spend(nodes.len() + new.len() * ENTRY_WORK)?;
@@ -108,6 +122,14 @@ impl<'a> Store<'a> {
         Ok(())
     }
 
+    /// Keeps edges from a server, where finding one again from its tail could be a scan.
+    pub(super) fn remember(&mut self, edges: &[Triple]) {
+        if self.graph.server().is_some() {
+            let back = |edge: &Triple| Hop { relation: edge.relation, direction: Direction::Backward };
+            self.heads.extend(edges.iter().rev().map(|edge| ((edge.tail, back(edge)), edge.head)));
+        }
+    }
+
     /// Up to `limit` edges that `hop` takes from the distinct `nodes`, each as from and to.
     pub(super) fn edges(
         &mut self,
@@ -115,6 +137,11 @@ impl<'a> Store<'a> {
         hop: Hop,
         limit: usize,
     ) -> Result<Vec<(NodeId, NodeId)>, Error> {
+        if let (&[tail], 1) = (nodes, limit)
+            && let Some(&head) = self.heads.get(&(tail, hop))
+        {
+            return Ok(vec![(tail, head)]);
+        }
         self.prefetch(nodes, hop)?;
         let mut edges = Vec::new();
         for &node in nodes {
@@ -135,6 +162,7 @@ impl<'a> Store<'a> {
         let affordable = usize::try_from(self.max_work.saturating_sub(self.work)).unwrap_or(usize::MAX);
         let triples = self.graph.sample(hop.relation, limit.min(affordable.saturating_add(1)))?;
         self.spend(triples.len() + 1)?;
+        self.remember(&triples);
         Ok(triples.into_iter().map(|triple| hop.oriented(triple.head, triple.tail)).collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pgr_graph::{NodeId, Triple};
+use pgr_graph::{Direction, NodeId, Triple};
 
 use super::relations::{Hop, reversed};
 use super::store::{SHORT_LIST, Store};
@@ -122,11 +122,18 @@ impl Store<'_> {
 
     fn link(&mut self, from: &[NodeId], path: &[Hop], to: &[NodeId]) -> Result<Option<Walk>, Error> {
         let (hop, rest) = (path[0], &path[1..]);
+        // A server's row holds its cells, and the way back from a cell may be a scan.
+        let goes =
+            |direction| self.graph.server().is_some() && path.iter().all(|hop| hop.direction == direction);
+        let is_from_rows = goes(Direction::Forward);
+        if goes(Direction::Backward) {
+            return Ok(self.link(to, &reversed(path), from)?.map(backwards));
+        }
         let onward = self.fan_out(from, hop)?;
         if onward == 0 || to.is_empty() {
             return Ok(None);
         }
-        if onward > SHORT_LIST {
+        if onward > SHORT_LIST && !is_from_rows {
             if self.fan_out(to, path[rest.len()].reversed())? < onward {
                 return Ok(self.link(to, &reversed(path), from)?.map(backwards));
             }

@@ -22,6 +22,12 @@ pub(super) fn is_open(record: &Record) -> bool {
 /// The record from the planner for graphs if it went beyond a row. For a lone claim, also if it bears out with plain
 /// words what the other left open.
 pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_lone_claim: bool) -> Record {
+    // What one of them could not look up may be what would have settled it.
+    match (&on_table.error, &on_graph.error) {
+        (Some(_), _) if graph.server().is_some() => return on_table,
+        (_, Some(_)) if graph.server().is_some() => return on_graph,
+        _ => {}
+    }
     let (Some(catalogue), false) = (graph.catalogue(), is_open(&on_graph)) else { return on_table };
     // To say which table a row is of goes nowhere.
     let evidence =

@@ -7,6 +7,7 @@ mod english;
 mod hubs;
 mod inference;
 mod numbers;
+mod postgres;
 mod programs;
 mod related;
 

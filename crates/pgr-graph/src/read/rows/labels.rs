@@ -21,11 +21,68 @@ pub(super) struct Labeller<'a> {
     table: &'a Table<'a>,
     names: &'a Typed,
     /// The columns whose cells together name a row, if one does not.
-    parts: Vec<&'a Typed>,
+    pub(super) parts: Vec<&'a Typed>,
+    handles: Handles,
+}
+
+/// What finds a row besides its names.
+pub(crate) struct Handles {
+    naming: Option<usize>,
+    /// The table's own id, and the word before it.
+    pub(crate) numbered: Option<(usize, String)>,
+    first_and_last: Option<[usize; 2]>,
     /// The numbers in the rows' names: the film 300 is not the film with that id.
-    numbers: HashSet<&'a str>,
+    numbers: HashSet<String>,
     /// The keys of the names that rows have both with a qualifier and without.
     bare: HashSet<String>,
+}
+
+impl Handles {
+    pub(super) fn of(table: &Table) -> Self {
+        let names = &table.columns[table.naming.column];
+        let has_other_id = table.key.is_some_and(|key| key != table.naming.column);
+        let numbers = names
+            .texts()
+            .filter(|_| has_other_id)
+            .flat_map(|name| name.split(|c: char| !c.is_alphanumeric()));
+        let shortened = HashSet::from_iter(names.texts().filter_map(unqualified).map(name_key));
+        let bare = names.texts().filter(|_| !shortened.is_empty()).map(name_key);
+        let key = table.key.filter(|key| table.columns[*key].reference.is_none());
+        Self {
+            naming: names.reference.is_none().then_some(table.naming.column),
+            numbered: key.map(|key| (key, noun_of(table).to_owned())),
+            first_and_last: table.naming.first_and_last,
+            numbers: numbers.filter(|word| keys::is_whole_number(word)).map(str::to_owned).collect(),
+            bare: bare.filter(|key| shortened.contains(key)).collect(),
+        }
+    }
+
+    /// `cell` gives the row's cell in a column, and `text` is room to write in.
+    pub(crate) fn each<'a>(
+        &self,
+        cell: impl Fn(&usize) -> Option<&'a str>,
+        text: &mut String,
+        mut add: impl FnMut(&str),
+    ) {
+        if let Some((key, noun)) = &self.numbered
+            && let Some(id) = cell(key).filter(|id| keys::is_whole_number(id) && !self.numbers.contains(*id))
+        {
+            add(written(text, noun, id));
+        }
+        if let Some([Some(first), Some(last)]) = self.first_and_last.map(|parts| parts.each_ref().map(&cell))
+        {
+            add(written(text, last, first));
+        }
+        if let Some(short) = self.naming.as_ref().and_then(&cell).and_then(unqualified)
+            && !self.bare.contains(&name_key(short))
+        {
+            add(short);
+        }
+    }
+}
+
+pub(crate) fn is_alias(id: &str) -> bool {
+    id.len() >= SHORTEST_NUMERIC_ALIAS || id.parse::<f64>().is_err()
 }
 
 impl<'a> Labeller<'a> {
@@ -46,21 +103,7 @@ impl<'a> Labeller<'a> {
                 None => references.take(MOST_PARTS).collect(),
             };
         }
-        let has_other_id = table.key.is_some_and(|key| key != table.naming.column);
-        let numbers = names
-            .texts()
-            .filter(|_| has_other_id)
-            .flat_map(|name| name.split(|c: char| !c.is_alphanumeric()));
-        let shortened = HashSet::from_iter(names.texts().filter_map(unqualified).map(name_key));
-        let bare = names.texts().filter(|_| !shortened.is_empty()).map(name_key);
-        Self {
-            tables,
-            table,
-            names,
-            parts,
-            numbers: numbers.filter(|word| keys::is_whole_number(word)).collect(),
-            bare: bare.filter(|key| shortened.contains(key)).collect(),
-        }
+        Self { tables, table, names, parts, handles: Handles::of(table) }
     }
 
     /// `text` is room to write in.
@@ -79,22 +122,10 @@ impl<'a> Labeller<'a> {
             cell(at).into_iter().for_each(|label| sink.label(node, *role, label, None));
         }
         let ids = table.naming.ids.iter().filter_map(cell);
-        for id in ids.filter(|id| id.len() >= SHORTEST_NUMERIC_ALIAS || id.parse::<f64>().is_err()) {
+        for id in ids.filter(|id| is_alias(id)) {
             sink.name(node, LabelRole::Alias, id);
         }
-        if let Some(id) = number_of(table, row).filter(|id| !self.numbers.contains(id)) {
-            sink.find_as(node, written(text, noun_of(table), id));
-        }
-        if let Some([Some(first), Some(last)]) =
-            table.naming.first_and_last.map(|parts| parts.each_ref().map(cell))
-        {
-            sink.find_as(node, written(text, last, first));
-        }
-        if let Some(short) = name.and_then(unqualified).filter(|_| self.parts.is_empty())
-            && !self.bare.contains(&name_key(short))
-        {
-            sink.find_as(node, short);
-        }
+        self.handles.each(cell, text, |handle| sink.find_as(node, handle));
     }
 
     /// `order line (order 1030, Oak Plank)`
@@ -126,12 +157,6 @@ fn written(text: &mut String, first: impl std::fmt::Display, second: impl std::f
     text.clear();
     _ = write!(text, "{first} {second}");
     text
-}
-
-/// The row's own id, if that is a number.
-fn number_of<'a>(table: &'a Table, row: usize) -> Option<&'a str> {
-    let key = Some(&table.columns[table.key?]).filter(|key| key.reference.is_none())?;
-    key.in_row(row).filter(|id| keys::is_whole_number(id))
 }
 
 /// What stands before a row's id: "invoice" for `invoice_no`, and for a bare `id` what the table's rows are.

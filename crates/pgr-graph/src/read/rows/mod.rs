@@ -21,15 +21,19 @@ mod noun;
 mod quantities;
 mod references;
 mod relations;
+mod sampled;
 mod series;
 mod title;
 mod typing;
 
 pub(super) use dates::is_date;
-pub(super) use grid::{Correction, Filling, ForeignKey, Grid, Source};
+pub(super) use grid::{Correction, Filling, Grid};
+pub(crate) use grid::{ForeignKey, Source};
+pub(crate) use labels::{Handles, is_alias};
 use naming::Naming;
 use noun::Noun;
 pub(super) use noun::singular;
+pub(crate) use sampled::{Joining, Rule, Shape};
 use typing::Typed;
 pub(super) use typing::means_no_value;
 
@@ -75,8 +79,12 @@ impl Table<'_> {
     }
 }
 
-/// Adds the grids that the files hold to the graph. The catalogue's relations are still to be numbered.
-pub(super) fn add_tables<'a>(files: &'a [Reading<'a>]) -> Result<Catalogue, GraphError> {
+/// Adds the grids that the files hold to the graph. The catalogue's relations are still to be numbered. A source
+/// that has more rows than these asks for the `shapes` too.
+pub(super) fn add_tables<'a>(
+    files: &'a [Reading<'a>],
+    shapes: Option<&mut Vec<Shape>>,
+) -> Result<Catalogue, GraphError> {
     let Some(first) = files.first() else { return Ok(Catalogue::default()) };
     let mut tables = typed_tables(files)?;
     let titles = || tables.iter().flat_map(|table| &table.columns).map(|column| &column.title);
@@ -96,7 +104,11 @@ pub(super) fn add_tables<'a>(files: &'a [Reading<'a>]) -> Result<Catalogue, Grap
         naming::settle(table);
     }
     relations::tell_apart(&mut tables);
-    edges::add(&tables, &identity::of_rows(&tables, first.graph.has_edges()))
+    let nodes = identity::of_rows(&tables, first.graph.has_edges());
+    if let Some(shapes) = shapes {
+        *shapes = sampled::shapes(&tables, &nodes);
+    }
+    edges::add(&tables, &nodes)
 }
 
 fn typed_tables<'a>(files: &'a [Reading<'a>]) -> Result<Vec<Table<'a>>, GraphError> {

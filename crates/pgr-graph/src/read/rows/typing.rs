@@ -110,6 +110,16 @@ pub(super) fn type_columns(columns: Vec<(String, Cells)>, source: &Source, file:
     columns
 }
 
+/// All that may mean no value in some column: in any case, and only as it is spelt.
+pub(super) fn markers(options: &ReadOptions) -> [Vec<String>; 2] {
+    let owned =
+        |usual: &[&str], more: &[&str]| usual.iter().chain(more).map(|marker| marker.to_string()).collect();
+    match &options.missing {
+        Some(given) => [given.iter().map(|marker| marker.to_ascii_lowercase()).collect(), owned(&[], &[""])],
+        None => [owned(&NO_VALUE, &["none"]), owned(&NO_NUMBER, &["", "NA", "na"])],
+    }
+}
+
 pub(crate) fn means_no_value(text: &str, options: &ReadOptions) -> bool {
     match &options.missing {
         Some(given) => given.iter().any(|marker| marker.eq_ignore_ascii_case(text)),

@@ -22,6 +22,7 @@ impl Explainer<'_, '_> {
         if taken.cases.is_empty() {
             self.formula(&selection.formula, &mut outer.only(&selection.formula.free), decisive)?;
         }
+        self.proof.steps[each.step].more |= taken.has_more;
         let wanted = ahead.map_or(usize::MAX, |ahead| ahead + RUNNERS_UP);
         for (shown, (row, bindings)) in taken.cases.iter().enumerate() {
             if shown == wanted || (shown > 0 && self.bindings_shown >= limits::BINDINGS_SHOWN) {

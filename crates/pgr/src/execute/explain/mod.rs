@@ -59,7 +59,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
     /// The answers to `ANSWER(variable)`.
     pub(super) fn which(&mut self, selection: &Selection, bindings: &Bindings) -> Result<Vec<String>, Error> {
         let selected = self.selection(selection, bindings, true)?;
-        let nodes: Vec<NodeId> = selected.rows.iter().map(|row| row.binding()).collect();
+        let nodes =
+            selected.answers.clone().unwrap_or_else(|| selected.rows.iter().map(Row::binding).collect());
         self.evaluator.store.describe(&nodes)?;
         let mut answers = Distinct::default();
         for node in nodes {
@@ -182,7 +183,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let step = &mut self.proof.steps[count.step];
         if step.outcome.is_none() {
             step.outcome = Some(selected.whole.into());
-            step.count = (selected.whole != Truth::Silent).then_some(selected.rows.len());
+            step.count = (selected.whole != Truth::Silent).then_some(selected.count);
         }
         if decisive && needs_whole && self.is_first_remark(count.step) {
             let is_partial = |&&variable: &&Variable| search(self.evaluator.steps, variable).route.partial;
@@ -208,6 +209,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         if selected.rows.is_empty() {
             self.formula(&selection.formula, &mut bindings, decisive)?;
         }
+        self.proof.steps[selection.variable].more |= selected.rows.len() < selected.count;
         for (shown, row) in selected.rows.iter().enumerate() {
             if shown > 0 && self.bindings_shown >= limits::BINDINGS_SHOWN {
                 self.proof.steps[selection.variable].more = true;
@@ -238,8 +240,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         for &variable in &selected.chain {
             self.binding(variable, bindings, decisive)?;
         }
-        let levels = selection.levels();
-        self.formula(levels[levels.len() - 1].1, bindings, decisive).map(|_| ())
+        self.formula(selection.condition(), bindings, decisive).map(|_| ())
     }
 
     fn no_candidate(

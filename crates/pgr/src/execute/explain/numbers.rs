@@ -158,7 +158,7 @@ impl Explainer<'_, '_> {
         let shown = &taken.cells[..taken.cells.len().min(room).min(wanted)];
         self.bindings_shown += shown.len();
         for at in [step, selection.variable] {
-            self.proof.steps[at].more |= shown.len() < taken.cells.len();
+            self.proof.steps[at].more |= taken.has_more || shown.len() < taken.cells.len();
         }
         let triples = Vec::from_iter(shown.iter().map(|cell| cell.triple));
         self.proof.case(step, outcome, &triples, decisive);
