@@ -40,7 +40,11 @@ impl Table {
     pub(super) fn find(rows: &[Row], file: &Reading) -> Result<Self, (u64, String)> {
         let options = file.options;
         let (all, may_have_header) = (rows, options.header != Some(false));
-        let mut rows: Vec<&Row> = all.iter().filter(|row| !is_comment(row)).take(HEADER_ROWS).collect();
+        let uncommented = all.iter().filter(|row| !is_comment(row));
+        // Any number of captions may stand above a table.
+        let captions = uncommented.clone().position(|row| row.filled() > 1).unwrap_or(0);
+        let skipped = captions.saturating_sub(HEADER_ROWS / 4);
+        let mut rows: Vec<&Row> = uncommented.skip(skipped).take(HEADER_ROWS).collect();
         let commented = comments::header(all, &rows, &options.keys).filter(|_| may_have_header);
         rows.splice(..0, &commented);
         let joined =
@@ -54,7 +58,7 @@ impl Table {
             titles: titles(rows[at]),
             is_known,
             start: rows[at].line + 1,
-            title_rows: at,
+            title_rows: skipped + at,
         };
         let widest = rows.iter().map(|row| row.filled()).max().unwrap_or(0);
         let first_wide = rows.iter().position(|row| row.filled() >= widest.min(3));
@@ -139,7 +143,7 @@ impl Table {
             titles: Vec::new(),
             is_known,
             start: rows[title_rows].line,
-            title_rows,
+            title_rows: skipped + title_rows,
         })
     }
 

@@ -45,6 +45,7 @@ fn a_header_may_have_two_rows() {
     for header in [
         ",2023,,2024,\nname,sales,costs,sales,costs\n",
         "name,2023,,2024,\n,sales,costs,sales,costs\n",
+        "name,2023,,2024,\n,sales,costs,sales,costs\n,-,--,,\n",
         "Shops\n\nname,2023,2023,2024,2024\nname,sales,costs,sales,costs\n",
         ",2023,2023,2024,2024\n,sales,costs,sales,costs\nname,,,,\n",
     ] {
@@ -98,6 +99,8 @@ fn a_workbook_shows_months_years_and_merged_titles() {
         let titles =
             "name*, Depth least, Depth most, Berths least, Berths most, full, surveyed, opened, built, opens";
         assert!(outline(&graph)[0].ends_with(titles), "{:?}", outline(&graph));
+        assert!(outline(&graph)[0].starts_with("Sheet1 2:"));
+        assert_eq!(outline(&graph)[1], "Tides 1: name*, range");
         let expected = [
             "Tarsk|full|12.5%",
             "Tarsk|surveyed|2024-03",

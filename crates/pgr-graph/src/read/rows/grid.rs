@@ -181,6 +181,11 @@ impl Grid {
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
     pub(crate) fn push(&mut self, cells: &[&str], file: &Reading) -> Result<(), String> {
+        let is_rule = || cells.iter().all(|cell| cell.bytes().all(|byte| byte == b'-'));
+        if !self.source.holds_records && self.rows == 0 && self.source.key.is_none() && is_rule() {
+            file.note(format!("{}the row of dashes under the header is no row", self.source.place));
+            return Ok(());
+        }
         if !self.source.holds_records && self.is_units(cells) {
             file.note(format!("{}the row under the header was read as its units", self.source.place));
             let units = self.columns.iter_mut().zip(cells.iter().map(|cell| unbracketed(cell)));

@@ -21,8 +21,9 @@ impl Merges {
         Self { waiting: regions, open: BTreeMap::new(), widest: 0 }
     }
 
-    /// Repeats each merged value in the cells that show it. Rows come from the top down.
-    pub(super) fn fill(&mut self, row: &mut Row) {
+    /// Repeats each merged value in the cells that show it. Rows come from the top down. Returns whether the
+    /// row is one cell across the table above it, as a heading or a footnote is.
+    pub(super) fn fill(&mut self, row: &mut Row) -> bool {
         let line = |position: (u32, u32)| u64::from(position.0) + 1;
         self.open.retain(|_, (region, _)| line(region.end) >= row.line);
         while let Some(region) = self.waiting.pop_if(|region| line(region.start) <= row.line) {
@@ -45,6 +46,11 @@ impl Merges {
                 *field = value.clone().into();
             }
         }
+        let spans_table = |(region, _): &(Dimensions, String)| {
+            self.widest >= 2 && region.end.1.saturating_sub(region.start.1) as usize + 1 >= self.widest
+        };
+        let is_banner = row.filled() == 1 && self.open.values().any(spans_table);
         self.widest = self.widest.max(row.filled());
+        is_banner
     }
 }

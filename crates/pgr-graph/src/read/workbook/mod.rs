@@ -24,6 +24,9 @@ use crate::{GraphError, limits};
 /// Excel's own limit.
 const MOST_COLUMNS: usize = 16_384;
 
+/// Lines of text above a table, or on a sheet that holds none.
+const MOST_CAPTIONS: usize = 500;
+
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
 pub(super) fn read(file: &Reading, mut stream: Stream) -> Result<(), GraphError> {
@@ -123,14 +126,25 @@ fn read_sheet(
         }
         Ok(current.take())
     };
-    let mut rows = std::iter::from_fn(|| next_row().transpose()).map(|row| {
-        row.map(|mut row| {
-            merges.fill(&mut row);
-            row
-        })
+    let mut rows = std::iter::from_fn(|| next_row().transpose()).filter_map(|mut row| {
+        if let Ok(row) = &mut row
+            && merges.fill(row)
+        {
+            file.note(format!("{place}line {} was taken for a heading or a note, and is no row", row.line));
+            return None;
+        }
+        Some(row)
     });
-    let first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
-    if (1..HEADER_ROWS).contains(&first.len()) && first.iter().all(|row| row.filled() == 1) {
+    let (mut first, mut captions) = (Vec::<Row>::new(), 0);
+    for row in rows.by_ref() {
+        let row = row?;
+        captions += usize::from(captions == first.len() && captions < MOST_CAPTIONS && row.filled() == 1);
+        first.push(row);
+        if first.len() == captions + 2 * HEADER_ROWS {
+            break;
+        }
+    }
+    if captions > 0 && captions == first.len() {
         file.note(format!("{place}it holds lines of text and no table, and was not read"));
         return Ok(());
     }
