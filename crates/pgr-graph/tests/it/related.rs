@@ -149,7 +149,8 @@ fn a_table_has_its_own_relations_and_is_its_rows_class() {
 #[test]
 fn what_is_evidence_of_a_reference() {
     let staff = ("staff.csv", "id,name\n1,Ada\n2,Ben\n3,Cy\n");
-    let cases: [(&[(&str, &str)], &[&str]); 12] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Files, &[&str]); 12] = [
         (&[staff, ("rooms.csv", "id,name,floor,desk_id\n1,Hall,2,1\n2,Den,1,3\n")], &[]),
         (&[("a.csv", "item_id,name\n1,Rod\n2,Peg\n"), ("b.csv", "item_id,name\n1,Ulm\n2,Rye\n")], &[]),
         (
