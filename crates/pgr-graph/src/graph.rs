@@ -124,6 +124,12 @@ pub trait Graph: Send + Sync {
         None
     }
 
+    /// Every edge of a selection, in order of their heads, where the graph can read a table by its columns.
+    #[doc(hidden)]
+    fn scan(&self, _selection: &crate::live::Selection) -> crate::live::Asked<Vec<crate::live::Scanned>> {
+        Err(crate::live::Unanswered::Declined)
+    }
+
     /// Tells the graph which texts this thread is about to link, in place of the last ones.
     ///
     /// A key has lost its capitals, accents and punctuation. A store that can only look up exact labels

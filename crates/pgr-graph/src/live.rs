@@ -47,6 +47,9 @@ pub trait Server {
 /// A reply of a [`Server`].
 pub type Asked<T> = Result<T, Unanswered>;
 
+/// An edge that a [scan](Graph::scan) found, with the value of its tail.
+pub type Scanned = (Triple, Option<Value>);
+
 /// Why there is no reply.
 #[derive(Debug)]
 pub enum Unanswered {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::each;
-use super::column::{ColumnWriter, Lists, ListsWriter};
+use super::column::{Column, ColumnWriter, Lists, ListsWriter};
 use super::container::{Checked, Container, Damaged, Sections};
 use crate::graph::distinct;
 use crate::progress::Meter;
@@ -164,6 +164,37 @@ impl Edges {
             }
         }
         Ok(triples)
+    }
+
+    /// In ascending order.
+    pub(super) fn each_head(&self, relation: RelationId, mut visit: impl FnMut(u64)) -> Checked<()> {
+        let mut items = self.heads.items.cursor();
+        self.heads.span(relation.0.into())?.try_for_each(|at| items.get(at).map(&mut visit))
+    }
+
+    /// Gives `visit` the position of a node and the far end of one of its edges, for as long as it returns true.
+    pub(super) fn each_end(
+        &self,
+        nodes: impl Iterator<Item = NodeId>,
+        relations: &[RelationId],
+        direction: Direction,
+        mut visit: impl FnMut(usize, u64) -> bool,
+    ) -> Checked<()> {
+        let Side { groups, ends, .. } =
+            if direction == Direction::Forward { &self.forward } else { &self.backward };
+        let [mut of_node, mut kinds, mut of_group, mut items] =
+            [&groups.offsets, &groups.items, &ends.offsets, &ends.items].map(Column::cursor);
+        for (position, node) in nodes.enumerate() {
+            for relation in relations {
+                let Some(group) = kinds.find(of_node.span(node.0)?, relation.0.into())? else { continue };
+                for at in of_group.span(group)? {
+                    if !visit(position, items.get(at)?) {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn between(&self, heads: &[NodeId], tails: &[NodeId]) -> Checked<Vec<Triple>> {

@@ -3,6 +3,7 @@
 use super::batch::each;
 use super::container::{Checked, Damaged};
 use super::{Index, stored_labels};
+use crate::live::{Asked, Scanned, Selection};
 use crate::name::readable;
 use crate::term::Term;
 use crate::{
@@ -16,7 +17,7 @@ impl Index {
         foreign.map_or(Ok(nodes), |node| Err(GraphError::ForeignId(node.0)))
     }
 
-    fn own_relation(&self, relation: RelationId) -> Result<RelationId, GraphError> {
+    pub(super) fn own_relation(&self, relation: RelationId) -> Result<RelationId, GraphError> {
         let known = self.relations.get(relation.0 as usize);
         known.map(|_| relation).ok_or(GraphError::ForeignId(relation.0.into()))
     }
@@ -62,6 +63,10 @@ impl Graph for Index {
 
     fn catalogue(&self) -> Option<&Catalogue> {
         self.catalogue.as_ref()
+    }
+
+    fn scan(&self, selection: &Selection) -> Asked<Vec<Scanned>> {
+        self.scan_edges(&selection.relations, &selection.condition)
     }
 
     fn nodes(&self, nodes: &[NodeId]) -> Result<Vec<Node>, GraphError> {

@@ -8,6 +8,7 @@ mod edges;
 mod hashes;
 mod lexicon;
 mod lookup;
+mod scan;
 mod strings;
 mod values;
 

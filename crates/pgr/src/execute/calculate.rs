@@ -202,6 +202,9 @@ impl Evaluator<'_> {
     }
 
     fn take_here(&mut self, selection: &Selection, outer: &Bindings) -> Result<Taken, Error> {
+        if let Some(taken) = self.take_by_scan(selection)? {
+            return Ok(taken);
+        }
         let (step, variable) = (selection.step, selection.variable);
         let selected = Rc::new(self.select_here(selection, outer)?);
         let mut cells = self.cells(variable, &selected, outer.clone())?;

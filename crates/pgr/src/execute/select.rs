@@ -94,6 +94,9 @@ impl Evaluator<'_> {
 
     /// `outer` binds only what the selection's formula leaves free.
     pub(super) fn select_here(&mut self, selection: &Selection, outer: &Bindings) -> Result<Selected, Error> {
+        if let Some(selected) = self.count_by_scan(selection)? {
+            return Ok(selected);
+        }
         let (mut chain, mut condition) = (Vec::new(), &selection.formula);
         let mut rows = vec![Row { nodes: Vec::new(), paths: 1 }];
         let searched = search(self.steps, selection.variable);

@@ -46,6 +46,10 @@ impl<'a> Store<'a> {
         self.work
     }
 
+    pub(super) fn can_afford(&self, work: usize) -> bool {
+        self.work.saturating_add(work as u64) <= self.max_work
+    }
+
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Error> {
         self.work = self.work.saturating_add(work as u64);
         if self.work > self.max_work { Err(Error::TooMuchWork(self.max_work)) } else { Ok(()) }

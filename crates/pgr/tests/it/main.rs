@@ -10,6 +10,7 @@ mod numbers;
 mod postgres;
 mod programs;
 mod related;
+mod scans;
 
 use std::sync::Arc;
 

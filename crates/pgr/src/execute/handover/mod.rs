@@ -8,6 +8,7 @@ mod compare;
 mod each;
 mod frame;
 mod legs;
+mod scan;
 mod translate;
 
 use std::cell::RefCell;
