@@ -81,7 +81,7 @@ pub enum Operation {
     Ratio(Term, Term),
     /// `PRODUCT(a, b)`: `a * b`.
     Product(Term, Term),
-    /// `PART(born, 'month')`: a date's year, month or day, as a number.
+    /// `PART(born, 'month')`: a date's year, month or day, or a time's hour, as a number.
     Part(Term, DatePart),
     /// `EACH(customer, total)`: a value for each binding, which an aggregate or a rank takes as its variable.
     Each {
@@ -106,6 +106,8 @@ pub enum DatePart {
     Month,
     /// `'day'` of the month, from 1.
     Day,
+    /// `'hour'` of a time of day, with its minutes as a fraction: 7.5 for "07:30".
+    Hour,
 }
 
 /// What an [`Operation::Aggregate`] makes of its values.

@@ -166,10 +166,10 @@ impl<'a> Parser<'a> {
     }
 
     fn date_part(&mut self) -> Parsed<DatePart> {
-        [DatePart::Year, DatePart::Month, DatePart::Day]
+        [DatePart::Year, DatePart::Month, DatePart::Day, DatePart::Hour]
             .into_iter()
             .find(|part| self.eat(Token::Text(part.to_string())))
-            .ok_or_else(|| self.expected("'year', 'month' or 'day'"))
+            .ok_or_else(|| self.expected("'year', 'month', 'day' or 'hour'"))
     }
 
     /// The name of an earlier step, or a call, which becomes a step of its own.

@@ -69,6 +69,7 @@ impl Display for DatePart {
             Self::Year => "year",
             Self::Month => "month",
             Self::Day => "day",
+            Self::Hour => "hour",
         })
     }
 }

@@ -61,8 +61,9 @@ impl Chat {
     }
 
     /// The tokens by which a prompt may still grow.
-    pub(crate) fn room(&self, request: &Request) -> u64 {
-        self.max_prompt_tokens.saturating_sub(request.estimated_tokens())
+    pub(crate) fn room(&self, request: &Request) -> Result<u64, Error> {
+        let room = self.max_prompt_tokens.checked_sub(request.estimated_tokens());
+        room.ok_or(Error::PromptTooLong(self.max_prompt_tokens))
     }
 
     pub(crate) fn fits(&self, request: &Request) -> bool {

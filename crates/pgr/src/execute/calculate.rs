@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use pgr_graph::{Graph, NodeId, Triple, Value};
-use pgr_program::{Aggregate, Order};
+use pgr_program::{Aggregate, DatePart, Order};
 
 use super::Steps;
 use super::amount::{Amount, Assumption, Doubt, FAMILIES, family_and_place, finite, sum};
@@ -137,6 +137,13 @@ impl Evaluator<'_> {
     ) -> Result<Calculated, Error> {
         self.store.spend(1)?;
         let (step, steps) = (number.step, self.steps);
+        // A time of day is no value, so it is read from the spelling.
+        if let Resolved::Part(End::Variable(variable), DatePart::Hour) = steps[step]
+            && let Some(node) = bindings.get(variable)
+        {
+            let hour = hour(&self.store.node(node)?.spelling).ok_or(Doubt::Unread(variable, node));
+            return Ok(hour.map(|hour| Amount::found(Value::Number(hour), step, None)));
+        }
         let mut sides = Vec::new();
         for (end, side) in steps[step].ends().zip(&number.sides) {
             match self.amount(end, side.as_ref(), bindings, assumed)? {
@@ -265,6 +272,21 @@ pub(super) fn sign(step: &Resolved) -> f64 {
         Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => 1.0,
         _ => 0.0,
     }
+}
+
+/// The first time of day in a text, in hours: "07:30", "7:30 pm" or "2024-05-01T19:30:00".
+fn hour(text: &str) -> Option<f64> {
+    let (before, after) = text.split_once(':')?;
+    let hours: u8 =
+        before.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok().filter(|hours| *hours <= 24)?;
+    let minutes: u8 = after.get(..2)?.parse().ok().filter(|minutes| *minutes < 60)?;
+    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c.is_whitespace());
+    let hours = match rest.replace('.', "").to_lowercase().get(..2) {
+        Some("am") => hours % 12,
+        Some("pm") => hours % 12 + 12,
+        _ => hours,
+    };
+    Some(f64::from(hours) + f64::from(minutes) / 60.0)
 }
 
 /// `values` are not empty, and are best first.

@@ -19,7 +19,7 @@ side@ ::= constant | value | variable@ | number@
 values@ ::= variable@ | each@
 each@ ::= "EACH(" variable@ ", " side@ ")"
 if@ ::= (", " logic@)?
-number@ ::= "COUNT(" variable@ if@ ")" | ("SUM(" | "MEAN(" | "LEAST(" | "GREATEST(") values@ if@ ")" | "RANK(" side@ ", " values@ (", 'highest'" | ", 'lowest'") if@ ")" | ("DIFFERENCE(" | "RATIO(" | "PRODUCT(") side@ ", " side@ ")" | "PART(" side@ ", '" ("year" | "month" | "day") "')"
+number@ ::= "COUNT(" variable@ if@ ")" | ("SUM(" | "MEAN(" | "LEAST(" | "GREATEST(") values@ if@ ")" | "RANK(" side@ ", " values@ (", 'highest'" | ", 'lowest'") if@ ")" | ("DIFFERENCE(" | "RATIO(" | "PRODUCT(") side@ ", " side@ ")" | "PART(" side@ ", '" ("year" | "month" | "day" | "hour") "')"
 test@ ::= "MATCH(" end@ ", " relation ", " (end@ | value) ")" | "COMPARE(" side@ ", '" ("==" | "!=" | "<" | "<=" | ">" | ">=") "', " side@ ")" | "MISSING(" (constant | variable@) ", " relation ")" | "CONTAINS(" variable@ ", " text ")" | "UNCHECKED(" text ")"
 operand@ ::= "not "? (test@ | variable@ | "(" logic@ ")")
 logic@ ::= operand@ ((" and " | " or ") operand@){0,MOST}

@@ -190,7 +190,7 @@ impl Drafter<'_> {
             )
         };
 
-        let room = chat.room(&filled("", "")).min(OUTLINE_TOKENS);
+        let room = chat.room(&filled("", ""))?.min(OUTLINE_TOKENS);
         let nodes = Vec::from_iter(candidates.iter().flat_map(|(_, nodes)| nodes.iter().copied()));
         let outline = self.outline(&text, &nodes, room)?;
         let mut request = filled(&outline.text, &one_line(&outline.relations.join(", ")));

@@ -70,7 +70,7 @@ impl Drafter<'_> {
         if let Some(table) = tables.find(|table| has(table.columns[table.naming].relation)) {
             return format!(
                 "{} of {}",
-                if table.series.is_some() { "rows" } else { "a row" },
+                if table.columns[table.naming].distinct < table.rows { "rows" } else { "a row" },
                 one_line(&table.name)
             );
         }

@@ -100,7 +100,7 @@ impl Drafter<'_> {
                 format!("a row for each {}, so give them all to mean one row", keys.join(" and "))
             }
             None if table.columns[table.naming].distinct < table.rows => {
-                format!("rows that may share a {naming}")
+                format!("several rows share a {naming}, which alone means any of them")
             }
             None => format!("a row is named by its {naming}"),
         };

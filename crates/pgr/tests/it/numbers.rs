@@ -228,3 +228,14 @@ fn ranking_every_row_costs_one_scan() {
         assert_eq!(record.answers.map(|all| all.len()), Some(500), "{:?}\n{}", record.error, record.program);
     }
 }
+
+#[test]
+fn a_time_of_day_is_read_as_hours() {
+    let times =
+        [("a", "07:30"), ("b", "7:15 p.m."), ("c", "12:00 AM"), ("d", "2024-05-01T21:45:00"), ("e", "noon")];
+    let verifier =
+        verifier(Arc::new(Index::from_triples(times.map(|(shop, time)| (shop, "opens", time)))), |_| {});
+    let hour =
+        |(shop, _)| run(&verifier, &format!("ANSWER(PART(SEARCH('{shop}', 'opens', None), 'hour'))")).answers;
+    assert_eq!(times.map(|time| hour(time).unwrap().concat()), ["7.5", "19.25", "0", "21.75", ""]);
+}
