@@ -147,7 +147,7 @@ def answers(pgr: str, flags: list[str], folder: Path) -> Result:
 def claims(pgr: str, flags: list[str], graph: Path, path: Path) -> Result:
     rows, result = read(path), Result()
     world = [] if all("verdict" in row for row in rows) else ["--closed-world"]
-    asked = [{name: row[name] for name in ("claim", "entities") if name in row} for row in rows]
+    asked: list[Json] = [{name: row[name] for name in ("claim", "entities") if name in row} for row in rows]
     for row, record in zip(rows, batch([pgr, "verify", "--graph", str(graph), *world, *flags], asked), strict=True):
         label = row.get("verdict") or ("supported" if row["label"] else "refuted")
         result.add_document([record])
