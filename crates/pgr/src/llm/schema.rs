@@ -1,6 +1,7 @@
 //! The outline of the data that the model is shown: tables and their columns, or a graph's relations.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
@@ -69,6 +70,7 @@ impl Drafter<'_> {
 
     fn written(&self, fields: &[Field], total: usize, detail: usize) -> Result<Outline, GraphError> {
         let (mut lines, mut section) = (Vec::new(), None);
+        let mut known = self.schema.0.lock().unwrap_or_else(PoisonError::into_inner);
         for &field in fields {
             let table = field.0.map(|(table, _)| table);
             if section.replace(table) != Some(table) {
@@ -77,12 +79,11 @@ impl Drafter<'_> {
                     None => "Relations, as stored from subject to value:".to_owned(),
                 });
             }
-            let lock = || self.schema.0.lock().unwrap_or_else(PoisonError::into_inner);
-            if !lock().contains_key(&field) {
-                let described = self.described(field)?;
-                lock().insert(field, described);
-            }
-            lines.push(format!("  {} {}", quoted(self.spelling(field.1)), lock()[&field][detail]));
+            let described = match known.entry(field) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(self.described(field)?),
+            };
+            lines.push(format!("  {} {}", quoted(self.spelling(field.1)), described[detail]));
         }
         if fields.len() < total {
             lines.push(format!("{} more relations are not shown.", total - fields.len()));
