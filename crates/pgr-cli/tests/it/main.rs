@@ -8,11 +8,14 @@ mod files;
 mod graphs;
 mod inference;
 mod llm;
+mod llm_documents;
 #[cfg(target_os = "linux")]
 mod mishaps;
 #[path = "../../../pgr-llm/tests/it/mock.rs"]
 mod mock;
 mod paper;
+#[cfg(unix)]
+mod postgres;
 mod proxy;
 mod real_server;
 #[cfg(target_os = "linux")]

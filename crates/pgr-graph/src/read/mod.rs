@@ -2,6 +2,7 @@
 
 mod beside;
 mod blocks;
+mod comments;
 mod conventions;
 mod delimited;
 mod folder;
@@ -12,15 +13,19 @@ mod json;
 mod json_ld_keys;
 mod neo4j;
 mod ntriples;
+mod parquet;
 mod pickled;
 mod rdf;
 mod reading;
+mod records;
 mod rows;
+mod sample;
 mod sink;
 mod sqlite;
 mod statement;
 mod table;
 mod titles;
+mod two_rows;
 mod unpack;
 mod workbook;
 
@@ -31,6 +36,8 @@ pub(crate) use folder::{Listing, is_folder};
 use input::{Content, Text};
 pub use reading::FileReport;
 use reading::{Graphwide, Reading};
+pub(crate) use rows::{ForeignKey, Handles, Joining, Rule, Shape, Source, is_alias};
+pub(crate) use sample::{Sample, index_samples};
 
 use crate::index::Builder;
 use crate::progress::{Meter, Stage};
@@ -60,7 +67,7 @@ pub(crate) fn read_files(
     let files: Vec<Reading> =
         (1..).zip(paths).map(|(number, path)| Reading::new(path, number, &graph)).collect();
     let formats: Vec<String> = files.iter().map(|file| read_file(file, &meter)).collect::<Result<_, _>>()?;
-    let catalogue = rows::add_tables(&files)?;
+    let catalogue = rows::add_tables(&files, None)?;
     let finished = files.iter().zip(formats).map(|(file, format)| file.finish(format));
     let mut reports: Vec<FileReport> = finished.collect::<Result<_, _>>()?;
     if let Some(first) = reports.first_mut() {
@@ -91,6 +98,7 @@ fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
         Content::Sqlite { is_in_wal_mode, bytes } => {
             sqlite::read(file, is_in_wal_mode, bytes).map(|()| "SQLite")?
         }
+        Content::Parquet(bytes) => parquet::read(file, bytes).map(|()| "Parquet")?,
         Content::Pickle(bytes) => pickled::read(file, bytes).map(|()| "pickle")?,
         Content::Text(text) => match format(&text, file.options) {
             Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::comments::{self, is_comment};
 use super::header::{self, Columns};
 use super::neo4j::Export;
 use super::reading::Reading;
 use super::rows::{Grid, Source};
 use super::sink::Sink;
-use super::titles;
+use super::{titles, two_rows};
 use crate::syntax::fields::Row;
 use crate::term::Term;
 
@@ -38,14 +39,26 @@ impl Table {
     /// Tells the layout from the first rows, or says what is wrong on which line.
     pub(super) fn find(rows: &[Row], file: &Reading) -> Result<Self, (u64, String)> {
         let options = file.options;
-        let rows: Vec<&Row> = rows.iter().filter(|row| !is_comment(row)).take(HEADER_ROWS).collect();
+        let (all, may_have_header) = (rows, options.header != Some(false));
+        let uncommented = all.iter().filter(|row| !is_comment(row));
+        // Any number of captions may stand above a table.
+        let captions = uncommented.clone().position(|row| row.filled() > 1).unwrap_or(0);
+        let skipped = captions.saturating_sub(HEADER_ROWS / 4);
+        let mut rows: Vec<&Row> = uncommented.skip(skipped).take(HEADER_ROWS).collect();
+        let commented = comments::header(all, &rows, &options.keys).filter(|_| may_have_header);
+        rows.splice(..0, &commented);
+        let joined =
+            two_rows::find(&rows, &options.keys).filter(|_| may_have_header && options.columns.is_none());
+        if let Some((at, count, header)) = &joined {
+            rows.splice(*at..at + count, [header]);
+        }
         let titles = |row: &Row| row.fields.iter().map(|field| field.to_string()).collect::<Vec<_>>();
         let under = |at: usize, layout, is_known| Self {
             layout,
             titles: titles(rows[at]),
             is_known,
             start: rows[at].line + 1,
-            title_rows: at,
+            title_rows: skipped + at,
         };
         let widest = rows.iter().map(|row| row.filled()).max().unwrap_or(0);
         let first_wide = rows.iter().position(|row| row.filled() >= widest.min(3));
@@ -130,7 +143,7 @@ impl Table {
             titles: Vec::new(),
             is_known,
             start: rows[title_rows].line,
-            title_rows,
+            title_rows: skipped + title_rows,
         })
     }
 
@@ -208,13 +221,16 @@ impl Table {
     }
 
     /// Files that were joined repeat their header.
-    fn is_passed_over(&self, row: &Row) -> bool {
+    fn is_passed_over(&self, row: &Row, file: &Reading) -> bool {
+        if row.line >= self.start && is_comment(row) && row.filled() > 1 {
+            file.note("lines that start with # were taken for comments");
+        }
         row.line < self.start || row.fields == self.titles || is_comment(row)
     }
 
     /// Reads a row of the table that gave `grid`.
     pub(super) fn fill(&self, row: &Row, grid: &mut Grid, file: &Reading) -> Result<(), String> {
-        if self.is_passed_over(row) {
+        if self.is_passed_over(row, file) {
             return Ok(());
         }
         if is_footnote(row) {
@@ -240,7 +256,7 @@ impl Table {
 
     /// Reads a row of a table that gave no grid.
     pub(super) fn read(&self, row: &Row, sink: &mut Sink) -> Result<(), String> {
-        if self.is_passed_over(row) {
+        if self.is_passed_over(row, sink.file) {
             return Ok(());
         }
         match &self.layout {
@@ -293,12 +309,6 @@ fn is_footnote(row: &Row) -> bool {
 fn has_no_column_of_relations(rows: &[Row]) -> bool {
     let distinct: HashSet<&str> = rows.iter().map(|row| row.field(1)).collect();
     rows.len() >= 2 * HEADER_ROWS && distinct.len() * 4 > rows.len() * 3
-}
-
-/// A line of one field that starts with `#`, or a spreadsheet's `sep=;`.
-fn is_comment(row: &Row) -> bool {
-    (row.field(0).starts_with('#') || (row.line == 1 && row.field(0).starts_with("sep=")))
-        && row.filled() == 1
 }
 
 fn triple<'a>(row: &'a Row, columns: &Columns) -> Result<[&'a str; 3], String> {

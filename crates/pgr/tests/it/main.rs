@@ -7,8 +7,10 @@ mod english;
 mod hubs;
 mod inference;
 mod numbers;
+mod postgres;
 mod programs;
 mod related;
+mod scans;
 
 use std::sync::Arc;
 

@@ -11,7 +11,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
 use self::formats::Format;
 use self::merges::Merges;
-use super::conventions;
+use super::conventions::DecimalMark;
 use super::input::Stream;
 use super::reading::Reading;
 use super::rows::Source;
@@ -23,6 +23,9 @@ use crate::{GraphError, limits};
 
 /// Excel's own limit.
 const MOST_COLUMNS: usize = 16_384;
+
+/// Lines of text above a table, or on a sheet that holds none.
+const MOST_CAPTIONS: usize = 500;
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
@@ -123,14 +126,25 @@ fn read_sheet(
         }
         Ok(current.take())
     };
-    let mut rows = std::iter::from_fn(|| next_row().transpose()).map(|row| {
-        row.map(|mut row| {
-            merges.fill(&mut row);
-            row
-        })
+    let mut rows = std::iter::from_fn(|| next_row().transpose()).filter_map(|mut row| {
+        if let Ok(row) = &mut row
+            && merges.fill(row)
+        {
+            file.note(format!("{place}line {} was taken for a heading or a note, and is no row", row.line));
+            return None;
+        }
+        Some(row)
     });
-    let first: Vec<Row> = rows.by_ref().take(2 * HEADER_ROWS).collect::<Result<_, _>>()?;
-    if (1..HEADER_ROWS).contains(&first.len()) && first.iter().all(|row| row.filled() == 1) {
+    let (mut first, mut captions) = (Vec::<Row>::new(), 0);
+    for row in rows.by_ref() {
+        let row = row?;
+        captions += usize::from(captions == first.len() && captions < MOST_CAPTIONS && row.filled() == 1);
+        first.push(row);
+        if first.len() == captions + 2 * HEADER_ROWS {
+            break;
+        }
+    }
+    if captions > 0 && captions == first.len() {
         file.note(format!("{place}it holds lines of text and no table, and was not read"));
         return Ok(());
     }
@@ -154,7 +168,7 @@ fn read_sheet(
     let mut grid =
         table.grid(Source { name, place: place.clone(), stores_numbers: true, ..Source::default() });
     if grid.is_none() {
-        sink.decimal_comma = conventions::has_decimal_comma(file, &first, false);
+        sink.decimal_mark = DecimalMark::of(file, &first, false);
     }
     let has_grid = grid.is_some();
     let report_errors = || {
@@ -186,20 +200,21 @@ fn text(cell: &DataRef, format: &Format, decimal_comma: bool) -> Option<String> 
     Some(match cell {
         DataRef::Int(number) => number.to_string(),
         DataRef::Float(number) => format.spell(*number, decimal_comma),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            text.trim_matches(is_space).to_owned()
-        }
+        DataRef::String(text) | DataRef::DurationIso(text) => text.trim_matches(is_space).to_owned(),
+        DataRef::DateTimeIso(text) => format.shorten(text.trim_matches(is_space).to_owned()),
         DataRef::SharedString(text) => text.trim_matches(is_space).to_owned(),
         DataRef::Bool(truth) => truth.to_string(),
-        DataRef::DateTime(time) => date_or_time(time),
+        DataRef::DateTime(time) => format.shorten(date_or_time(time, format)),
         DataRef::Empty => String::new(),
         DataRef::Error(_) => return None,
     })
 }
 
-fn date_or_time(time: &ExcelDateTime) -> String {
-    // Excel's days run from 1900 to 9999.
-    if time.is_duration() || !(1.0..2_958_466.0).contains(&time.as_f64()) {
+fn date_or_time(time: &ExcelDateTime, format: &Format) -> String {
+    // Excel's days run to 9999. Day 0 is a date only where they start in 1904, and else is a time of day.
+    let is_first_day = || format.shows_date() && time.to_ymd_hms_milli().0 == 1904;
+    let days = time.as_f64();
+    if time.is_duration() || !(0.0..2_958_466.0).contains(&days) || (days < 1.0 && !is_first_day()) {
         let seconds = (time.as_f64().abs() * 86_400.0).round() as u64;
         let sign = if time.as_f64() < 0.0 { "-" } else { "" };
         return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
