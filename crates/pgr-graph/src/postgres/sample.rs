@@ -113,12 +113,11 @@ pub(super) fn open(client: &Client, options: &ReadOptions) -> Result<Opened, Gra
     Ok(Opened { sample, catalogue, tables, report })
 }
 
-/// Some rows and, unless they are all, about how many there are. None if they may not be read.
-fn read_rows(
-    client: &Client,
-    table: &Declared,
-    most: usize,
-) -> Result<Option<(Vec<Fields>, Option<u64>)>, GraphError> {
+/// Some rows and, unless they are all, about how many there are.
+type Rows = (Vec<Fields>, Option<u64>);
+
+/// None if they may not be read.
+fn read_rows(client: &Client, table: &Declared, most: usize) -> Result<Option<Rows>, GraphError> {
     let texts = Vec::from_iter(table.fields.iter().map(|field| field.text("t"))).join(", ");
     let key = table
         .fields
@@ -240,8 +239,11 @@ fn table(shape: Shape, Counted { declared, size, .. }: &Counted, about: &crate::
     }
 }
 
+/// A table's position, and those of some of its columns.
+type Key = (usize, Vec<usize>);
+
 /// `keys` has for each column of each table what it refers to. A key of several columns gets one that joins them.
-fn add_references(tables: &mut [Table], keys: Vec<Vec<Option<(usize, Vec<usize>)>>>) {
+fn add_references(tables: &mut [Table], keys: Vec<Vec<Option<Key>>>) {
     for (number, columns) in keys.into_iter().enumerate() {
         for (at, refers) in columns.into_iter().enumerate() {
             let Some((target, key)) = refers else { continue };

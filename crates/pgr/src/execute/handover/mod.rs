@@ -70,12 +70,14 @@ fn unless_declined<T>(result: Handed<T>) -> Result<Option<T>, Error> {
     }
 }
 
+/// A value, and whether the program states it.
+type Ranked = (Value, bool);
+
 /// The values that a rank is among, where they are the server's.
 pub(super) struct Rivals {
     edges: live::Selection,
     order: Order,
-    /// By the ranked value, and by whether the program states it.
-    counted: RefCell<Vec<((Value, bool), Option<usize>)>>,
+    counted: RefCell<Vec<(Ranked, Option<usize>)>>,
 }
 
 impl Rivals {
