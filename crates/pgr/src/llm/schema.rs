@@ -148,9 +148,12 @@ impl Drafter<'_> {
         if !is_worded || !repeats || column.distinct > most as u64 {
             return Ok([brief.clone(), brief]);
         }
-        let facts = self.graph.spellings(&self.graph.sample(column.relation, SAMPLED)?)?;
+        // A database has sent its sample once, and a large table may have values beyond it.
+        let sampled = self.graph.server().map_or(self.graph, |server| server.sample());
+        let facts = sampled.spellings(&sampled.sample(column.relation, SAMPLED)?)?;
         let values = values(&facts);
-        let is_all = facts.len() < SAMPLED || values.len() as u64 == column.distinct;
+        let is_all = (facts.len() < SAMPLED || values.len() as u64 == column.distinct)
+            && self.graph.is_searchable_by_value(column.relation)?;
         let lead = if is_all && values.len() <= most { ":" } else { ", e.g." };
         Ok([format!("{kind}{lead} {}", listed(values.into_iter().take(most))), brief])
     }
