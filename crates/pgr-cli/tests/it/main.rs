@@ -1,6 +1,7 @@
 //! The `pgr` command, as a user runs it.
 
 mod benchmarks;
+mod cases;
 mod chat;
 mod check;
 mod english;

@@ -14,6 +14,10 @@ use super::sheet::Sheet;
 pub(super) fn program(sheet: &Sheet, claim: &Claim, is_loose: bool, words: &str) -> Program {
     let mut emitter = Emitter::new(sheet, is_loose);
     let expression = emitter.claim(claim);
+    // Notes on a rank or a total then quote the words, and not the step's name.
+    let is_worked_out =
+        |step: &&mut Step| matches!(step.operation, Operation::Rank { .. } | Operation::Aggregate { .. });
+    emitter.steps.iter_mut().filter(is_worked_out).for_each(|step| step.comment = Some(words.to_owned()));
     if let Some(last) = emitter.steps.last_mut() {
         last.comment = Some(words.to_owned());
     }

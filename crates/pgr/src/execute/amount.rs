@@ -67,6 +67,12 @@ impl Amount {
         Self::found(Value::Number(number as f64), source, None)
     }
 
+    /// Bare, as a cell is. Only a length of time keeps its unit, since no column need show that.
+    pub(super) fn answer(self) -> String {
+        let unit = self.unit.clone().filter(|unit| unit.dimension() == Some("duration"));
+        Self { unit, ..self }.to_string()
+    }
+
     pub(super) fn number(&self) -> Result<f64, Doubt> {
         if let Value::Number(number) = self.value { Ok(number) } else { Err(Doubt::Incomparable) }
     }

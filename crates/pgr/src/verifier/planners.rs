@@ -1,7 +1,7 @@
 //! Which planner's record stands, where a graph has tables.
 //!
-//! The planner for tables reads one row or one table at a time. The planner for graphs follows a cell to another
-//! row, but knows nothing of flags, units or periods.
+//! The planner for tables needs each row to be named. The planner for graphs reads descriptions such as "Ada's
+//! manager", but knows nothing of flags, units or periods.
 
 use pgr_graph::{Catalogue, Column, ColumnKind, Graph};
 

@@ -1,5 +1,7 @@
 //! Reads a claim, or a document's units, with the planner for tables.
 
+use std::cell::RefCell;
+
 use pgr_english::reader::UnitKind as Kind;
 use pgr_planner::World;
 use pgr_planner::table::{Answer, Check, Passage, Run, Sought, Statement, Statements};
@@ -117,14 +119,19 @@ impl<'a> Reader<'a> {
     }
 
     fn statements(&mut self, passage: &Passage<'_>) -> Result<Statements, Error> {
-        let verifier = self.verifier;
-        let run = |program: &Program| match verifier.execute(program, World::Open).verdict {
-            Some(Verdict::Supported) => Run::True,
-            Some(Verdict::Refuted) => Run::False,
-            Some(Verdict::Error) => Run::Failed,
-            _ => Run::Unknown,
+        let (executor, failure) = (self.verifier.executor(World::Open), RefCell::new(None));
+        let run = |program: &Program| match executor.run(program).map(|record| record.verdict) {
+            Ok(Some(Verdict::Supported)) => Run::True,
+            Ok(Some(Verdict::Refuted)) => Run::False,
+            Ok(_) => Run::Unknown,
+            Err(error) => {
+                failure.borrow_mut().get_or_insert(error);
+                Run::Failed
+            }
         };
-        Ok(self.answer.read(passage, &run)?)
+        let statements = self.answer.read(passage, &run)?;
+        // A reading that could not be run might have been the one.
+        failure.into_inner().map_or(Ok(statements), Err)
     }
 
     fn found(

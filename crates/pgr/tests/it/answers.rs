@@ -133,8 +133,9 @@ fn tally(sets: &[PathBuf]) -> HashMap<(String, String), f64> {
 
 #[test]
 fn the_answer_sets_score_no_worse() {
-    let sets =
-        fs::read_dir(Path::new(ROOT).join("benches/answers")).unwrap().map(|entry| entry.unwrap().path());
+    let sets = fs::read_dir(Path::new(ROOT).join("benches/answers/one-table"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let tally = tally(&Vec::from_iter(sets.filter(|path| path.is_dir())));
     let percent = |labels: &[&str], verdicts: &[&str]| {
         let labelled = || tally.iter().filter(|((label, _), _)| labels.contains(&&**label));

@@ -95,7 +95,8 @@ fn each_number_has_its_value_and_unit() {
         ("saw = SEARCH(None, 'sold', 60); h = MATCH(saw, 'kind', 'hand'); n = COUNT(saw, h)", "0"),
     ] {
         let record = tools(&format!("{source}; ANSWER(n)"));
-        assert_eq!(record.answers, Some(vec![answer.to_owned()]), "{source}: {:?}", record.reason);
+        let bare = if answer.ends_with("day") { answer } else { answer.split(' ').next().unwrap() };
+        assert_eq!(record.answers, Some(vec![bare.to_owned()]), "{source}: {:?}", record.reason);
         let step = record.steps.last().unwrap();
         assert_eq!(step.value.clone().or(step.count.map(|count| count.to_string())).unwrap(), answer);
     }

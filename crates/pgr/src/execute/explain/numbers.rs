@@ -61,7 +61,7 @@ impl Explainer<'_, '_> {
             condition.map(|condition| self.formula(condition, bindings, true)).transpose()?;
             self.remark(number.step, amount.as_ref().err(), &assumed, bindings)?;
         }
-        answers.add(amount.ok().filter(|_| holds == Truth::True).map(|amount| amount.to_string()));
+        answers.add(amount.ok().filter(|_| holds == Truth::True).map(|amount| amount.answer()));
         Ok(())
     }
 
