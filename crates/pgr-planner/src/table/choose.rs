@@ -17,6 +17,8 @@ const REPRIEVES: f32 = 0.12;
 /// The share that false readings need where true ones have no more than the second.
 const REFUTES_UNRIVALLED: f32 = 0.5;
 const UNRIVALLED: f32 = 0.03;
+/// The most that truth counts for a reading, where a likelier one of another column is false.
+const NEIGHBOUR: f32 = 3.0;
 /// The share of narrowly false readings from which those that are far out count too.
 const NEAR_ENOUGH: f32 = 0.2;
 /// The share of false readings from which words are not passed over as filler.
@@ -93,7 +95,12 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
                 match run(&claim, false) {
                     Run::Failed => return Choice::Claim(claim),
                     Run::True if is_guess => holds.add(odds, claim),
-                    Run::True => holds.add(odds * claim.surprise(sheet), claim),
+                    Run::True => {
+ // To give a neighbouring column's figure is a common slip.
+ let columns = fails.likeliest.as_ref().and_then(|(_, likelier): &(f32, Claim)| likelier.column().zip(claim.column()));
+ let most = if columns.is_some_and(|(likelier, own)| likelier != own) { NEIGHBOUR } else { f32::MAX };
+ holds.add(odds * claim.surprise(sheet).min(most), claim);
+}
                     Run::Unknown => {
                         blank += odds;
                         open.add(odds, Choice::Claim(claim));

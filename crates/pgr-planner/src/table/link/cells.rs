@@ -6,7 +6,7 @@ use pgr_graph::{ColumnKind, Direction, GraphError, Node, name_key};
 use crate::lexicon::places;
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::words::is_function_word;
-use crate::link::spelt_number;
+use crate::link::{month_number, spelt_number};
 use crate::table::sheet::Sheet;
 
 /// A paraphrase is looked for among no more cells than these.
@@ -76,8 +76,11 @@ impl Wording {
     }
 }
 
-/// "Mon" for "Mondays".
+/// "Mon" for "Mondays", and "Apr" for "April".
 fn short_day(word: &str) -> &str {
+    if let Some(short) = word.get(..3).filter(|_| month_number(word).is_some()) {
+        return short;
+    }
     let is_day = |day: &&str| word.len() >= 3 && day.starts_with(word);
     ["mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays"]
         .into_iter()

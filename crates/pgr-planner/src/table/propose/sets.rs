@@ -113,7 +113,15 @@ impl Proposer<'_> {
         } else {
             Says::Claim
         };
-        then(ways, |claim| sure(says(claim)))
+        then(ways, |claim| match &claim {
+            // So few of a whole table were counted by a condition that was missed.
+            Claim::Count { values_of: None, scope, .. }
+                if *scope == Scope::listed(own.naming, Vec::new()) && 2.0 * amount.number < own.rows as f64 =>
+            {
+                sure(Says::Guess(claim))
+            }
+            _ => sure(says(claim)),
+        })
     }
 
     /// The items of a row's list, or the rows of its own table that refer to it.

@@ -351,7 +351,14 @@ impl<'a> Words<'a> {
             matches!(whole, Some((Fit::Same, _))) && (plain != words || operation == Operation::No);
         let found =
             if is_literal || plain == words { whole } else { cells::find(self.sheet, column, plain)? };
-        let is_denied = (is_denied || plain != words) && !is_literal;
+        // "Nut-free" denies the nuts, unless a cell says just that.
+        let from_here = name_key(&self.passage.text[fact.span.start..]);
+        let mut later = from_here.split(' ').skip(1).take(name_key(words).split(' ').count());
+        let has_free = |cells: &[String]| cells.iter().any(|cell| has_any(&name_key(cell), &["free"]));
+        let is_free_of = later.any(|word| word == "free")
+            && self.passage.text[fact.span.start..].contains("-free")
+            && found.as_ref().is_some_and(|(_, cells)| !has_free(cells));
+        let is_denied = is_free_of || ((is_denied || plain != words) && !is_literal);
         let is_prose = about.kind == ColumnKind::Text
             && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
         let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric())
@@ -367,7 +374,7 @@ impl<'a> Words<'a> {
                 let odds = [8.0, 5.0, 3.0, 2.0, 0.6][fit as usize];
                 let is_guess = fit == Fit::Paraphrase
                     || (is_prose && fit != Fit::Same)
-                    || (is_denied && fit == Fit::Wider);
+                    || (is_denied && fit == Fit::Wider && !is_free_of);
                 let mut ways = vec![(odds, Ok((Test::OneOf(cells), is_denied, is_guess)))];
                 // "White" is a cell, and also part of "white and sage".
                 let longer = if fit == Fit::Same && !is_denied {
