@@ -53,12 +53,7 @@ impl Finisher<'_> {
             let choices: Vec<String> =
                 [&edge.paths].into_iter().chain(&edge.rivals).map(|paths| self.describe(paths)).collect();
             doubts.push(Doubt {
-                explanation: format!(
-                    "\"{0}\" may mean {1}; settle it with the --vocabulary line `{0} = {2}`",
-                    edge.link.phrase,
-                    choices.join(" or "),
-                    self.schema.spell(edge.paths[0][0])
-                ),
+                explanation: self.toss_up(edge, &choices.join(" or ")),
                 phrase: edge.link.phrase.clone(),
                 choices,
                 readings: edge
@@ -79,9 +74,15 @@ impl Finisher<'_> {
             });
             let choices: Vec<String> = options.iter().map(|option| option[0].clone()).collect();
             let name = &self.mentions[index].text;
+            let remedy = match &self.mentions[index].amount {
+                Some(_) => "write it in one of those ways".into(),
+                None => {
+                    format!("write the whole name, or add the --vocabulary line `{name} = {}`", choices[0])
+                }
+            };
             doubts.push(Doubt {
                 explanation: format!(
-                    "\"{name}\" may be {}; write the whole name",
+                    "\"{name}\" may be {}; {remedy}",
                     choices[..choices.len().min(6)].join(" or ")
                 ),
                 phrase: name.clone(),
@@ -125,13 +126,35 @@ impl Finisher<'_> {
         Ok(Plan { program: write(&draft, &spellings), mentions, assumed, doubts, hints })
     }
 
+    /// Only words that stand in the text can be taught.
+    fn toss_up(&self, edge: &Edge, choices: &str) -> String {
+        let phrase = edge.link.phrase.as_str();
+        if [RELATED, IS_A].contains(&phrase) {
+            return format!("the text may mean {choices}; say which in so many words");
+        }
+        let relation = self.schema.spell(edge.paths[0][0]);
+        format!(
+            "\"{phrase}\" may mean {choices}; settle it with the --vocabulary line `{phrase} = {relation}`"
+        )
+    }
+
     /// Words such as "mainly", which no step checks, unless a relation's name has them.
-    fn unweighed(&self, draft: &Draft) -> impl Iterator<Item = &str> {
+    fn unweighed<'d>(&'d self, draft: &'d Draft) -> impl Iterator<Item = &'d str> {
         let is_named = |word: &str| {
             let mut roles = draft.formula.edges().flat_map(|edge| edge.paths.iter().flatten());
             roles.any(|role| self.schema.relation(role.relation).has_root(&root(word)))
         };
-        let is_free = |at: usize| !self.mentions.iter().any(|mention| mention.tokens.contains(&at));
+        let is_unchecked = move |at: usize| {
+            let start = self.text.tokens[at].span.start;
+            draft
+                .formula
+                .atoms()
+                .iter()
+                .any(|atom| matches!(atom, Formula::Unchecked(span) if span.contains(&start)))
+        };
+        let is_free = move |at: usize| {
+            !self.mentions.iter().any(|mention| mention.tokens.contains(&at)) && !is_unchecked(at)
+        };
         let words = self.text.tokens.iter().map(|token| token.lower.as_str()).enumerate();
         words
             .filter(move |&(at, word)| UNWEIGHED.has(word) && is_free(at) && !is_named(word))
@@ -217,7 +240,7 @@ fn hints(draft: &Draft, mentions: &[Mention]) -> Vec<String> {
         .filter(|edge| edge.paths.is_empty() && ![RELATED, IS_A].contains(&edge.link.phrase.as_str()));
     let phrases = phrases.map(|edge| {
         format!(
-            "if a relation means \"{0}\", teach it with the --vocabulary line `{0} = RELATION`",
+            "if a relation means \"{0}\", teach it with the --vocabulary line `{0} = RELATION`, or `{0} = ~RELATION` if it runs the other way",
             edge.link.phrase
         )
     });

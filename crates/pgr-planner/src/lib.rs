@@ -15,6 +15,7 @@ mod ground;
 mod lexicon;
 pub mod limits;
 mod link;
+mod lists;
 mod logic;
 mod lower;
 mod model;

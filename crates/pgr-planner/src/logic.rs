@@ -200,6 +200,41 @@ impl Formula {
         }
     }
 
+    /// Every term of every step.
+    pub(crate) fn terms(&self) -> Vec<Term> {
+        let mut terms = match self {
+            Self::Link(link) | Self::Edge(Edge { link, .. }) => link.terms().to_vec(),
+            Self::Compare(left, _, right) => vec![*left, *right],
+            Self::Kind(Kind { term, .. }) | Self::Count(_, _, term) => vec![*term],
+            _ => Vec::new(),
+        };
+        terms.extend(self.parts().into_iter().flat_map(Self::terms));
+        terms
+    }
+
+    /// Adds words that became no step. They may narrow what is denied or counted, so that is left open too.
+    pub(crate) fn leave_unchecked(&mut self, span: Range<usize>) {
+        self.open_denials(&span);
+        *self = Self::and([self.clone(), Self::Unchecked(span)]);
+    }
+
+    fn open_denials(&mut self, span: &Range<usize>) {
+        let open = |inner: &mut Self| *inner = Self::and([inner.clone(), Self::Unchecked(span.clone())]);
+        match self {
+            Self::Not(inner) => open(inner),
+            Self::Count(count, ..) => open(&mut count.body),
+            Self::And(parts) | Self::Or(parts) => parts.iter_mut().for_each(|part| part.open_denials(span)),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn denied_edges(&self) -> Vec<&Edge> {
+        match self {
+            Self::Not(inner) => inner.edges().collect(),
+            _ => self.parts().into_iter().flat_map(Self::denied_edges).collect(),
+        }
+    }
+
     pub(crate) fn links(&self) -> impl Iterator<Item = &Link> {
         self.atoms().into_iter().filter_map(|atom| match atom {
             Self::Link(link) | Self::Edge(Edge { link, .. }) => Some(link),

@@ -17,7 +17,7 @@ use crate::model::Model;
 use crate::narrowing::Narrowing;
 use crate::schema::Schema;
 use crate::table::{Answer, Sheet};
-use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, readings, sentence, written};
+use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, lists, readings, sentence, written};
 
 /// Compiles English into programs for one graph.
 pub struct Planner {
@@ -157,6 +157,9 @@ impl Planner {
         let linker = Linker { earlier, ..self.linker() };
         let mentions = &linker.link(text, entities, world)?;
         let mut sentences = sentence::sentences(text, mentions);
+        if world == World::Open && !is_question {
+            sentences = sentences.into_iter().flat_map(|list| lists::written_out(list, mentions)).collect();
+        }
         let narrowing = &match &mut sentences[..] {
             [only] if is_question => Narrowing::take_from(only),
             _ => Narrowing::default(),

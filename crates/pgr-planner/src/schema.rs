@@ -203,9 +203,19 @@ impl Schema {
             .iter()
             .for_each(|root| self.by_root.entry(root.clone()).or_default().push(role.relation));
         let is_reversed = role.direction == Direction::Backward;
+        let relation = &mut self.relations[role.relation.0 as usize];
+        // "Has author = ~author" says that the graph stores it the other way round, however it is put.
+        let is_own_name = |name: &Wording| {
+            name.plain().key == wording.plain().key && name.plain().flipped == wording.plain().flipped
+        };
+        if is_reversed && relation.wordings.iter().any(is_own_name) {
+            let names = relation.wordings.iter_mut().flat_map(|name| &mut name.variants);
+            let senses = relation.senses.iter_mut().map(|sense| &mut sense.flipped);
+            names.map(|name| &mut name.flipped).chain(senses).for_each(|flipped| *flipped = !*flipped);
+        }
         let variants =
             wording.variants.into_iter().map(|v| Variant { flipped: v.flipped != is_reversed, ..v });
-        self.relations[role.relation.0 as usize].taught.extend(variants);
+        relation.taught.extend(variants);
     }
 
     pub(crate) fn relation(&self, id: RelationId) -> &RelationInfo {

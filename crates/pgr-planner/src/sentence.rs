@@ -26,7 +26,7 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    fn is_punctuation(&self) -> bool {
+    pub(crate) fn is_punctuation(&self) -> bool {
         self.mention.is_none() && !self.text.contains(char::is_alphanumeric)
     }
 }
@@ -149,7 +149,7 @@ fn tidy(mut words: Vec<Word>) -> Option<Sentence> {
             break;
         }
     }
-    let is_joint = words.iter().any(|word| ["co", "together"].contains(&word.text.as_str()));
+    let is_joint = words.iter().any(|word| ["co", "together", "jointly"].contains(&word.text.as_str()));
     join_hyphens(&mut words);
     rewrite(&mut words);
     drop_in_it(&mut words);

@@ -7,7 +7,7 @@ use pgr_graph::{GraphError, NodeId, Value};
 use crate::lexicon::meanings::MEANINGS;
 use crate::lexicon::units::{Per, Unit};
 use crate::link::Amount;
-use crate::logic::Sort;
+use crate::logic::{Sort, Term};
 use crate::schema::{Profile, Role, Schema, could_be_time};
 
 /// The fit of a thing that plays the role, of one that only resembles those that do, and of one that cannot.
@@ -30,6 +30,11 @@ impl End<'_> {
     /// In order.
     pub(super) fn actual_nodes(&self) -> Option<&[NodeId]> {
         self.profile.as_ref().filter(|_| self.is_actual).map(|profile| profile.nodes.as_slice())
+    }
+
+    /// Whether `term`, whose end this is, is a name that the graph lacks.
+    pub(super) fn is_absent(&self, term: Term) -> bool {
+        matches!(term, Term::Mention(_)) && self.profile.is_none() && self.amount.is_none()
     }
 
     pub(super) fn plays(&self, role: Role) -> bool {

@@ -8,14 +8,15 @@ use super::fit::RESEMBLES;
 use super::likeness::{Phrase, SAME_ROOTS};
 use super::paths::follow;
 use super::{Grounder, Progress};
+use crate::lexicon::gender::Gender;
 use crate::lexicon::meanings::MEANINGS;
-use crate::lexicon::nouns::{is_graded, is_sortal, kinds};
+use crate::lexicon::nouns::{is_graded, is_sortal, kinds, synonyms};
 use crate::lexicon::stems::{root, stem};
 use crate::lexicon::wording::Wording;
-use crate::lexicon::words::{ALTERING, JOB_RELATIONS, PRONOUNS};
+use crate::lexicon::words::{ALTERING, BROAD_NOUNS, JOB_RELATIONS, PRONOUNS};
 use crate::link::Linked;
 use crate::logic::{Draft, Edge, Formula, IS_A, Kind, Link, Sort, Term};
-use crate::schema::Role;
+use crate::schema::{Profile, Role};
 use crate::{PlanError, World};
 
 /// Nodes whose names and classes are read to tell what a variable is.
@@ -151,7 +152,11 @@ impl Grounder<'_> {
         {
             return Ok(Formula::TRUE);
         }
-        if !kind.may_assume || self.is_more_than_a_label(kind, progress) || self.clashes(kind, progress)? {
+        if !kind.may_assume
+            || self.is_more_than_a_label(kind, progress)
+            || self.clashes(kind, progress)?
+            || self.adds_to_class(kind, progress)?
+        {
             return Ok(Formula::Unchecked(kind.span.clone()));
         }
         let written = &self.text.source[kind.span.clone()];
@@ -172,6 +177,34 @@ impl Grounder<'_> {
             && self.end(kind.term, progress).sort == Sort::Place
             && edges.all(|edge| edge.paths.len() > 2 && Wording::phrase(&edge.link.phrase).is_vague());
         self.world == World::Open && (ALTERING.has(noun) || is_participle || is_job || is_only_clue)
+    }
+
+    /// Where the graph says only "company", "an airline" adds a fact. So does "a yoghurt" where it says "cheese".
+    fn adds_to_class(&self, kind: &Kind, progress: &Progress) -> Result<bool, PlanError> {
+        let profile = self.end(kind.term, progress).profile;
+        let Some(profile) = profile.filter(|_| self.is_strict && !BROAD_NOUNS.has_form(&kind.noun)) else {
+            return Ok(false);
+        };
+        let classes = self.classes(&profile)?;
+        let words = || classes.iter().flat_map(|class| class.split(' '));
+        let is_same =
+            |word: &str| stem(word) == stem(&kind.noun) || synonyms(word).contains(&kind.noun.as_str());
+        let is_narrower = !is_sortal(&kind.noun) || classes.iter().all(|class| BROAD_NOUNS.has(class));
+        Ok(!classes.is_empty() && !words().any(is_same) && is_narrower && Gender::of(&kind.noun).is_none())
+    }
+
+    /// The names of the classes that the graph declares for some of the nodes.
+    fn classes(&self, profile: &Profile) -> Result<Vec<String>, PlanError> {
+        let mut names = Vec::new();
+        for role in profile.roles().filter(|role| role.direction == Direction::Forward) {
+            let mut wordings = self.schema.relation(role.relation).wordings.iter();
+            if wordings.any(|name| ["type", "instance of", "class"].contains(&name.text.as_str())) {
+                let classes =
+                    follow(self.schema, &profile.nodes[..profile.nodes.len().min(GLANCE)], &vec![role])?;
+                names.extend(self.schema.graph.nodes(&classes)?.into_iter().flat_map(|node| node.names));
+            }
+        }
+        Ok(names.iter().map(|name| name_key(name)).collect())
     }
 
     /// Where the graph gives someone a job, "Roe, a dentist" is a claim about it, and no mere label.
@@ -258,18 +291,11 @@ impl Grounder<'_> {
                 && relation.senses.iter().all(|sense| MEANINGS[sense.meaning].is_place && !sense.flipped);
             if role.direction == Direction::Backward && is_place {
                 known.extend(["place", "building", "organisation"]);
-            } else if role.direction == Direction::Forward
-                && relation
-                    .wordings
-                    .iter()
-                    .any(|name| ["type", "instance of", "class"].contains(&name.text.as_str()))
-            {
-                let classes =
-                    follow(self.schema, &profile.nodes[..profile.nodes.len().min(GLANCE)], &vec![role])?;
-                let names = self.schema.graph.nodes(&classes)?.into_iter().flat_map(|node| node.names);
-                known.extend(names.flat_map(|name| kinds(&name_key(&name))).filter(|&&kind| kind != "thing"));
             }
         }
+        known.extend(
+            self.classes(&profile)?.iter().flat_map(|name| kinds(name)).filter(|&&kind| kind != "thing"),
+        );
         Ok(!known.is_empty() && !said.iter().any(|kind| known.contains(kind)))
     }
 

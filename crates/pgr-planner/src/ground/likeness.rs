@@ -41,6 +41,9 @@ pub(super) struct Likeness {
     pub(super) is_symmetric: bool,
     /// Whether the names or the lexicon tie the two, whatever the encoder adds.
     pub(super) is_by_words: bool,
+    /// Whether the phrase is a name of the relation, and whether it is one that the user taught.
+    pub(super) is_by_name: bool,
+    pub(super) is_taught: bool,
     /// Whether the two are known to differ, so that a unit in common says nothing.
     pub(super) is_apart: bool,
 }
@@ -140,10 +143,12 @@ impl Phrase {
             && ["type", "kind", "sort"].iter().any(|noun| self.wording.plain().key.stems == [stem(noun)])
         {
             likeness.note(SAME_MEANING + 0.05, self.wording.plain().flipped, SAME_WORDS);
+            likeness.is_by_name = true;
         }
         let names =
             relation.wordings.iter().flat_map(|wording| &wording.variants).map(|name| (name, SAME_WORDS));
         for (name, score) in names.chain(relation.taught.iter().map(|name| (name, TAUGHT))) {
+            let is_taught = score > SAME_WORDS;
             for own in self
                 .wording
                 .variants
@@ -160,7 +165,8 @@ impl Phrase {
                 if is_verb_as_noun {
                     continue;
                 } else if own.key.preposition == name.key.preposition {
-                    likeness.note(score, is_backward, against);
+                    likeness.note(score, is_backward, if is_taught { SAME_WORDS } else { against });
+                    (likeness.is_by_name, likeness.is_taught) = (true, likeness.is_taught || is_taught);
                 } else if are_opposite(&own.key.preposition, &name.key.preposition) && !self.is_vague {
                     likeness.note(score * SAME_ROOTS, !is_backward, SAME_WORDS);
                 }
@@ -287,20 +293,11 @@ impl Phrase {
     }
 }
 
-/// What it costs to read a relation against its name. Graphs store "author" either way round, but not "wrote" or
-/// "hasAuthor".
+/// What it costs to read a relation against its name. In an open world only the loosest wordings can afford it.
 fn against(relation: &RelationInfo, world: World) -> f32 {
     match world {
         World::Closed => 0.25,
         World::Open if relation.is_directed || (relation.widens && !relation.classifies) => SAME_WORDS,
-        World::Open
-            if relation
-                .wordings
-                .iter()
-                .all(|name| name.plain().key.form == Form::Noun && !name.plain().flipped) =>
-        {
-            0.35
-        }
         World::Open => 0.6,
     }
 }

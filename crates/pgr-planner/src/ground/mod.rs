@@ -2,12 +2,15 @@
 
 mod amounts;
 mod contest;
+mod denials;
+mod events;
 mod fit;
 mod gender;
 mod kinds;
 mod likeness;
 mod paths;
 mod periods;
+mod silence;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -59,6 +62,8 @@ pub(crate) struct Grounder<'a> {
     memory: Rc<Memory>,
     /// Those of the draft in hand.
     variables: &'a [Variable],
+    /// Whether it is a claim in English about an open world, where no verdict may rest on a guess or a lost word.
+    is_strict: bool,
 }
 
 /// What the links grounded so far have shown.
@@ -82,11 +87,13 @@ impl<'a> Grounder<'a> {
         world: World,
     ) -> Result<Self, GraphError> {
         let profiles = mentions.iter().map(|mention| profile(schema, mention)).collect::<Result<_, _>>()?;
-        Ok(Self { schema, model, text, mentions, profiles, world, memory: Rc::default(), variables: &[] })
+        let memory = Rc::default();
+        Ok(Self { schema, model, text, mentions, profiles, world, memory, variables: &[], is_strict: false })
     }
 
     pub(crate) fn ground(&self, draft: &Draft) -> Result<Grounded, PlanError> {
-        Grounder { variables: &draft.variables, ..self.clone() }.settle_all(draft.clone())
+        let is_strict = self.world == World::Open && draft.asked.is_none() && !self.text.tokens.is_empty();
+        Grounder { variables: &draft.variables, is_strict, ..self.clone() }.settle_all(draft.clone())
     }
 
     fn settle_all(&self, mut draft: Draft) -> Result<Grounded, PlanError> {
@@ -98,6 +105,11 @@ impl<'a> Grounder<'a> {
         self.settle(&mut draft.formula, &mut progress)?;
         self.prefer_primary(&mut draft);
         let loss = progress.loss + self.unread(&draft.formula, &progress)?;
+        if self.is_strict {
+            self.keep_lost_mentions(&mut draft.formula);
+            self.keep_narrowing_words(&mut draft.formula, &progress)?;
+            self.unsettle(&mut draft.formula, &progress);
+        }
         let guesses = progress.guesses.iter().map(|&at| &progress.edges[at]);
         let mut assumed: Vec<String> = guesses
             .map(|edge| format!("\"{}\" means {}", edge.link.phrase, self.schema.spell(edge.paths[0][0])))
@@ -105,6 +117,12 @@ impl<'a> Grounder<'a> {
         assumed.extend(self.settle_kinds(&mut draft, &progress)?);
         assumed.extend(self.settle_amounts(&mut draft, &progress)?);
         self.settle_periods(&mut draft, &progress)?;
+        if self.world == World::Open && !self.text.tokens.is_empty() {
+            self.join_events(&mut draft);
+        }
+        if self.is_strict {
+            self.add_partners(&mut draft);
+        }
         // "How many staff does Acme have?" asks for a stored number, if there is one.
         if let Some(asked) = &mut draft.asked {
             asked.is_count &= progress.bindings[asked.variable]
@@ -148,9 +166,14 @@ impl<'a> Grounder<'a> {
                     let outcome = self.contest(&link, &self.ends(&link, progress))?;
                     progress.loss += outcome.loss;
                     progress.worst = progress.worst.max(outcome.loss);
-                    progress.guesses.extend(outcome.is_guess.then_some(progress.edges.len()));
+                    // A weak match keeps its loss, or a vaguer reading would win in its place.
+                    let is_withheld = outcome.is_weak && self.is_strict;
+                    progress
+                        .guesses
+                        .extend((outcome.is_guess && !is_withheld).then_some(progress.edges.len()));
                     self.bind(outcome.edge.clone(), progress)?;
-                    Formula::Edge(outcome.edge)
+                    let withheld = || Edge { link, paths: Vec::new(), rivals: Vec::new() };
+                    Formula::Edge(if is_withheld { withheld() } else { outcome.edge })
                 }
                 Formula::Choice(readings) => self.choose(readings, progress)?,
                 settled => settled,

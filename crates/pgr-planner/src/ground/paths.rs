@@ -3,6 +3,7 @@
 use pgr_graph::{Direction, GraphError, NodeId, RelationId};
 
 use crate::lexicon::wording::Wording;
+use crate::lexicon::words::TIME_NOUNS;
 use crate::logic::Path;
 use crate::schema::{Role, Schema};
 
@@ -14,8 +15,8 @@ const MOST_EDGES: usize = 3_000;
 
 /// The paths that start with `first` and go on to something wider.
 ///
-/// A hop may go to a class, or to a property named like `first` (an award's year). It may go to a
-/// containing place only if the phrase places something: a mayor of Lyon is no mayor of France.
+/// A hop may go to a class, to a property named like `first` (an award's year) or to a bare "year". It may go to
+/// a containing place only if the phrase places something: a mayor of Lyon is no mayor of France.
 pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) -> Result<&[Path], GraphError> {
     let start = schema.relation(first);
     let cell = &start.widenings[usize::from(is_placing)];
@@ -34,8 +35,9 @@ pub(super) fn widenings(schema: &Schema, first: RelationId, is_placing: bool) ->
                 let is_named_alike = |name: &Wording| {
                     !name.roots.is_empty() && name.roots.iter().all(|root| relation.has_root(root))
                 };
-                let is_own_property =
-                    length == 2 && next.relation != first && start.wordings.iter().any(is_named_alike);
+                let is_own_property = length == 2
+                    && next.relation != first
+                    && (start.wordings.iter().any(is_named_alike) || relation.is_named(&TIME_NOUNS));
                 let is_allowed = relation.classifies
                     || (relation.widens && (is_placing || start.widens))
                     || is_own_property;

@@ -171,7 +171,8 @@ impl Wording {
             // "In" and "at" both just place something; the type of B tells time from place.
             let preposition =
                 if preposition == "at" && !stems.is_empty() { "in" } else { preposition }.into();
-            Variant { key: Key { form, stems: stems.clone(), preposition }, flipped, strength }
+            let stems = gerund(&content, form).unwrap_or_else(|| stems.clone());
+            Variant { key: Key { form, stems, preposition }, flipped, strength }
         });
         // "On" nearly does the same, but to live on something is not to live in it.
         let placed = variants
@@ -233,12 +234,20 @@ impl Wording {
             if let Some(preposition) = next.filter(|word| PREPOSITIONS.has(word)) {
                 variants.extend(Self::read(&format!("{} {preposition}", run.join(" ")), true).variants);
             }
-            variants
-                .into_iter()
-                .map(move |variant| Variant { key: Key { stems: stems.clone(), ..variant.key }, ..variant })
+            variants.into_iter().map(move |variant| {
+                let stems = gerund(run, variant.key.form).unwrap_or_else(|| stems.clone());
+                Variant { key: Key { stems, ..variant.key }, ..variant }
+            })
         });
         parts.collect()
     }
+}
+
+/// A noun in "-ing" is a word of its own: a rating is no rate.
+fn gerund(words: &[String], form: Form) -> Option<Vec<String>> {
+    let [word] = words else { return None };
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    (form == Form::Noun && singular.ends_with("ing")).then(|| vec![singular.into()])
 }
 
 #[cfg(test)]

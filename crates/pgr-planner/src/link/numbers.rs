@@ -4,7 +4,9 @@ use pgr_graph::Value;
 use pgr_program::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 
 use super::{Amount, Text};
+use crate::lexicon::stems::is_past;
 use crate::lexicon::units::{self, Per};
+use crate::lexicon::words::{NEGATIONS, is_function_word};
 
 #[rustfmt::skip]
 const SMALL: [&str; 20] = [
@@ -56,6 +58,9 @@ pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
     if let Some((phrase, bound)) = FEW.iter().find(|(phrase, _)| words.starts_with(phrase)) {
         return Some((Amount { bound: *bound, ..Amount::exactly(Value::Number(2.0)) }, start + phrase.len()));
     }
+    if let Some((bound, number, length)) = by_article(text, start) {
+        return Some((Amount { bound, ..Amount::exactly(Value::Number(number)) }, start + length));
+    }
     let openers =
         BOUNDS.iter().flat_map(|&(phrases, bound, slack)| phrases.iter().map(move |p| (*p, bound, slack)));
     openers.into_iter().find_map(|(phrase, bound, slack)| {
@@ -71,6 +76,25 @@ pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
         let tolerance = amount.tolerance.max(number.abs() * slack);
         Some((Amount { bound, tolerance, is_unreached, ..amount }, end))
     })
+}
+
+/// "A single moon" is exactly one, and "a range of cheeses" at least two. Gives the number of tokens too.
+fn by_article(text: &Text, start: usize) -> Option<(Comparison, f64, usize)> {
+    let is_noun = |word: &str| word.starts_with(char::is_alphabetic) && !is_function_word(word);
+    // "Not a single one" is none, and "a single person did both" is one and the same.
+    let is_idiom = || {
+        text.tokens[start..].iter().any(|token| token.lower == "both")
+            || text.tokens[..start]
+                .iter()
+                .any(|token| NEGATIONS.has(&token.lower) || token.lower == "without")
+    };
+    match text.lowers(start)[..] {
+        ["a", "single", noun, ..] if is_noun(noun) && !is_past(noun) && !is_idiom() => Some((Equal, 1.0, 2)),
+        ["a", "range" | "variety", "of", noun, ..] if is_noun(noun) && noun.ends_with('s') => {
+            Some((AtLeast, 2.0, 3))
+        }
+        _ => None,
+    }
 }
 
 fn bare(text: &Text, start: usize) -> Option<(Amount, usize)> {

@@ -55,6 +55,12 @@ impl Lowering<'_> {
                         .then_some(Argument { preposition, filler: Filler::Word(word) }),
                 );
             } else if is_nominal && (syntax.is_specific(word) || self.shared.contains_key(&word)) {
+                // "Makes 9 tonnes of brie" is not to make 9 tonnes and to make brie.
+                let is_measured = syntax.preposition(word) == "of"
+                    && syntax.child(head, "obj").is_some_and(|object| syntax[object].is_value);
+                if is_measured && !self.is_closed() {
+                    continue;
+                }
                 let preposition = match syntax.preposition(word) {
                     _ if syntax.is(word, "iobj") => "to".into(),
                     none if none.is_empty() && word < head && stranded.is_some() => {

@@ -35,6 +35,16 @@ impl Lowering<'_> {
         formulas
     }
 
+    /// A negation that no rule read may reverse its sentence, so what was read of that refutes nothing.
+    pub(super) fn doubt_if_denied(&self, sentence: &mut Formula, root: usize) {
+        let is_unread = |&word: &usize| !self.is_read[word] && NEGATIONS.has(&self.syntax[word].text);
+        let negation = self.syntax.subtree(root).into_iter().find(is_unread);
+        if let Some(word) = negation.filter(|_| !self.is_closed() && !self.setting.is_question) {
+            *sentence =
+                Formula::Or(vec![sentence.clone(), Formula::Unchecked(self.syntax[word].span.clone())]);
+        }
+    }
+
     /// In a closed world a name must not drop out of the claim: it is tied to what came before by the words between.
     fn stray_mentions(&mut self) -> Vec<Formula> {
         let syntax = self.syntax;

@@ -33,6 +33,7 @@ use pgr_english::Tree;
 pub(crate) use self::repair::with_raised_phrases;
 use self::syntax::Syntax;
 use crate::World;
+use crate::lexicon::words::NEGATIONS;
 use crate::link::Linked;
 use crate::logic::{Asked, Draft, Formula, Kind, Sort, Term, Variable};
 use crate::narrowing::Narrowing;
@@ -113,11 +114,17 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
         phrases: 0,
     };
     let roots = (0..syntax.nodes.len()).filter(|&word| syntax[word].head.is_none());
+    let roots = Vec::from_iter(roots);
     let mut parts: Vec<Formula> = roots
+        .iter()
+        .copied()
         .map(|root| {
             lowering.clause(root, None).negated_if(setting.sentences[syntax[root].sentence].is_denied)
         })
         .collect();
+    for (part, root) in parts.iter_mut().zip(roots) {
+        lowering.doubt_if_denied(part, root);
+    }
     lowering.ask_last();
     parts.push(lowering.unasked());
     let leftovers = lowering.leftovers();
@@ -127,8 +134,11 @@ pub(crate) fn lower(setting: &Setting, trees: &[&Tree]) -> Option<Draft> {
 }
 
 impl Lowering<'_> {
+    /// A negation is not read along with its neighbours, but only by a rule that denies something.
     fn read(&mut self, words: impl IntoIterator<Item = usize>) {
-        words.into_iter().for_each(|word| self.is_read[word] = true);
+        for word in words {
+            self.is_read[word] |= self.is_closed() || !NEGATIONS.has(&self.syntax[word].text);
+        }
     }
 
     fn variable(&mut self, noun: Option<&str>, sort: Sort) -> usize {
@@ -160,7 +170,7 @@ impl Lowering<'_> {
     }
 
     fn unchecked(&mut self, words: &[usize]) -> Formula {
-        self.read(words.iter().copied());
+        words.iter().for_each(|&word| self.is_read[word] = true);
         Formula::Unchecked(self.syntax.span(words))
     }
 
@@ -175,7 +185,7 @@ impl Lowering<'_> {
     /// Whether an odd number of negations hang on the word.
     fn take_negation(&mut self, word: usize) -> bool {
         let negations: Vec<usize> = self.syntax.negations(word).collect();
-        self.read(negations.iter().copied());
+        negations.iter().for_each(|&word| self.is_read[word] = true);
         negations.len() % 2 == 1
     }
 

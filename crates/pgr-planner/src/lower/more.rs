@@ -3,6 +3,7 @@
 use pgr_program::Comparison::{self, Greater, Less};
 
 use super::{Body, Lowering};
+use crate::link::Basis;
 use crate::logic::{Count, Formula, Sort, Term};
 
 /// What it costs to count edges where the graph may state the number.
@@ -37,7 +38,12 @@ impl<'a> Lowering<'a> {
             .into_iter()
             .map(|phrase| (0.0, self.measures(things[0], &phrase, Sort::Number, comparison, things[1])));
         let mut readings = Vec::from_iter(stored);
-        readings.push((COUNTED, Formula::Counts(Box::new(counts), comparison)));
+        // "More cheese" is an amount, and only "more cheeses" are counted.
+        let is_mass =
+            self.linked(noun).is_some_and(|class| class.basis == Basis::Exact && !class.text.ends_with('s'));
+        if !is_mass || self.is_closed() {
+            readings.push((COUNTED, Formula::Counts(Box::new(counts), comparison)));
+        }
         Formula::Choice(readings)
     }
 

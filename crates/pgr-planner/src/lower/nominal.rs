@@ -25,7 +25,12 @@ impl<'a> Lowering<'a> {
             return self.single(conjuncts[turn.place], body);
         }
         let parts = conjuncts.iter().map(|&conjunct| {
-            let is_negated = !syntax.is_clause(conjunct) && self.take_negation(conjunct);
+            // In "the not very large moon", the negation is not of the whole phrase.
+            let is_inside = !self.is_closed()
+                && syntax
+                    .child(conjunct, "det")
+                    .is_some_and(|det| syntax.negations(conjunct).any(|not| not > det));
+            let is_negated = !syntax.is_clause(conjunct) && !is_inside && self.take_negation(conjunct);
             self.single(conjunct, body).negated_if(is_negated)
         });
         let parts = parts.collect();

@@ -67,8 +67,8 @@ impl Syntax {
 
     /// In "visited Oslo but not Rome", Rome is joined to Oslo and not to the verb.
     fn next_argument(&self, word: usize, verb: usize) -> Option<(usize, String)> {
-        let is_stray =
-            self.is(word, "conj") && self.is_verb(verb) && self[word].is_proper && !self.is_clause(word);
+        let is_thing = self[word].is_proper || self.determiner(word) == "another";
+        let is_stray = self.is(word, "conj") && self.is_verb(verb) && is_thing && !self.is_clause(word);
         let is_alike = |&other: &usize| {
             other < word && self[other].is_proper && self[other].is_value == self[word].is_value
         };

@@ -19,7 +19,10 @@ impl Lowering<'_> {
             syntax.children(head, &["obj", "obl"]).chain(Some(head).filter(|&head| !syntax.is_verb(head)));
         same.or_else(|| {
             nouns.into_iter().find(|&word| {
-                is_shared && !syntax.is_referring(word) && !syntax.preposition(word).contains("with")
+                let is_member = !self.is_closed() && self.linked(word).is_some() && !self.is_proper(word);
+                is_shared
+                    && (is_member || !syntax.is_referring(word))
+                    && !syntax.preposition(word).contains("with")
             })
         })
     }

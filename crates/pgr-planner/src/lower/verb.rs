@@ -10,6 +10,7 @@ const DROPPED_OBJECT: f32 = 0.08;
 const ON_THE_OBJECT: f32 = 0.1;
 
 /// A verb with all that hangs on it.
+#[derive(Clone)]
 struct Event {
     head: usize,
     subject: Term,
@@ -17,6 +18,8 @@ struct Event {
     verb: String,
     /// Dependents that name nothing in particular. They are part of the phrase or else unchecked.
     extras: Vec<usize>,
+    /// The preposition of the first argument and what it stands for, where another argument is a companion in it.
+    scene: Option<(String, Term)>,
 }
 
 impl Lowering<'_> {
@@ -52,12 +55,22 @@ impl Lowering<'_> {
             .iter()
             .position(|&word| syntax.is(word, "obj") || syntax.is(word, "obl"))
             .filter(|_| arguments.is_empty());
-        let idiom = noun.map(|_| Event { head, subject, verb: verb.clone(), extras: extras.clone() });
+        let idiom =
+            noun.map(|_| Event { head, subject, verb: verb.clone(), extras: extras.clone(), scene: None });
         arguments.extend(
             noun.map(|at| extras.remove(at))
                 .map(|word| Argument { preposition: syntax.preposition(word), filler: Filler::Word(word) }),
         );
-        let event = Event { head, subject, verb, extras };
+        let event = Event { head, subject, verb, extras, scene: None };
+        let is_scene = |argument: &Argument| {
+            ["in", "on", "at"].contains(&argument.preposition.as_str())
+                && matches!(argument.filler, Filler::Word(word) if !syntax[word].is_value)
+        };
+        // "Starred with Roe in Heat" is read as "starred in Heat with Roe".
+        let scene = arguments.iter().position(is_scene).filter(|_| !self.is_closed());
+        if let Some(scene) = scene.filter(|_| arguments[0].preposition == "with") {
+            arguments.swap(0, scene);
+        }
 
         let Some(first) = arguments.first() else {
             return Formula::Choice(
@@ -67,6 +80,8 @@ impl Lowering<'_> {
         let has_object = first.preposition.is_empty();
         let main = self.argument(first, &|this, term| {
             let mut parts = vec![this.edge(&event, &first.preposition, term, None)];
+            let scene = (is_scene(first) && !this.is_closed()).then(|| (first.preposition.clone(), term));
+            let event = Event { scene, ..event.clone() };
             for other in &arguments[1..] {
                 if let Filler::Word(word) = other.filler
                     && other.preposition == "with"
@@ -113,7 +128,7 @@ impl Lowering<'_> {
     fn edge(&mut self, event: &Event, preposition: &str, filler: Term, object: Option<Term>) -> Formula {
         let syntax = self.syntax;
 
-        let bare = Event { verb: event.verb.clone(), extras: Vec::new(), ..*event };
+        let bare = Event { extras: Vec::new(), ..event.clone() };
         // "Starred with Roe" is not "starred Roe", however alike the words.
         let is_joint = preposition == "with" && self.setting.sentences[syntax[event.head].sentence].is_joint;
         // "A prize that Roe won in 1903" dates that prize, and not some other that Roe won.
@@ -152,6 +167,8 @@ impl Lowering<'_> {
             }
         }
         if preposition == "with" && event.extras.is_empty() && !DWELLING_VERBS.has_form(&event.verb) {
+            // That the two co-starred somewhere does not show that they did so here.
+            readings.retain(|_| !(is_joint && event.scene.is_some()));
             readings.push((0.0, self.companion(event, filler, object)));
         }
         if let Some(object) = object {
@@ -174,9 +191,12 @@ impl Lowering<'_> {
         let both = |phrase: &str, thing: Term| {
             Formula::and([Formula::link(other, phrase, thing), Formula::link(event.subject, phrase, thing)])
         };
-        let together = match object {
-            Some(object) => Formula::link(other, &event.verb, object),
-            None => self.some(Sort::Entity, |_, thing| {
+        let together = match (object, &event.scene) {
+            (Some(object), _) => Formula::link(other, &event.verb, object),
+            (None, Some((preposition, scene))) => {
+                Formula::link(other, format!("{verb} {preposition}"), *scene)
+            }
+            (None, None) => self.some(Sort::Entity, |_, thing| {
                 Formula::Choice(
                     [" in", ""].map(|ending| (0.0, both(&format!("{verb}{ending}"), thing))).into(),
                 )

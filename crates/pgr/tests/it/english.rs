@@ -8,6 +8,7 @@ use pgr::graph::{Index, ReadOptions};
 use pgr::{Options, Rows, Verdict, Verifier, Vocabulary, map_in_order};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
@@ -18,7 +19,8 @@ fn open(path: &str, options: Options) -> Verifier {
     Verifier::new(std::sync::Arc::new(Index::open(&index).unwrap()), options).unwrap()
 }
 
-static SPACE: LazyLock<Verifier> = LazyLock::new(|| open("examples/space.tsv", Options::default()));
+pub(crate) static SPACE: LazyLock<Verifier> =
+    LazyLock::new(|| open("examples/space.tsv", Options::default()));
 
 #[test]
 fn each_construction_gets_its_verdict_and_replays() {
@@ -45,7 +47,8 @@ fn unchecked_words_are_listed_as_written() {
 
 #[test]
 fn a_word_that_no_step_weighs_is_listed_as_assumed() {
-    assert_eq!(SPACE.verify("Titan mainly orbits Saturn.", &[]).assumed, ["\"mainly\" makes no difference"]);
+    assert_eq!(SPACE.verify("Titan still orbits Saturn.", &[]).assumed, ["\"still\" makes no difference"]);
+    assert_eq!(SPACE.verify("Titan mainly orbits Saturn.", &[]).unchecked, ["mainly"]);
 }
 
 #[test]
@@ -59,7 +62,12 @@ fn a_given_entity_fills_a_pronoun() {
 fn a_name_that_fits_two_nodes_is_not_settled_by_the_truth() {
     let record = SPACE.verify("Apollo was commanded by Pete Conrad.", &[]);
     assert_eq!(record.verdict, Some(Verdict::Unknown));
-    assert!(record.reason.as_ref().unwrap().contains("Apollo 12"), "{record:?}");
+    let reason = record.reason.unwrap();
+    assert!(reason.contains("Apollo 12"), "{reason}");
+    let mut options = Options::default();
+    options.vocabulary = Vocabulary::parse(reason.split('`').nth(1).unwrap()).unwrap();
+    let settled = open("examples/space.tsv", options).verify("Apollo was commanded by Pete Conrad.", &[]);
+    assert_eq!(settled.verdict, Some(Verdict::Refuted));
 }
 
 #[test]
@@ -119,11 +127,25 @@ fn the_regression_sets_keep_their_scores() {
 }
 
 #[test]
-fn no_more_near_misses_are_supported() {
-    for (graph, least_right, most_supported) in [("family.tsv", 96, 22), ("cheese.ttl", 92, 40)] {
+fn only_the_known_near_misses_are_supported() {
+    for (graph, least_right, known) in [
+        ("family.tsv", 96, &["fa125", "fa151", "fa166", "fa180", "fa244", "fa251", "fa252"][..]),
+        ("cheese.ttl", 92, &["ca101", "ca142", "ca158", "ca176", "cb19", "cb50"]),
+    ] {
         let right = score(graph, &["claims"]).claims.unwrap().all.accuracy.count;
-        let supported = score(graph, &["near-misses"]).claims.unwrap().all.falsely_supported.count;
-        assert!(right >= least_right && supported <= most_supported, "{graph}: {right}, {supported}");
+        assert!(right >= least_right, "{graph}: {right}");
+        let graph = format!("benches/regression/{graph}");
+        let verifier = open(&graph, Options::default());
+        let rows = std::fs::read_to_string(Path::new(ROOT).join(graph).with_extension("near-misses.jsonl"));
+        let rows =
+            Vec::from_iter(rows.unwrap().lines().map(|row| serde_json::from_str::<Value>(row).unwrap()));
+        let is_supported = |row: &&Value| {
+            verifier.verify(row["claim"].as_str().unwrap(), &[]).verdict == Some(Verdict::Supported)
+        };
+        assert_eq!(
+            Vec::from_iter(rows.iter().filter(is_supported).flat_map(|row| row["id"].as_str())),
+            known
+        );
     }
 }
 

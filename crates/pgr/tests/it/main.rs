@@ -11,6 +11,7 @@ mod postgres;
 mod programs;
 mod related;
 mod scans;
+mod silence;
 
 use std::sync::Arc;
 

@@ -23,6 +23,8 @@ const NAMED_BY_END: f32 = 0.12;
 #[derive(Clone, Debug)]
 pub(super) struct Entrant {
     pub(super) path: Path,
+    /// The step of it that the phrase names.
+    pub(super) named: Role,
     /// By words alone, and with the fit of the ends.
     pub(super) wording: f32,
     pub(super) score: f32,
@@ -100,6 +102,7 @@ impl Contest<'_> {
             is_held,
             wording,
             path,
+            named: role,
         })
     }
 
@@ -174,7 +177,7 @@ impl Contest<'_> {
         noun.wording.roots.iter().all(|root| self.schema.relation(role.relation).has_root(root))
     }
 
-    fn has_amount(&self) -> bool {
+    pub(super) fn has_amount(&self) -> bool {
         self.ends.iter().any(|end| end.amount.is_some())
     }
 }

@@ -4,6 +4,7 @@ mod closed;
 mod entrants;
 mod memory;
 mod team;
+mod weak;
 
 use std::collections::BTreeSet;
 
@@ -40,6 +41,8 @@ pub(super) struct Outcome {
     pub(super) is_sure: bool,
     /// Whether only the encoder or a unit ties it to the relation.
     pub(super) is_guess: bool,
+    /// Whether the match is too weak for a verdict.
+    pub(super) is_weak: bool,
 }
 
 impl Outcome {
@@ -49,6 +52,7 @@ impl Outcome {
             loss,
             is_sure: false,
             is_guess: false,
+            is_weak: false,
         }
     }
 }
@@ -82,10 +86,7 @@ impl Grounder<'_> {
         let phrase = Phrase::new(&link.phrase);
         let has_words = !phrase.is_vague && !phrase.is_class;
         // Only types can tell what "of" means, and a name that the graph lacks has none.
-        let is_absent = |(term, end): (Term, &End)| {
-            matches!(term, Term::Mention(_)) && end.profile.is_none() && end.amount.is_none()
-        };
-        if !has_words && link.terms().into_iter().zip(ends).any(is_absent) {
+        if !has_words && link.terms().into_iter().zip(ends).any(|(term, end)| end.is_absent(term)) {
             return Ok(Outcome::ungrounded(link, 1.0 - FLOOR));
         }
         let (schema, world) = (self.schema, self.world);
@@ -177,6 +178,7 @@ impl Contest<'_> {
             loss: 1.0 - best.score,
             is_sure: best.wording >= SAME_ROOTS - 0.05,
             is_guess: !best.likeness.is_by_words && !self.phrase.is_vague,
+            is_weak: self.world == World::Open && self.is_weak(best),
         }
     }
 }
