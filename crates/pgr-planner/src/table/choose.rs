@@ -96,11 +96,18 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
                     Run::Failed => return Choice::Claim(claim),
                     Run::True if is_guess => holds.add(odds, claim),
                     Run::True => {
- // To give a neighbouring column's figure is a common slip.
- let columns = fails.likeliest.as_ref().and_then(|(_, likelier): &(f32, Claim)| likelier.column().zip(claim.column()));
- let most = if columns.is_some_and(|(likelier, own)| likelier != own) { NEIGHBOUR } else { f32::MAX };
- holds.add(odds * claim.surprise(sheet).min(most), claim);
-}
+                        // To give a neighbouring column's figure is a common slip.
+                        let columns = fails
+                            .likeliest
+                            .as_ref()
+                            .and_then(|(_, likelier): &(f32, Claim)| likelier.column().zip(claim.column()));
+                        let most = if columns.is_some_and(|(likelier, own)| likelier != own) {
+                            NEIGHBOUR
+                        } else {
+                            f32::MAX
+                        };
+                        holds.add(odds * claim.surprise(sheet).min(most), claim);
+                    }
                     Run::Unknown => {
                         blank += odds;
                         open.add(odds, Choice::Claim(claim));

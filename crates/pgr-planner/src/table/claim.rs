@@ -73,6 +73,12 @@ pub(super) enum Claim {
         scope: Scope,
         test: Test,
     },
+    /// The sum of the products of two columns.
+    Worth {
+        columns: [usize; 2],
+        scope: Scope,
+        amount: Amount,
+    },
     /// So many rows, or so many different values of a column in those rows.
     Count {
         values_of: Option<usize>,
@@ -199,7 +205,7 @@ impl Claim {
             Self::Cell { condition, .. } if !condition.is_denied => {
                 of_test(&condition.test, sheet.columns[condition.column].about.distinct as f32)
             }
-            Self::Beside { margin: Some(_), .. } => 8.0,
+            Self::Beside { margin: Some(_), .. } | Self::Worth { .. } => 8.0,
             // The means of different sets lie close together.
             Self::Summary { function: Aggregate::Mean, test, .. } => of_test(test, 10.0),
             Self::Summary { test, .. } => 2.0 * of_test(test, 20.0),
@@ -241,7 +247,7 @@ impl Claim {
                 Some(*column)
             }
             Self::All(claims) | Self::Any(claims) | Self::Whichever(claims) => claims.first()?.column(),
-            Self::Count { .. } | Self::Items { .. } | Self::Share { .. } => None,
+            Self::Count { .. } | Self::Items { .. } | Self::Share { .. } | Self::Worth { .. } => None,
         }
     }
 }

@@ -83,6 +83,16 @@ impl<'a> Emitter<'a> {
                 let summary = self.summary(*function, *column, scope);
                 self.test(summary, test)
             }
+            Claim::Worth { columns, scope, amount } => {
+                let (row, condition) = self.rows(scope);
+                let [first, second] =
+                    columns.map(|column| Term::Variable(self.cell(Term::Variable(row.clone()), column)));
+                let product = self.number("product", Operation::Product(first, second));
+                let variable = self.step("each", Operation::Each { variable: row, value: product });
+                let sum = self
+                    .number("sum", Operation::Aggregate { function: Aggregate::Sum, variable, condition });
+                self.amount(sum, amount)
+            }
             Claim::Count { values_of, scope, amount } => {
                 let count = self.count(*values_of, scope);
                 self.amount(count, amount)

@@ -33,7 +33,7 @@ pub(super) fn account(
     statements: &mut Vec<Statement>,
 ) {
     doubt_negated(passage.text, reading, statements);
-    let is_factual = !statements.is_empty();
+    let is_factual = !statements.is_empty() || passage.kind == UnitKind::Ask;
     let labels = passage.fields.iter().map(|[label, _]| label).filter(|_| passage.kind == UnitKind::Row);
     let mut owned = Vec::from_iter(reading.facts.iter().map(|fact| &fact.span).chain(labels).cloned());
     owned.extend(reading.names.iter().map(|name| name.span.clone()));

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use pgr_english::reader::{Columns, Reader};
 use pgr_english::{Encoder, Parser};
-use pgr_graph::{Catalogue, ColumnKind, Direction, Graph, GraphError, NodeId, Value};
+use pgr_graph::{Catalogue, ColumnKind, Direction, Graph, GraphError, NodeId, Value, name_key};
 
 use super::link::cells::{Cell, uninflected};
 use crate::PlanError;
@@ -60,6 +60,11 @@ pub(super) struct Contents {
 }
 
 impl Column {
+    fn is_part_of_name(&self) -> bool {
+        let title = name_key(&self.about.title).replace(' ', "");
+        ["firstname", "lastname", "givenname", "familyname", "surname", "forename"].contains(&&*title)
+    }
+
     pub(super) fn is_ordered(&self) -> bool {
         matches!(self.about.kind, ColumnKind::Quantity | ColumnKind::Date)
     }
@@ -126,7 +131,9 @@ impl Sheet {
             Self { graph, models, reader, encoded, columns, aliases, references, worded: HashMap::new() };
         let mut worded: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, column) in sheet.columns.iter().enumerate() {
-            let is_name = column.refers_to.is_some() || (at == column.naming && !column.is_nameless);
+            let is_name = column.refers_to.is_some()
+                || column.is_part_of_name()
+                || (at == column.naming && !column.is_nameless);
             if !is_name && !column.is_ordered() && column.about.kind != ColumnKind::Flag {
                 sheet
                     .contents(at)?
@@ -172,6 +179,11 @@ impl Sheet {
     /// The columns that have a cell of words with this key, whatever its inflection.
     pub(super) fn columns_with(&self, key: &str) -> &[usize] {
         self.worded.get(&uninflected(key)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the column is of a table whose rows only join others, as an order's lines do.
+    pub(super) fn is_in_junction(&self, column: usize) -> bool {
+        self.columns[self.columns[column].naming].refers_to.is_some()
     }
 
     /// Whether the key is a cell of a column in which no two rows agree.

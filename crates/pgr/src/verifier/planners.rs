@@ -45,6 +45,8 @@ pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_l
         && !on_graph.program.contains("'row:")
         && evidence.iter().all(|[_, relation, _]| is_plain(relation));
     let settles = match on_graph.verdict {
+        // It would blend the periods of a long table.
+        None if catalogue.tables.iter().any(|table| table.series.is_some()) => false,
         None => return if is_open(&on_table) { on_graph } else { on_table },
         // In fluent prose its refutations are too often of a half-read sentence.
         Some(Verdict::Refuted) => goes_beyond && is_lone_claim,

@@ -144,8 +144,12 @@ impl Amount {
             Bound::JustOver => {
                 vec![(AtLeast, value(number - slack, 0.0)), (AtMost, value(number + reach, 0.0))]
             }
-            Bound::Over => vec![(if is_loose { AtLeast } else { Greater }, value(number, 0.0))],
-            Bound::Under => vec![(if is_loose { AtMost } else { Less }, value(number, 0.0))],
+            Bound::Over => {
+                vec![(if is_loose && self.step > 0.0 { AtLeast } else { Greater }, value(number, 0.0))]
+            }
+            Bound::Under => {
+                vec![(if is_loose && self.step > 0.0 { AtMost } else { Less }, value(number, 0.0))]
+            }
             Bound::AtLeast => vec![(AtLeast, value(number, 0.0))],
             Bound::AtMost => vec![(AtMost, value(number, 0.0))],
             Bound::Until(end) => vec![(AtLeast, value(number, 0.0)), (AtMost, value(end, 0.0))],
@@ -210,7 +214,10 @@ impl Scanner<'_> {
     fn amount(&self, at: usize) -> Option<(Amount, usize)> {
         let (mut amount, mut end) =
             self.figures(at).or_else(|| self.part(at)).or_else(|| self.in_words(at))?;
-        if ["times", "x", "×", "fold"].contains(&self.word(end)) {
+        // "2 × Dutch Oven" is a count.
+        if ["times", "fold"].contains(&self.word(end))
+            || (["x", "×"].contains(&self.word(end)) && self.touches(end))
+        {
             (amount.is_factor, amount.is_incidental, end) = (true, false, end + 1);
         }
         Some((Amount { span: self.tokens[at].span.start..self.tokens[end - 1].span.end, ..amount }, end))

@@ -114,6 +114,8 @@ impl<'a> Proposer<'a> {
                 ways.extend(found.into_iter().map(|(further, way)| (odds * own * further, way)));
             }
         }
+        let unsummed: f32 = ways.iter().map(|(odds, _)| odds).sum();
+        ways.extend(self.worth(fact).into_iter().map(|(odds, way)| (odds * unsummed, way)));
         let total: f32 = ways.iter().map(|(odds, _)| odds).sum();
         ways.push((total * (1.0 - fact.certainty) / fact.certainty.max(FAINT), Ok(Says::Nothing)));
         Ok(ways
@@ -129,7 +131,10 @@ impl<'a> Proposer<'a> {
         let is_in =
             |[label, _]: &[Range<usize>; 2]| label.start <= fact.span.start && fact.span.end <= label.end;
         if passage.kind == UnitKind::Row && passage.fields.iter().any(is_in) {
-            return !is_link || column.is_none_or(|column| column.refers_to.is_none());
+            // It links the row's subject to the name under it, unless that is the only name.
+            return !is_link
+                || self.reading.names.len() < 2
+                || column.is_none_or(|column| column.refers_to.is_none());
         }
         let is_valued = |other: &Fact| other.id > fact.id && other.column() == fact.column();
         let Some(column) = column.filter(|_| self.reading.facts.iter().any(is_valued)) else { return false };
@@ -214,7 +219,9 @@ impl<'a> Proposer<'a> {
             Operation::Above | Operation::Below => self.beside_the_mean(fact, column, operation)?,
             Operation::Max | Operation::Min => self.extreme(fact, column, operation)?,
             Operation::Sum | Operation::Mean => {
-                let mut ways = then(self.summary(fact, column, operation)?, |claim| sure(Says::Claim(claim)));
+                // The total of an order's lines is seldom the sum of one column.
+                let says = if self.sheet().is_in_junction(column) { Says::Guess } else { Says::Claim };
+                let mut ways = then(self.summary(fact, column, operation)?, |claim| sure(says(claim)));
                 // "They are tied at 36" is said of each.
                 let of_each = self.of_test(fact, column, Operation::Is)?.into_iter().filter_map(
                     |(odds, way)| match way {

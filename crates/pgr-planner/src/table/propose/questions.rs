@@ -208,7 +208,10 @@ impl Proposer<'_> {
             Operation::Max => Aggregate::Greatest,
             _ => Aggregate::Least,
         };
-        Ok(then(self.asked_scopes(fact, column), |scope| sure(Query::Summary { function, column, scope })))
+        Ok(then(self.asked_scopes(fact, column), |scope| match &scope.rows[..] {
+            [row] if !row.ties.is_empty() => vec![(1.0, Err("one row has no total".to_owned()))],
+            _ => sure(Query::Summary { function, column, scope }),
+        }))
     }
 
     /// "How much more" has the sides of "more".

@@ -1,12 +1,15 @@
 //! The rows that belong to a named thing: its periods, its sub-records, and those that it leads to.
 
 use pgr_english::reader::Fact;
-use pgr_graph::{ColumnKind, GraphError, NodeId};
+use pgr_graph::{ColumnKind, GraphError, NodeId, Unit};
 
 use super::{Proposer, Ways, sure, then, unread};
 use crate::table::choose::Says;
 use crate::table::claim::{Claim, Condition, Row, Test, Tie};
+use crate::table::link::amounts::Amount;
 
+/// Pairs of a junction's columns that are tried as quantity and price.
+const MOST_PRODUCTS: usize = 3;
 /// What may stand between the names of a list.
 const JOINS: [&str; 6] = ["and", "the", "a", "an", "as", "well"];
 
@@ -82,11 +85,52 @@ impl Proposer<'_> {
                 let pairs = others.flat_map(|other| things.iter().map(move |&thing| (thing, other)));
                 let claims: Result<Vec<_>, _> =
                     pairs.map(|(thing, other)| self.tied(thing, column, other)).collect();
-                claims.map_or_else(unread, |claims| sure(Says::Claim(Claim::all(claims))))
+                // A row that an earlier passage named may not be the one that is meant.
+                let says = if self.reading.names.iter().any(|name| name.row == other) {
+                    Says::Claim
+                } else {
+                    Says::Guess
+                };
+                claims.map_or_else(unread, |claims| sure(says(Claim::all(claims))))
             })
         });
         ways.push((fact.subject(pgr_english::reader::Subject::Set), Ok(Says::Nothing)));
         Ok(ways)
+    }
+
+    /// A sum of money as the quantities times the prices of a thing's lines, where that comes out right.
+    pub(super) fn worth(&self, fact: &Fact) -> Ways<Says> {
+        let sheet = self.sheet();
+        let is_money =
+            |amount: &Amount| amount.is_pointed() && amount.unit.as_ref().is_some_and(Unit::is_currency);
+        let Some(amount) = self.words.amount(fact).filter(is_money) else { return Vec::new() };
+        let mut ways = Vec::new();
+        for table in sheet.naming_columns().filter(|&table| sheet.is_in_junction(table)) {
+            let is_figure = |at: &usize| {
+                sheet.columns[*at].naming == table && sheet.columns[*at].about.kind == ColumnKind::Quantity
+            };
+            let figures = Vec::from_iter((0..sheet.columns.len()).filter(is_figure));
+            let pairs = figures
+                .iter()
+                .enumerate()
+                .flat_map(|(at, &first)| figures[at + 1..].iter().map(move |&second| [first, second]));
+            for columns in pairs.take(MOST_PRODUCTS) {
+                for (odds, things) in self.named_subjects(fact) {
+                    let scope = things.and_then(|things| self.scope_of(fact, &things, table));
+                    let claim = scope.ok().filter(|scope| scope.of.is_some()).map(|scope| Claim::Worth {
+                        columns,
+                        scope,
+                        amount: amount.clone(),
+                    });
+                    ways.extend(
+                        claim
+                            .filter(|claim| self.holds(claim))
+                            .map(|claim| (odds / 2.0, Ok(Says::Claim(claim)))),
+                    );
+                }
+            }
+        }
+        ways
     }
 
     /// The tables settle the direction where they can.

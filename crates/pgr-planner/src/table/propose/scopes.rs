@@ -1,6 +1,6 @@
 //! The sets of rows that a fact may range over.
 
-use pgr_english::reader::{Fact, Link, Subject};
+use pgr_english::reader::{Fact, Link, Operation, Subject};
 use pgr_graph::{ColumnKind, name_key};
 
 use super::subjects::{BEAM, MOST_LISTED};
@@ -15,6 +15,8 @@ const NEAR: f32 = 0.15;
 /// What is left of a set's odds if it joins values of one column that the text does not give side by side.
 const APART: f32 = 0.1;
 
+/// The same for the name of a kind of sub-record: "the cheapest day pass".
+const PICKED: f32 = 0.6;
 /// What is left of a link to words that are no condition on any column.
 const UNUSABLE: f32 = 0.7;
 /// The least odds of the listed rows where the passage points back to some, and of a set for a mean or a count.
@@ -70,7 +72,15 @@ impl Proposer<'_> {
                     ColumnKind::Category | ColumnKind::Flag | ColumnKind::List
                 )
             });
-            let least = if is_near && is_class {
+            let picks = given.condition.as_ref().is_some_and(|(_, own)| {
+                let of = &self.sheet().columns[own.column];
+                of.is_nameless
+                    && of.naming == own.column
+                    && matches!(fact.operation(), Operation::Max | Operation::Min | Operation::Mean)
+            });
+            let least = if is_near && picks {
+                PICKED
+            } else if is_near && is_class {
                 NEAR
             } else if is_class {
                 FAINT * 2.0

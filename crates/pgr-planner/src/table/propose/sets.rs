@@ -116,7 +116,8 @@ impl Proposer<'_> {
         then(ways, |claim| match &claim {
             // So few of a whole table were counted by a condition that was missed.
             Claim::Count { values_of: None, scope, .. }
-                if *scope == Scope::listed(own.naming, Vec::new()) && 2.0 * amount.number < own.rows as f64 =>
+                if *scope == Scope::listed(own.naming, Vec::new())
+                    && 2.0 * amount.number < own.rows as f64 =>
             {
                 sure(Says::Guess(claim))
             }

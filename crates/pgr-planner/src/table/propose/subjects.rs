@@ -145,7 +145,8 @@ impl Proposer<'_> {
                 return Err(format!("{name:?} has no row for that period"));
             }
         }
-        for condition in self.telling(fact) {
+        // Which sub-records a thing has is asked of them all.
+        for condition in self.telling(fact).into_iter().filter(|_| !own.is_nameless || column != own.naming) {
             let of = &self.sheet().columns[condition.column];
             // A sub-record that is not there is not to be replaced by another.
             let picks = own.is_nameless && condition.column == own.naming;

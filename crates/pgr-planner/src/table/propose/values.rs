@@ -69,6 +69,14 @@ impl<'a> Words<'a> {
         before.is_some_and(|word| words.contains(&word))
     }
 
+    /// Whether one of these words stands just after it.
+    pub(super) fn precedes(&self, fact: &Fact, words: &[&str]) -> bool {
+        name_key(&self.passage.text[fact.span.end..])
+            .split(' ')
+            .next()
+            .is_some_and(|word| words.contains(&word))
+    }
+
     /// The label of the cell, or of the "Label: value", that the fact is in.
     fn label(&self, fact: &Fact) -> Option<&str> {
         let [label, _] = self.passage.fields.iter().find(|[_, value]| overlap(value, &fact.span))?;
@@ -283,6 +291,14 @@ impl<'a> Words<'a> {
         let number = |bound, number| Test::Amount(Amount::new(bound, number));
         let has_figure =
             self.amount(fact).is_some_and(|amount| !amount.is_incidental && amount.number != 0.0);
+        let said = name_key(self.text(fact));
+        let is_titled = || {
+            has_any(&name_key(self.passage.text), &["id", "number", "no"]) || self.passage.text.contains('#')
+        };
+        let is_bare = said.len() < 4
+            && said.parse::<u16>().is_ok()
+            && has_any(&name_key(&own.about.title), &["id"])
+            && !is_titled();
         Ok(match own.about.kind {
             ColumnKind::Code
                 if self
@@ -291,6 +307,9 @@ impl<'a> Words<'a> {
                     .is_some_and(|unit| unit.is_currency()) =>
             {
                 unread(format!("{:?} holds no sums of money", own.about.title))
+            }
+            ColumnKind::Code | ColumnKind::Reference if is_bare => {
+                unread("a number is an id only beside its title")
             }
             ColumnKind::Flag if has_figure && !name_key(&own.about.title).contains(char::is_numeric) => {
                 unread(format!("{:?} holds only yes or no", own.about.title))
@@ -363,7 +382,7 @@ impl<'a> Words<'a> {
             && about.samples.iter().any(|sample| sample.split(' ').count() > 5);
         let is_name = words.contains(|c: char| c.is_uppercase() || c.is_numeric())
             && !words.contains(['$', '€', '£', '%'])
-            && (about.kind == ColumnKind::Code
+            && ((about.kind == ColumnKind::Code && words.split(' ').count() <= 2)
                 || words
                     .split([' ', '-'])
                     .all(|word| word.len() < 4 || !word.starts_with(char::is_lowercase)))
