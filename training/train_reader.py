@@ -180,7 +180,7 @@ def main() -> None:
     parser.add_argument("--marked", type=Path, default=HERE / "marked")
     parser.add_argument("--output", type=Path, default=HERE.parent / "crates/pgr-english/data/reader.onnx")
     parser.add_argument("--checkpoint", type=Path, default=Path("reader.pt"), help="written after each epoch")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
