@@ -20,7 +20,7 @@ COLUMNS = {
 }
 # The features of a pair rest on earlier decisions, so the marks must be the ones that the reader makes.
 LINES = [
-    "Q: Which [steel|* body #1] kettles do you sell?",
+    "Q: Which ones are [steel|* body #1]?",
     "We sell [four|* kettleName count @1] of them, including these:",
     "- The {Brew One|A} holds [1.7 litres|A capacity_l] and costs [€50|A Price (EUR)].",
     "The {Tall Pour|B} is [cheaper|B Price (EUR) less A], but it is [out of stock|B inStock no].",

@@ -59,6 +59,14 @@ impl Linker<'_> {
         nodes: Vec<NodeId>,
         basis: Basis,
     ) -> Result<Option<Linked>, GraphError> {
+        // O+ is not O-, though a name's key drops the sign.
+        let after = &text.source[text.tokens[span.end - 1].span.end..];
+        let rest = after.trim_start_matches(['+', '-', '#']);
+        let nodes = match &after[..after.len() - rest.len()] {
+            "" => nodes,
+            _ if rest.starts_with(char::is_alphanumeric) => nodes,
+            sign => self.named(&nodes, |name| !name.ends_with(['+', '-', '#']) || name.ends_with(sign))?,
+        };
         if nodes.is_empty() {
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! Which planner's record stands, where a graph has tables.
 //!
 //! The planner for tables needs each row to be named. The planner for graphs reads descriptions such as "Ada's
-//! manager", but knows nothing of flags, units or periods.
+//! manager", but knows nothing of flags, units, codes or periods.
 
 use pgr_graph::{Catalogue, Column, ColumnKind, Graph};
 
@@ -38,8 +38,9 @@ pub(super) fn better(graph: &dyn Graph, on_table: Record, on_graph: Record, is_l
         column(catalogue, relation).is_none_or(|column| is_reference(column) && goes_on())
     });
     let is_plain = |relation: &str| {
-        column(catalogue, relation)
-            .is_some_and(|own| !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity))
+        column(catalogue, relation).is_some_and(|own| {
+            !matches!(own.kind, ColumnKind::Flag | ColumnKind::Quantity | ColumnKind::Code)
+        })
     };
     let supports = on_graph.verdict == Some(Verdict::Supported)
         && !on_graph.program.contains("'row:")

@@ -60,10 +60,7 @@ fn rows_are_selected_by_table_and_keep_their_cells_together() {
             "410 t",
         ),
     ] {
-        assert_eq!(
-            run(&shop, &format!("{source}; ANSWER(n)")).answers,
-            Some(vec![answer.to_owned()]),
-            "{source}"
-        );
+        let step = run(&shop, &format!("{source}; ANSWER(n)")).steps.pop().unwrap();
+        assert_eq!(step.value.or(step.count.map(|count| count.to_string())).unwrap(), answer, "{source}");
     }
 }

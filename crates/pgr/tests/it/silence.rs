@@ -40,6 +40,18 @@ fn assert_verdicts(cases: &[(&str, Verdict)]) {
 }
 
 #[test]
+fn a_code_keeps_its_sign() {
+    let graph =
+        Index::from_triples([("Piet Marsh", "blood type", "O-"), ("Ines Calder", "blood type", "A+")]);
+    let verifier = Verifier::new(Arc::new(graph), Options::default()).unwrap();
+    let is_supported = |claim| verifier.verify(claim, &[]).verdict == Some(Supported);
+    assert_eq!(
+        ["Piet Marsh has blood type O-.", "Piet Marsh has blood type O+."].map(is_supported),
+        [true, false]
+    );
+}
+
+#[test]
 fn a_reading_that_lost_consumes_no_number() {
     assert_eq!(GRAPH.verify("Globex has 1000 more employees than Acme.", &[]).unchecked, ["1000"]);
     assert_verdicts(&[

@@ -357,6 +357,12 @@ impl<'a> Words<'a> {
         operation: Operation,
     ) -> Result<Ways<(Test, bool, bool)>, GraphError> {
         let (about, words) = (&self.sheet.columns[column].about, self.text(fact));
+        // "Size XL" opens with the title.
+        let titled = words
+            .split_at_checked(about.title.len())
+            .filter(|(title, rest)| name_key(title) == name_key(&about.title) && rest.starts_with(' '));
+        let is_cell = !self.sheet.columns_with(&name_key(words)).is_empty();
+        let words = titled.filter(|_| !is_cell).map_or(words, |(_, rest)| rest.trim_start());
         let is_denied = matches!(operation, Operation::Not | Operation::No);
         let words = &*if self.sheet.columns[column].periods.contains(&column) {
             periods::abridged(words)
