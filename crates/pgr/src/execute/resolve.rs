@@ -13,6 +13,9 @@ use super::walk::distinct;
 use super::{Executor, Steps};
 use crate::{Error, limits};
 
+/// Letters in the longest name whose closing sign tells it from another, as in AB+.
+const LONGEST_SIGNED_CODE: usize = 3;
+
 /// A step, in the graph's terms.
 pub(super) enum Resolved {
     Search(Search),
@@ -444,17 +447,18 @@ impl Resolver<'_> {
             return Ok(Vec::new());
         }
         let named = self.executor.graph.find_names(&[&key])?.concat();
-        if !is_value {
+        let is_code = key.len() <= LONGEST_SIGNED_CODE;
+        if !is_value && !is_code {
             return Ok(named);
         }
-        // A key drops signs and points, so by name -1.5 would be 1.5. Values match as values.
+        // A key drops signs and points, so by name -1.5 would be 1.5, and O+ would be O-. Values match as values.
+        let sign = |text: &str| text.chars().next_back().filter(|last| ['+', '-', '#'].contains(last));
+        let is_meant = |node: &pgr_graph::Node| {
+            (!is_value || node.value.is_none())
+                && (!is_code || sign(&node.spelling).is_none_or(|own| sign(text) == Some(own)))
+        };
         let described = self.executor.graph.nodes(&named)?;
-        Ok(named
-            .into_iter()
-            .zip(described)
-            .filter(|(_, node)| node.value.is_none())
-            .map(|(id, _)| id)
-            .collect())
+        Ok(named.into_iter().zip(described).filter(|(_, node)| is_meant(node)).map(|(id, _)| id).collect())
     }
 
     fn route(&self, predicate: &Predicate) -> Result<Route, Error> {
