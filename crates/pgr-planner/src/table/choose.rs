@@ -46,7 +46,7 @@ pub(super) enum Says {
 }
 
 pub(super) enum Choice {
-    Claim(Claim),
+    Claim(Box<Claim>),
     Nothing,
     Unknown(String),
 }
@@ -93,7 +93,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
             Says::Claim(claim) | Says::Guess(claim) => {
                 runs += 1;
                 match run(&claim, false) {
-                    Run::Failed => return Choice::Claim(claim),
+                    Run::Failed => return Choice::Claim(claim.into()),
                     Run::True if is_guess => holds.add(odds, claim),
                     Run::True => {
                         // To give a neighbouring column's figure is a common slip.
@@ -110,7 +110,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
                     }
                     Run::Unknown => {
                         blank += odds;
-                        open.add(odds, Choice::Claim(claim));
+                        open.add(odds, Choice::Claim(claim.into()));
                     }
                     Run::False if is_guess => {
                         open.add(odds, doubt("the table has no value that clearly matches"))
@@ -143,14 +143,14 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
     // An answer seldom gives a cell that the table lacks.
     let chosen = if holds.odds >= SUPPORTS * (checked - BLANK * blank) {
         if holds.odds > nothing {
-            holds.best().map(Choice::Claim)
+            holds.best().map(|claim| Choice::Claim(claim.into()))
         } else {
             (fails.odds < WORRIES).then_some(Choice::Nothing)
         }
     } else if nothing > FILLER && fails.odds < WORRIES {
         Some(Choice::Nothing)
     } else if fails.odds >= needed * (checked + nothing) && holds.odds <= REPRIEVES * checked {
-        fails.best().map(Choice::Claim)
+        fails.best().map(|claim| Choice::Claim(claim.into()))
     } else if open.odds > fails.odds {
         open.best()
     } else {
@@ -162,7 +162,7 @@ pub(super) fn choose(sheet: &Sheet, readings: Vec<Reading>, run: impl Fn(&Claim,
 /// The reading that the words alone point to, if there is one.
 pub(super) fn plain(readings: Vec<Reading>) -> Choice {
     match merged(readings).into_iter().next() {
-        Some(Reading { odds, says: Says::Claim(claim) }) if odds >= SUPPORTS => Choice::Claim(claim),
+        Some(Reading { odds, says: Says::Claim(claim) }) if odds >= SUPPORTS => Choice::Claim(claim.into()),
         _ => Choice::Nothing,
     }
 }
