@@ -39,7 +39,7 @@ fn selections_and_aggregates_send_few_rows() {
         ("n = COUNT(amount, web); ANSWER(n)", "count(DISTINCT amount_usd)", "channel = 'web'"),
         (
             "y = MATCH(s, 'sold', 2021); n = SUM(amount, web and y); ANSWER(n)",
-            "trim_scale(sum(amount_usd)) || ' USD'",
+            "trim_scale(sum(amount_usd))",
             "channel = 'web' AND extract(year FROM sold) = 2021",
         ),
         (
@@ -52,7 +52,7 @@ fn selections_and_aggregates_send_few_rows() {
             "max(sold)",
             &format!("amount_usd > {own}"),
         ),
-        ("n = LEAST(amount, web); ANSWER(n)", "trim_scale(min(amount_usd)) || ' USD'", "channel = 'web'"),
+        ("n = LEAST(amount, web); ANSWER(n)", "trim_scale(min(amount_usd))", "channel = 'web'"),
         (
             "n = RANK(own, amount, 'highest', web); ANSWER(n)",
             "count(*) + 1",
@@ -61,7 +61,7 @@ fn selections_and_aggregates_send_few_rows() {
         ("c = MATCH(s, [('shop_id', 'country')], 'Norway'); n = COUNT(s, c); ANSWER(n)", "count(*)", norway),
         (
             "h = SEARCH(None, 'country', 'Norway'); t = SEARCH(None, 'shop_id', h); a = SEARCH(t, 'amount_usd', None); n = SUM(a); ANSWER(n)",
-            "trim_scale(sum(amount_usd)) || ' USD'",
+            "trim_scale(sum(amount_usd))",
             norway,
         ),
         ("t = SEARCH(None, 'rdf:type', 'sales'); n = COUNT(t); ANSWER(n)", "count(*)", "true"),
@@ -74,7 +74,7 @@ fn selections_and_aggregates_send_few_rows() {
         ("n = COUNT(s, MISSING(s, 'channel')); ANSWER(n)", "count(*)", "channel IS NULL"),
         (
             "fee = SEARCH(s, [('shop_id', 'fee_pct')], None); n = SUM(EACH(s, PRODUCT(amount, fee)), web); ANSWER(n)",
-            "trim_scale(sum(amount_usd * shop_id * 0.05)) || ' USD'",
+            "trim_scale(sum(amount_usd * shop_id * 0.05))",
             "channel = 'web'",
         ),
         ("c = MATCH(s, 'coupon', 'spring'); ANSWER(s, c)", "sale_id", "coupon = 'SPRING'"),
