@@ -49,7 +49,8 @@ impl Finding {
             Verdict::Refuted => {
                 marks.faults.push(Fault {
                     span,
-                    instead: run.evidence.clone(),
+                    // A row's naming cell leads back to the row, and says nothing.
+                    instead: run.evidence.iter().filter(|[head, _, tail]| head != tail).cloned().collect(),
                     count: None,
                     actual: actual.clone(),
                 });

@@ -213,11 +213,12 @@ impl<'a> Emitter<'a> {
         let is_flag = self.sheet.columns[column].about.kind == ColumnKind::Flag;
         let end = match &condition.test {
             Test::OneOf(cells) => Some(Term::Constant(cells.clone())),
-            Test::Filled if condition.is_denied => {
+            Test::Filled if condition.is_denied || !condition.via.is_empty() => {
                 let path = [&condition.via[..], &[self.sheet.columns[column].spelling.clone()]].concat();
-                return Expression::Name(
+                let missing = Expression::Name(
                     self.step("result", Operation::Missing(row, Predicate::Paths(vec![path]))),
                 );
+                return if condition.is_denied { missing } else { Expression::Not(Box::new(missing)) };
             }
             Test::Filled => Some(Term::Any),
             Test::Amount(amount) => match &amount.bounds(self.is_loose && !is_flag)[..] {

@@ -107,7 +107,8 @@ fn doubt_negated(text: &str, reading: &Reading, statements: &mut [Statement]) {
         let is_read = |operation| matches!(operation, Operation::Not | Operation::No | Operation::Vague);
         if !denied.clone().any(|fact| is_read(fact.operation()))
             && let Some(fact) = denied.next()
-            && let Some(statement) = statements.iter_mut().find(|statement| statement.span == fact.span)
+            && let Some(statement) =
+                statements.iter_mut().find(|statement| statement.span.start == fact.span.start)
             && statement.plan.is_ok()
         {
             statement.plan = Err(format!("it is unclear what {:?} denies", &text[token.span.clone()]));

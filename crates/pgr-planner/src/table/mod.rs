@@ -149,7 +149,7 @@ impl<'a> Answer<'a> {
         if statements.query.is_none() {
             proposed.extend(reading.names.iter().map(|name| (name.span.clone(), proposer.listed(name))));
             for fact in &reading.facts {
-                proposed.push((fact.span.clone(), proposer.readings(fact)?));
+                proposed.push((proposer.span(fact), proposer.readings(fact)?));
             }
         }
         proposer.finish()?;

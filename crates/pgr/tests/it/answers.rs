@@ -96,6 +96,72 @@ fn a_claim_still_follows_a_cell_to_another_row() {
     assert_eq!(["Leeds", "Oslo"].map(verdict), [Some(Verdict::Supported), Some(Verdict::Refuted)]);
 }
 
+/// A verifier of a folder with these files.
+fn folder_of(files: &[(&str, &str)]) -> Verifier {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    verifier(folder.path())
+}
+
+#[test]
+fn a_fact_reaches_into_related_tables() {
+    let music = folder_of(&[
+        (
+            "artists.csv",
+            "artist_id,name,country\n1,Iron Moth,Norway\n2,Velvet Ash,Chile\n3,Nora Quill,Wales\n",
+        ),
+        (
+            "albums.csv",
+            "album_id,title,artist_id,year\n1,Cold Harbour,1,2001\n2,Paper Suns,1,2004\n3,Low Tide,2,2010\n",
+        ),
+    ]);
+    for (answer, expected) in [
+        ("Low Tide is an album by Velvet Ash.", "supported"),
+        ("Cold Harbour is an album by Velvet Ash.", "refuted"),
+        ("Iron Moth has released two albums.", "supported"),
+        ("Iron Moth has released three albums.", "refuted"),
+        ("Nora Quill has released three albums.", "refuted"),
+    ] {
+        assert_eq!(verdicts(&check(&music, None, answer)), [expected], "{answer}");
+    }
+    let wrong = &check(&music, None, "Cold Harbour is by Velvet Ash.")[0].findings[0];
+    assert!(
+        wrong.text.ends_with("by Velvet Ash") && wrong.actual.as_deref() == Some("Iron Moth"),
+        "{wrong:?}"
+    );
+}
+
+#[test]
+fn a_fact_keeps_to_its_period() {
+    let rows = "port,year,visitors\nOban,2022,500\nOban,2023,550\nOban,2024,440\nLeith,2022,300\nLeith,2023,600\nLeith,2024,650\n";
+    let ports = folder_of(&[("ports.csv", rows)]);
+    for (answer, expected) in [
+        ("Oban had 550 visitors in 2023.", "supported"),
+        ("Oban had 550 visitors in 2024.", "refuted"),
+        ("In 2023, Oban's visitors rose by 10%.", "supported"),
+        ("In 2022, Leith had more visitors than Oban.", "refuted"),
+        ("Leith had more visitors than Oban.", "unknown"),
+    ] {
+        assert_eq!(verdicts(&check(&ports, None, answer)), [expected], "{answer}");
+    }
+}
+
+#[test]
+fn questions_about_a_table_are_answered() {
+    let shop = shop();
+    for (question, expected) in [
+        ("Who makes the Glow Max?", &["Lumo"][..]),
+        ("Which tent is the lightest?", &["Solo Dome"]),
+        ("How many lanterns do we sell?", &["3"]),
+        ("What is the total price of the tents?", &["977"]),
+        ("How much more does the Night Owl Pro cost than the Night Owl?", &["40"]),
+        ("Is the Fjell Duo in stock?", &["no"]),
+        ("Who designed the packaging of the Zephyr Max?", &[]),
+    ] {
+        assert_eq!(shop.ask(question, &[]).answers.unwrap(), expected, "{question}");
+    }
+}
+
 /// Counts each pair of a unit's label and its verdict, and replays every finding.
 fn tally(sets: &[PathBuf]) -> HashMap<(String, String), f64> {
     let mut tally = HashMap::new();

@@ -1,10 +1,12 @@
 //! A table's titles and cells, held by column, with each distinct cell stored once.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
+use std::thread;
 
 use crate::read::reading::Reading;
 use crate::spill::Interner;
-use crate::{ColumnType, Quantity, Unit, limits};
+use crate::{ColumnType, Quantity, Unit, limits, locked};
 
 const TOTALS: [&str; 9] = [
     "total",
@@ -20,6 +22,9 @@ const TOTALS: [&str; 9] = [
 
 /// Rows such as "North total" are told by adding up those above them, which is tried in vain this often.
 const MOST_WRONG_SUMS: usize = 20;
+
+/// Cells are numbered in batches of this size.
+const BATCH_BYTES: usize = 32 << 20;
 
 /// What a source knows about a table besides its cells.
 #[derive(Default)]
@@ -71,6 +76,8 @@ pub(crate) struct Grid {
     /// The first row after the last total.
     run_start: usize,
     wrong_sums: usize,
+    /// The bytes of the cells that wait in the columns.
+    waiting: usize,
 }
 
 /// A column while it is filled.
@@ -78,11 +85,23 @@ pub(crate) struct Filling {
     title: String,
     numbers: Interner,
     cells: Cells,
+    /// Cells that have not been numbered yet, end to end, and where each ends.
+    waiting: (String, Vec<usize>),
 }
 
 impl Filling {
     pub(crate) fn new(title: String) -> Self {
-        Self { title, numbers: Interner::default(), cells: Cells::default() }
+        Self { title, numbers: Interner::default(), cells: Cells::default(), waiting: Default::default() }
+    }
+
+    fn number_waiting(&mut self) {
+        let (text, ends) = &mut self.waiting;
+        let mut start = 0;
+        for end in ends.drain(..) {
+            self.cells.push(&text[start..end], &mut self.numbers);
+            start = end;
+        }
+        text.clear();
     }
 
     pub(crate) fn title(&self) -> &str {
@@ -171,12 +190,12 @@ impl Grid {
             let title = if is_new { title } else { format!("{title} (column {})", at + 1) };
             Filling::new(title)
         });
-        Self { source, columns: columns.collect(), rows: 0, run_start: 0, wrong_sums: 0 }
+        Self { source, columns: columns.collect(), rows: 0, run_start: 0, wrong_sums: 0, waiting: 0 }
     }
 
     /// For a source that fills each column in turn. Their titles differ, and each has so many `rows`.
     pub(crate) fn from_columns(source: Source, rows: usize, columns: Vec<Filling>) -> Self {
-        Self { source, columns, rows, run_start: 0, wrong_sums: 0 }
+        Self { source, columns, rows, run_start: 0, wrong_sums: 0, waiting: 0 }
     }
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
@@ -212,10 +231,29 @@ impl Grid {
         }
         for (at, column) in self.columns.iter_mut().enumerate().filter(|(_, column)| !column.title.is_empty())
         {
-            column.cells.push(cells.get(at).copied().unwrap_or(""), &mut column.numbers);
+            let ((text, ends), cell) = (&mut column.waiting, cells.get(at).copied().unwrap_or(""));
+            text.push_str(cell);
+            ends.push(text.len());
+            self.waiting += cell.len() + size_of::<usize>();
         }
         self.rows += 1;
+        if self.waiting >= BATCH_BYTES {
+            self.number_waiting();
+        }
         Ok(())
+    }
+
+    /// One column at a time keeps its table of cells in the cache. The threads are not rayon's, since the caller
+    /// may be one of those and hold a lock.
+    fn number_waiting(&mut self) {
+        let threads =
+            if std::mem::take(&mut self.waiting) >= BATCH_BYTES { rayon::current_num_threads() } else { 1 };
+        let columns = Mutex::new(self.columns.iter_mut());
+        let take_turns = || std::iter::from_fn(|| locked(&columns).next()).for_each(Filling::number_waiting);
+        thread::scope(|scope| {
+            (1..threads).for_each(|_| _ = scope.spawn(take_turns));
+            take_turns();
+        });
     }
 
     /// Whether the cells are totals or units, and so need no key.
@@ -248,6 +286,7 @@ impl Grid {
     }
 
     fn sums_rows_above(&mut self, cells: &[&str]) -> bool {
+        self.number_waiting();
         let amount = |text: &str| Quantity::parse(text).map(|quantity| quantity.amount);
         let is_sum_from = |start: usize| {
             let mut columns = self.columns.iter().zip(cells).filter(|(column, _)| !column.title.is_empty());
@@ -264,7 +303,8 @@ impl Grid {
     }
 
     /// The number of rows, and the columns with their titles.
-    pub(super) fn finish(self, file: &Reading) -> (Source, usize, Vec<(String, Cells)>) {
+    pub(super) fn finish(mut self, file: &Reading) -> (Source, usize, Vec<(String, Cells)>) {
+        self.number_waiting();
         if self.rows == 0 {
             file.note(format!("{}it has a header and no rows", self.source.place));
         }

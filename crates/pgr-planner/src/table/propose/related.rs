@@ -1,6 +1,8 @@
 //! The rows that belong to a named thing: its periods, its sub-records, and those that it leads to.
 
-use pgr_english::reader::Fact;
+use std::ops::Range;
+
+use pgr_english::reader::{Fact, Name, Operation, Subject};
 use pgr_graph::{ColumnKind, GraphError, NodeId, Unit};
 
 use super::{Proposer, Ways, sure, then, unread};
@@ -77,6 +79,32 @@ impl Proposer<'_> {
         Some(Condition { via: self.sheet().path(&route), ..condition.clone() })
     }
 
+    /// The bytes that state a fact. Those of a link take in the name that follows it: "by Ann Lee".
+    pub(in crate::table) fn span(&self, fact: &Fact) -> Range<usize> {
+        let text = self.words.passage.text;
+        let follows = |name: &&Name| {
+            text.get(fact.span.end..name.span.start)
+                .is_some_and(|between| ["", "the", ":"].contains(&between.trim()))
+        };
+        let name = self.reading.names.iter().find(follows).filter(|_| fact.operation() == Operation::Link);
+        fact.span.start..name.map_or(fact.span.end, |name| name.span.end)
+    }
+
+    /// That a thing has rows in the table of `column`, or has none, where no row belongs to it. A count of nothing
+    /// is unknown.
+    pub(super) fn without_rows(&self, fact: &Fact, column: usize, has_some: bool) -> Ways<Claim> {
+        let table = self.sheet().columns[column].naming;
+        let of_thing = |(odds, things): (f32, Result<Vec<usize>, String>)| {
+            let [thing] = things.ok()?[..] else { return None };
+            let ([row], (reached, tie)) = (self.rows.candidates(thing), self.reach(thing, table)?) else {
+                return None;
+            };
+            let condition = Condition { via: tie.path, ..Condition::new(table, Test::Filled, !has_some) };
+            reached.is_empty().then(|| (odds, Ok(Claim::Cell { row: row.clone(), condition })))
+        };
+        self.named_subjects(fact).into_iter().filter_map(of_thing).collect()
+    }
+
     /// That `column` leads from the subject to each row that the words name.
     pub(super) fn link(&self, fact: &Fact, column: usize) -> Result<Ways<Says>, GraphError> {
         let mut ways = then(self.named_subjects(fact), |things| {
@@ -94,7 +122,7 @@ impl Proposer<'_> {
                 claims.map_or_else(unread, |claims| sure(says(Claim::all(claims))))
             })
         });
-        ways.push((fact.subject(pgr_english::reader::Subject::Set), Ok(Says::Nothing)));
+        ways.push((fact.subject(Subject::Set), Ok(Says::Nothing)));
         Ok(ways)
     }
 

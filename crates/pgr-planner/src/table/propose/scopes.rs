@@ -1,6 +1,6 @@
 //! The sets of rows that a fact may range over.
 
-use pgr_english::reader::{Fact, Link, Operation, Subject};
+use pgr_english::reader::{Fact, Link, Name, Operation, Subject};
 use pgr_graph::{ColumnKind, name_key};
 
 use super::subjects::{BEAM, MOST_LISTED};
@@ -255,12 +255,28 @@ impl Proposer<'_> {
         then(self.own_wholes_and_parts(fact, column), |[_, part]| sure(part))
     }
 
+    /// The odds that conditions alone give a fact's set. Beside the name of a thing that has rows in this table,
+    /// a count that happens to be right of all the rows is no support.
+    pub(super) fn unowned(&self, fact: &Fact, column: usize) -> f32 {
+        let (sheet, table) = (self.sheet(), self.sheet().columns[column].naming);
+        let owns = |name: &Name| {
+            name.span.start < fact.span.start
+                && sheet.route(self.rows.naming(name.row), table).is_some_and(|route| route.spreads())
+        };
+        let is_linked =
+            self.reading.facts.iter().any(|other| {
+                other.operation() == Operation::Link && other.likeliest_subject() == Subject::Set
+            });
+        fact.subject(Subject::Set)
+            * if self.reading.names.iter().any(owns) && !is_linked { FAINT } else { 1.0 }
+    }
+
     /// The sets of a fact, whether conditions give them or they are its subject's.
     pub(super) fn all_scopes(&self, fact: &Fact, column: usize) -> Ways<Scope> {
         let mut scopes = self.own_scopes(fact, column);
         // One row has no total.
         scopes.retain(|(_, scope)| !scope.as_ref().is_ok_and(|scope| scope.rows.len() == 1));
-        let of_set = fact.subject(Subject::Set).max(if scopes.is_empty() { POINTED } else { FAINT });
+        let of_set = self.unowned(fact, column).max(if scopes.is_empty() { POINTED } else { FAINT });
         scopes.extend(then(vec![(of_set, Ok(()))], |()| self.scopes(fact, column)));
         scopes
     }

@@ -7,7 +7,7 @@ use pgr_program::Aggregate;
 use super::{Proposer, Ways, sure, then, unread};
 use crate::lexicon::stems::stem;
 use crate::table::choose::Says;
-use crate::table::claim::{Claim, Condition, Row, Scope, Test};
+use crate::table::claim::{Claim, Condition, Row, Scope, Test, Tie};
 use crate::table::link::amounts::{Amount, Bound};
 use crate::table::link::has_any;
 
@@ -81,7 +81,7 @@ impl Proposer<'_> {
             })
         };
         let mut ways =
-            then(then(vec![(fact.subject(Subject::Set), Ok(()))], |()| self.scopes(fact, column)), of_scope);
+            then(then(vec![(self.unowned(fact, column), Ok(()))], |()| self.scopes(fact, column)), of_scope);
         let mut belonging = self.own_scopes(fact, column);
         belonging.retain(|(_, scope)| scope.as_ref().is_ok_and(|scope| scope.of.is_some()));
         // "Sage is the only colour" counts a list, whichever row the words lean to.
@@ -106,7 +106,20 @@ impl Proposer<'_> {
                 )
             }));
         }
-        ways.extend(then(belonging, of_scope));
+        let bare = self.without_rows(fact, column, amount.number > 0.0);
+        if bare.is_empty() || !matches!(amount.bound, Bound::Exactly | Bound::AtLeast | Bound::About) {
+            ways.extend(then(belonging, of_scope));
+        } else {
+            let is_bare = |of: &Tie| {
+                bare.iter().any(
+                    |(_, way)| matches!(way, Ok(Claim::Cell { row, .. }) if of.from == [row.key.clone()]),
+                )
+            };
+            belonging.retain(|(_, scope)| {
+                !scope.as_ref().is_ok_and(|scope| scope.of.as_ref().is_some_and(is_bare))
+            });
+            ways.extend(then(belonging, of_scope).into_iter().chain(bare));
+        }
         // "All but one" counts the exceptions.
         let says = if amount.is_incidental && self.words.follows(fact, &["but"]) {
             Says::Guess
