@@ -92,6 +92,10 @@ impl Amount {
         Self { span: 0..0, number, unit: None, step: 0.0, bound, is_factor: false, is_incidental: false }
     }
 
+    pub(crate) fn is_money(&self) -> bool {
+        self.unit.as_ref().is_some_and(Unit::is_currency)
+    }
+
     /// Whether few values would match it.
     pub(crate) fn is_pointed(&self) -> bool {
         self.step > 0.0

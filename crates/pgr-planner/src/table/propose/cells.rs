@@ -1,7 +1,7 @@
 //! Facts that put a test to a cell.
 
 use pgr_english::reader::{Fact, Operation, Subject};
-use pgr_graph::{ColumnKind, GraphError, Unit};
+use pgr_graph::{ColumnKind, GraphError};
 use pgr_program::Aggregate;
 
 use super::values::Tested;
@@ -61,7 +61,7 @@ impl Proposer<'_> {
         let (column, own) = (condition.column, &self.sheet().columns[condition.column]);
         let cell = |row: &Row| Claim::Cell { row: row.clone(), condition: condition.clone() };
         // A sum of money may be a line's price, or the worth of several.
-        let is_money = matches!(&condition.test, Test::Amount(amount) if amount.unit.as_ref().is_some_and(Unit::is_currency));
+        let is_money = matches!(&condition.test, Test::Amount(amount) if amount.is_money());
         let is_guess = is_guess
             || (is_money
                 && self.sheet().is_in_junction(column)

@@ -42,11 +42,7 @@ impl Proposer<'_> {
                 let named =
                     named.filter(|(_, own)| self.sheet().columns[column].periods.contains(&own.column));
                 let named = named.map(|(_, own)| self.meeting(&rows, own));
-                bases.extend(
-                    named
-                        .filter(|base| base.len() == later.len() && *base != later)
-                        .map(|base| (0.5, Ok(base))),
-                );
+                bases.extend(named.filter(|base| base.len() == later.len()).map(|base| (0.5, Ok(base))));
                 bases.retain(|(_, base)| base.as_ref().is_ok_and(|base| is_earlier(&rows, base, &later)));
                 let unsaid = (1.0 - bases.iter().map(|(odds, _)| odds).sum::<f32>()).max(FAINT);
                 bases.push((

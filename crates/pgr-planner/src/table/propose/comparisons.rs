@@ -20,7 +20,7 @@ const PLACES: [(u32, &[&str]); 4] = [
 ];
 
 impl Proposer<'_> {
-    fn unordered<T>(&self, column: usize) -> Option<Ways<T>> {
+    pub(super) fn unordered<T>(&self, column: usize) -> Option<Ways<T>> {
         let own = &self.sheet().columns[column];
         (!own.is_ordered()).then(|| unread(format!("{:?} holds no numbers or dates", own.about.title)))
     }
@@ -43,7 +43,7 @@ impl Proposer<'_> {
                 })
             })
         });
-        ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
+        ways.push(of_groups(fact));
         Ok(ways)
     }
 
@@ -104,7 +104,7 @@ impl Proposer<'_> {
                 })
             })
         });
-        ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
+        ways.push(of_groups(fact));
         Ok(ways)
     }
 
@@ -129,7 +129,7 @@ impl Proposer<'_> {
                 })
             })
         });
-        ways.push((fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned())));
+        ways.push(of_groups(fact));
         Ok(ways)
     }
 
@@ -267,6 +267,10 @@ impl Proposer<'_> {
         );
         Ok(ways)
     }
+}
+
+fn of_groups(fact: &Fact) -> (f32, Result<Claim, String>) {
+    (fact.subject(Subject::Set), Err("pgr cannot compare groups of rows".to_owned()))
 }
 
 fn loosened(bound: Bound) -> Bound {

@@ -9,6 +9,7 @@ use pgr_program::{Aggregate, Comparison, Order};
 use super::{FAINT, Proposer, Ways, sure, then, unread};
 use crate::table::choose::Says;
 use crate::table::claim::{Claim, Other, Scope};
+use crate::table::link::{has_any, overlap};
 use crate::table::query::{Place, Query};
 
 /// The share of the odds that a reading needs. No run can bear it out, as one can a claim.
@@ -23,10 +24,7 @@ impl Proposer<'_> {
     pub(in crate::table) fn query(&self) -> Result<Option<Result<Query, String>>, GraphError> {
         let key = pgr_graph::name_key(self.words.passage.text);
         let opens = AUXILIARIES.split(' ').any(|word| key.split(' ').next() == Some(word));
-        if opens
-            && !crate::table::link::has_any(&key, &REQUESTS)
-            && self.likeliest(&[Operation::What]).is_none()
-        {
+        if opens && !has_any(&key, &REQUESTS) && self.likeliest(&[Operation::What]).is_none() {
             return Ok(None);
         }
         let mut readings: Vec<(f32, Result<Query, String>)> = Vec::new();
@@ -136,17 +134,15 @@ impl Proposer<'_> {
 
     fn at_the_extreme(&self, wanted: &Fact, fact: &Fact, column: usize, operation: Operation) -> Ways<Query> {
         let (sheet, naming) = (self.sheet(), self.sheet().columns[column].naming);
-        if !sheet.columns[column].is_ordered() {
-            return unread(format!("{:?} holds no numbers or dates", sheet.columns[column].about.title));
+        if let Some(unordered) = self.unordered(column) {
+            return unordered;
         }
         let order = if operation == Operation::Max { Order::Highest } else { Order::Lowest };
         let several = self.words.amounts.iter().find(|amount| {
             amount.unit.is_none()
                 && amount.number >= 2.0
                 && self.reading.facts.iter().all(|other| {
-                    other.id == wanted.id
-                        || other.id == fact.id
-                        || !crate::table::link::overlap(&other.span, &amount.span)
+                    other.id == wanted.id || other.id == fact.id || !overlap(&other.span, &amount.span)
                 })
                 && self.reading.names.is_empty()
         });
@@ -184,13 +180,9 @@ impl Proposer<'_> {
                 let is_named = own.naming == column && own.periods.is_empty();
                 let values_of =
                     Some(column).filter(|_| is_shared && !is_named && own.about.kind != ColumnKind::Flag);
-                return Ok(then(self.asked_scopes(fact, column), |scope| {
-                    match (&scope.rows[..], own.refers_to) {
-                        ([_], _) if own.about.kind != ColumnKind::List => {
-                            unread("it is unclear what is counted")
-                        }
-                        _ => sure(Query::Count { values_of, scope }),
-                    }
+                return Ok(then(self.asked_scopes(fact, column), |scope| match &scope.rows[..] {
+                    [_] if own.about.kind != ColumnKind::List => unread("it is unclear what is counted"),
+                    _ => sure(Query::Count { values_of, scope }),
                 }));
             }
             Operation::Share => {
@@ -199,9 +191,7 @@ impl Proposer<'_> {
                     false => sure(Query::Share { part, whole }),
                 }));
             }
-            _ if !own.is_ordered() => {
-                return Ok(unread(format!("{:?} holds no numbers or dates", own.about.title)));
-            }
+            _ if let Some(unordered) = self.unordered(column) => return Ok(unordered),
             Operation::More | Operation::Less => return self.gap(fact, column, operation),
             Operation::Sum => Aggregate::Sum,
             Operation::Mean => Aggregate::Mean,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pgr_english::reader::{Fact, Name, Operation, Subject};
-use pgr_graph::{ColumnKind, GraphError, NodeId, Unit};
+use pgr_graph::{ColumnKind, GraphError, NodeId};
 
 use super::{Proposer, Ways, sure, then, unread};
 use crate::table::choose::Says;
@@ -129,8 +129,7 @@ impl Proposer<'_> {
     /// A sum of money as the quantities times the prices of a thing's lines, where that comes out right.
     pub(super) fn worth(&self, fact: &Fact) -> Ways<Says> {
         let sheet = self.sheet();
-        let is_money =
-            |amount: &Amount| amount.is_pointed() && amount.unit.as_ref().is_some_and(Unit::is_currency);
+        let is_money = |amount: &Amount| amount.is_pointed() && amount.is_money();
         let Some(amount) = self.words.amount(fact).filter(is_money) else { return Vec::new() };
         let mut ways = Vec::new();
         for table in sheet.naming_columns().filter(|&table| sheet.is_in_junction(table)) {

@@ -300,12 +300,7 @@ impl<'a> Words<'a> {
             && has_any(&name_key(&own.about.title), &["id"])
             && !is_titled();
         Ok(match own.about.kind {
-            ColumnKind::Code
-                if self
-                    .amount(fact)
-                    .and_then(|amount| amount.unit)
-                    .is_some_and(|unit| unit.is_currency()) =>
-            {
+            ColumnKind::Code if self.amount(fact).is_some_and(|amount| amount.is_money()) => {
                 unread(format!("{:?} holds no sums of money", own.about.title))
             }
             ColumnKind::Code | ColumnKind::Reference if is_bare => {
