@@ -1,53 +1,8 @@
 //! What the HTTP server and the MCP server share: JSON arguments in, records out.
 
-use std::fmt::{self, Display, Formatter};
-
 use pgr::program::parse;
-use pgr::{Error, Input, Record, Row, Verdict, Verifier};
-use serde::Serialize;
+use pgr::{Error, Input, Record, Row, Summary, Verifier};
 use serde_json::Value;
-
-/// How the sentences of a document came out.
-#[derive(Default, Serialize)]
-pub(crate) struct Tally {
-    pub(crate) supported: usize,
-    pub(crate) refuted: usize,
-    pub(crate) unknown: usize,
-    pub(crate) error: usize,
-    pub(crate) no_fact: usize,
-}
-
-impl Tally {
-    pub(crate) fn add(&mut self, record: &Record) {
-        *match record.verdict {
-            _ if !record.factual => &mut self.no_fact,
-            Some(Verdict::Supported) => &mut self.supported,
-            Some(Verdict::Refuted) => &mut self.refuted,
-            Some(Verdict::Error) => &mut self.error,
-            Some(Verdict::Unknown) | None => &mut self.unknown,
-        } += 1;
-    }
-
-    pub(crate) fn sentences(&self) -> usize {
-        self.supported + self.refuted + self.unknown + self.error + self.no_fact
-    }
-}
-
-impl Display for Tally {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { supported, refuted, unknown, error, no_fact } = self;
-        let plural = if self.sentences() == 1 { "" } else { "s" };
-        write!(
-            f,
-            "{} sentence{plural}: {supported} supported, {refuted} refuted, {unknown} unknown",
-            self.sentences()
-        )?;
-        if *no_fact > 0 {
-            write!(f, ", {no_fact} no fact")?;
-        }
-        if *error > 0 { write!(f, ", {error} failed") } else { Ok(()) }
-    }
-}
 
 pub(crate) struct Answer<'a> {
     question: Option<&'a str>,
@@ -85,11 +40,11 @@ pub(crate) fn check(
     verifier: &Verifier,
     Answer { question, document }: Answer<'_>,
     is_wanted: impl Fn() -> bool,
-) -> Result<(Tally, Vec<Record>), Error> {
+) -> Result<(Summary, Vec<Record>), Error> {
     verifier.load()?;
     let records: Vec<Record> =
         verifier.check_answer(question, document)?.take_while(|_| is_wanted()).collect();
-    let mut tally = Tally::default();
+    let mut tally = Summary::default();
     records.iter().for_each(|record| tally.add(record));
     Ok((tally, records))
 }

@@ -7,7 +7,10 @@ use std::{env, fs};
 use crate::draft::Draft;
 use crate::index::{self, Builder, Sections};
 use crate::progress::{Meter, Stage};
-use crate::{Database, Endpoint, Graph, GraphError, Index, ReadOptions, Summary, cache, postgres, read};
+use crate::{
+    Catalogue, Database, Endpoint, FileReport, Graph, GraphError, Index, ReadOptions, Summary, cache,
+    postgres, read,
+};
 
 /// An index that is not kept is held in memory up to this size, and in a temporary file beyond it.
 const LARGEST_IN_MEMORY: u64 = 32 << 20;
@@ -159,8 +162,37 @@ pub(crate) fn sort_files(
 ) -> Result<Sections, GraphError> {
     let builder = Builder::new(folder.into(), options);
     let listing = read::Listing::of(files)?;
-    let (mut reports, mut catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
+    let (mut reports, catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
     reports.extend(listing.folders.into_iter().filter(|folder| !folder.notes.is_empty()));
+    sort(builder, (reports, catalogue), &files[0], folder, options)
+}
+
+/// Reads texts as the files that they are named for, wholly in memory. Nothing on disk is read or written.
+///
+/// ```
+/// use pgr_graph::{Graph, ReadOptions, index_texts};
+///
+/// let graph = index_texts(&[("bikes.csv", "name,price,gears\nSwift,1299,22\n")], &ReadOptions::default())?;
+/// assert_eq!(graph.catalogue().unwrap().tables[0].name, "bikes");
+/// # Ok::<(), pgr_graph::GraphError>(())
+/// ```
+pub fn index_texts(texts: &[(&str, &str)], options: &ReadOptions) -> Result<Index, GraphError> {
+    let options = &ReadOptions { memory: Some(usize::MAX), on_progress: None, ..options.clone() };
+    let texts = Vec::from_iter(texts.iter().map(|&(name, text)| (Path::new(name), text)));
+    let name = texts.first().map_or(Path::new("the data"), |(name, _)| name);
+    let builder = Builder::new(PathBuf::new(), options);
+    let read = read::read_texts(&texts, &builder, options)?;
+    Index::from_sections(sort(builder, read, name, Path::new(""), options)?, name, options)
+}
+
+/// Sorts what has been read. `name` stands for the whole in messages.
+fn sort(
+    builder: Builder,
+    (reports, mut catalogue): (Vec<FileReport>, Catalogue),
+    name: &Path,
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<Sections, GraphError> {
     if !builder.has_edges() {
         let dropped_keys =
             reports.iter().flat_map(|report| &report.notes).filter(|note| note.contains("@context"));
@@ -168,7 +200,7 @@ pub(crate) fn sort_files(
             "a file has a header and rows under it, or a head, a relation and a tail on each line, or is JSON or RDF",
             String::as_str,
         );
-        return Err(GraphError::bad_file(&files[0], format!("it holds no facts; {cause}")));
+        return Err(GraphError::bad_file(name, format!("it holds no facts; {cause}")));
     }
     if !catalogue.tables.is_empty() {
         builder.number_columns(&mut catalogue);

@@ -44,7 +44,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use catalogue::{Catalogue, Column, ColumnKind, Reference, Series, Table};
 pub use error::GraphError;
-pub use files::{Store, build_index, files_of, open};
+pub use files::{Store, build_index, files_of, index_texts, open};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
 pub use index::{Index, Summary};
 // Shared with `pgr` and `pgr-planner`. It is no part of the interface.

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use pgr_english::reader::Reader;
 use pgr_english::{Encoder, EncoderSource, ModelError, Parser, Slot, Tree};
 use quick_cache::sync::Cache;
 
@@ -18,6 +19,7 @@ pub(crate) type Vector = Arc<[f32]>;
 pub(crate) struct Model {
     source: EncoderSource,
     loaded: OnceLock<Arc<(Encoder, Parser)>>,
+    reader: OnceLock<Arc<Reader>>,
     loading: Mutex<()>,
     vectors: Cache<String, Vector>,
     parses: Cache<Vec<Option<String>>, Vec<Tree>>,
@@ -26,7 +28,14 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn new(source: EncoderSource) -> Self {
         let (vectors, parses) = (Cache::new(MOST_VECTORS), Cache::new(MOST_PARSES));
-        Self { source, loaded: OnceLock::new(), loading: Mutex::new(()), vectors, parses }
+        Self {
+            source,
+            loaded: OnceLock::new(),
+            reader: OnceLock::new(),
+            loading: Mutex::new(()),
+            vectors,
+            parses,
+        }
     }
 
     pub(crate) fn load(&self) -> Result<&Arc<(Encoder, Parser)>, ModelError> {
@@ -39,6 +48,15 @@ impl Model {
         }
         let loaded = Arc::new((Encoder::load(&self.source)?, Parser::load()?));
         Ok(self.loaded.get_or_init(|| loaded))
+    }
+
+    pub(crate) fn reader(&self) -> Result<Arc<Reader>, ModelError> {
+        let _one_at_a_time = self.loading.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(reader) = self.reader.get() {
+            return Ok(Arc::clone(reader));
+        }
+        let reader = Arc::new(Reader::load()?);
+        Ok(Arc::clone(self.reader.get_or_init(|| reader)))
     }
 
     /// The best tree, then other likely ones.

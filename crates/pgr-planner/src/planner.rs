@@ -22,7 +22,7 @@ use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, lists, readings, 
 /// Compiles English into programs for one graph.
 pub struct Planner {
     schema: Schema,
-    model: Model,
+    model: Arc<Model>,
     aliases: HashMap<String, Vec<NodeId>>,
     /// The user's phrases, each with the spelling of its relation.
     phrases: Vec<(String, String)>,
@@ -42,20 +42,35 @@ impl Planner {
         encoder: EncoderSource,
         vocabulary: &Vocabulary,
     ) -> Result<Self, PlanError> {
+        Self::taught(graph, Arc::new(Model::new(encoder)), vocabulary, true)
+    }
+
+    /// A planner for another graph, with this one's models. Entries for what that graph lacks are passed over.
+    pub fn over(&self, graph: Arc<dyn Graph>, vocabulary: &Vocabulary) -> Result<Self, PlanError> {
+        Self::taught(graph, Arc::clone(&self.model), vocabulary, false)
+    }
+
+    fn taught(
+        graph: Arc<dyn Graph>,
+        model: Arc<Model>,
+        vocabulary: &Vocabulary,
+        needs_targets: bool,
+    ) -> Result<Self, PlanError> {
         let phrases =
             vocabulary.entries.iter().map(|entry| (name_key(&entry.words), entry.target.clone())).collect();
-        let (schema, model) = (Schema::new(graph), Model::new(encoder));
+        let schema = Schema::new(graph);
         let mut planner = Self { schema, model, aliases: HashMap::new(), phrases, sheet: OnceLock::new() };
         for entry in &vocabulary.entries {
             let roles = planner.schema.roles_spelt(&entry.target);
             roles.iter().for_each(|&role| planner.schema.teach(&entry.words, role));
             if roles.is_empty() {
                 let nodes = planner.linker().resolve(&entry.target)?;
-                if nodes.is_empty() {
+                if !nodes.is_empty() {
+                    planner.aliases.insert(name_key(&entry.words), nodes);
+                } else if needs_targets {
                     let problem = format!("the graph has no relation or entity {:?}", entry.target);
                     return Err(PlanError::Vocabulary { line: entry.line, problem });
                 }
-                planner.aliases.insert(name_key(&entry.words), nodes);
             }
         }
         Ok(planner)
@@ -74,7 +89,7 @@ impl Planner {
             return Ok(None);
         };
         if self.sheet.get().is_none() {
-            let models = Arc::clone(self.model.load()?);
+            let models = (Arc::clone(self.model.load()?), self.model.reader()?);
             _ = self.sheet.set(Sheet::new(
                 Arc::clone(graph),
                 catalogue,

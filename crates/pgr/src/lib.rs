@@ -19,6 +19,7 @@
 //! # Ok::<(), pgr::Error>(())
 //! ```
 
+mod answer;
 mod batch;
 mod chat;
 mod document;
@@ -37,6 +38,7 @@ mod rows;
 mod task;
 mod verifier;
 
+pub use answer::{Answer, Report, Stream, Summary};
 pub use batch::map_in_order;
 pub use chat::{ChatOptions, Estimate, Prompts};
 pub use document::Place;

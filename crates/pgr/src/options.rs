@@ -1,5 +1,6 @@
 //! How a [`Verifier`](crate::Verifier) reads claims and graphs.
 
+use pgr_graph::ReadOptions;
 use pgr_planner::{EncoderSource, Vocabulary, World};
 use serde::Serialize;
 
@@ -23,6 +24,8 @@ pub struct Options {
     pub vocabulary: Vocabulary,
     /// The work that one run may do, about one unit for each edge read or binding tried.
     pub max_work: u64,
+    /// How an answer's own [data](crate::Verifier::with_data) is read.
+    pub data: ReadOptions,
 }
 
 impl Default for Options {
@@ -35,6 +38,7 @@ impl Default for Options {
             encoder: EncoderSource::default(),
             vocabulary: Vocabulary::default(),
             max_work: limits::WORK,
+            data: ReadOptions::default(),
         }
     }
 }

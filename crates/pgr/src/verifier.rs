@@ -5,6 +5,7 @@ mod consult;
 mod drafts;
 mod earlier;
 mod fragments;
+mod own_data;
 mod planners;
 mod tables;
 mod triples;
@@ -32,7 +33,7 @@ pub struct Verifier {
     /// The stored graph with the facts that it implies.
     graph: Arc<dyn Graph>,
     planner: Planner,
-    chat: Option<Chat>,
+    chat: Option<Arc<Chat>>,
     schema: Schema,
     relations: Relations,
     open: HashSet<RelationId>,
@@ -43,18 +44,19 @@ impl Verifier {
     /// The encoder is not loaded until English has to be read.
     pub fn new(graph: Arc<dyn Graph>, mut options: Options) -> Result<Self, Error> {
         let stored = Arc::clone(&graph);
-        // The paper infers nothing.
-        let graph = if options.method == Method::Paper { graph } else { Inferred::over(graph)? };
+        let graph = inferred(graph, options.method)?;
         let relations = Relations::of(&*graph);
-        let open = open_relations(&*graph, &relations, &options.open)?;
-        let open = graph.inference().map(|inference| inference.depending_on(&open)).unwrap_or(open);
+        let (open, missing) = open_relations(&*graph, &relations, &options.open);
+        if let Some(text) = missing {
+            return Err(Error::NoSuchRelation(text.to_owned()));
+        }
         let planner = Planner::new(Arc::clone(&graph), options.encoder.clone(), &options.vocabulary)?;
         if options.method == Method::Paper && options.chat.as_ref().is_some_and(|chat| chat.titles_only) {
             return Err(Error::BadInput(
                 "the paper's method sends triples, so it cannot keep to titles".to_owned(),
             ));
         }
-        let chat = options.chat.take().map(Chat::new).transpose()?;
+        let chat = options.chat.take().map(Chat::new).transpose()?.map(Arc::new);
         Ok(Self { stored, graph, planner, chat, schema: Schema::default(), relations, open, options })
     }
 
@@ -196,7 +198,7 @@ impl Verifier {
 
     /// The record that `work` gives, with what the chat model was asked for it, even if it fails.
     fn with_dialogue(&self, work: impl FnOnce(Option<&mut Dialogue<'_>>) -> Result<Record, Error>) -> Record {
-        let mut dialogue = self.chat.as_ref().map(Dialogue::new);
+        let mut dialogue = self.chat.as_deref().map(Dialogue::new);
         let record = guarded(|| work(dialogue.as_mut()));
         let Some(dialogue) = dialogue else { return record };
         let unpaid = Estimate::of(&dialogue, self.options.method);
@@ -281,14 +283,20 @@ fn check_input(noun: &str, text: &str, entities: &[String]) -> Result<(), Error>
     }
 }
 
-fn open_relations(
+fn inferred(graph: Arc<dyn Graph>, method: Method) -> Result<Arc<dyn Graph>, Error> {
+    // The paper infers nothing.
+    Ok(if method == Method::Paper { graph } else { Inferred::over(graph)? })
+}
+
+/// The relations whose lists are partial, and the first that was named and is not there.
+fn open_relations<'a>(
     graph: &dyn Graph,
     relations: &Relations,
-    open: &Open,
-) -> Result<HashSet<RelationId>, Error> {
+    open: &'a Open,
+) -> (HashSet<RelationId>, Option<&'a str>) {
     let all = || graph.relations().iter().zip((0..).map(RelationId));
-    let Open::Relations(texts) = open else { return Ok(all().map(|(_, id)| id).collect()) };
-    let mut open = HashSet::new();
+    let Open::Relations(texts) = open else { return (all().map(|(_, id)| id).collect(), None) };
+    let (mut open, mut missing) = (HashSet::new(), None);
     for text in texts {
         let mut found = relations.spelt(text).to_vec();
         if found.is_empty() {
@@ -297,9 +305,9 @@ fn open_relations(
             found.extend(named.map(|(_, id)| id));
         }
         if found.is_empty() {
-            return Err(Error::NoSuchRelation(text.clone()));
+            missing.get_or_insert(text.as_str());
         }
         open.extend(found);
     }
-    Ok(open)
+    (graph.inference().map(|inference| inference.depending_on(&open)).unwrap_or(open), missing)
 }

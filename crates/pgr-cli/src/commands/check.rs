@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use pgr::limits;
+use pgr::{Summary, limits};
 
 use super::{Errors, dry_run};
 use crate::args::{Format, Method, OutputArgs, VerifierArgs};
 use crate::failure::{Failure, report_error, unless_closed};
 use crate::render::diagnostic::Diagnostic;
-use crate::service::Tally;
 use crate::setup::Purpose;
 use crate::{Status, input, progress};
 
@@ -71,7 +70,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
         bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
 
-    let (mut tally, mut errors, mut kept) = (Tally::default(), Errors::default(), Vec::new());
+    let (mut tally, mut errors, mut kept) = (Summary::default(), Errors::default(), Vec::new());
     for record in records {
         // Under `auto` the built-in method's findings stand, whatever became of the server.
         match errors.add(&record) {

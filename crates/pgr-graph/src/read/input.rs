@@ -81,11 +81,21 @@ pub(super) fn open<'a>(
         let problem = "it holds NUL bytes, so the file is neither text nor a whole index";
         return Err(GraphError::bad_line(path, lines::line_ends(&sample[..first]) + 1, problem));
     }
-    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Ok(Content::Text(Text::new(extension, sample, SAMPLE_BYTES, bytes)))
+    Ok(Content::Text(Text::new(extension(name), sample, SAMPLE_BYTES, bytes)))
+}
+
+fn extension(name: &Path) -> String {
+    name.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl<'a> Text<'a> {
+    /// A text that is in memory. It is never taken for an archive or a database.
+    pub(super) fn held(name: &Path, text: &'a str) -> Self {
+        let bytes = text.trim_start_matches('\u{feff}').as_bytes();
+        let sample = bytes[..bytes.len().min(SAMPLE_BYTES)].to_vec();
+        Self::new(extension(name), sample, SAMPLE_BYTES, Box::new(bytes))
+    }
+
     /// The `sample` is all of the text if it is shorter than `wanted`.
     fn new(extension: String, mut sample: Vec<u8>, wanted: usize, bytes: Stream<'a>) -> Self {
         let is_cut = sample.len() == wanted;

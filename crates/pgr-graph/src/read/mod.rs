@@ -66,8 +66,28 @@ pub(crate) fn read_files(
     graph.has_neo4j_nodes = graph.neo4j.has_nodes;
     let files: Vec<Reading> =
         (1..).zip(paths).map(|(number, path)| Reading::new(path, number, &graph)).collect();
-    let formats: Vec<String> = files.iter().map(|file| read_file(file, &meter)).collect::<Result<_, _>>()?;
-    let catalogue = rows::add_tables(&files, None)?;
+    read_all(&files, &graph, &meter)
+}
+
+/// The same for texts in memory, each under a file's name.
+pub(crate) fn read_texts(
+    texts: &[(&Path, &str)],
+    builder: &Builder,
+    options: &ReadOptions,
+) -> Result<(Vec<FileReport>, Catalogue), GraphError> {
+    let graph = Graphwide::new(builder, Path::new(""), options);
+    let files =
+        (1..).zip(texts).map(|(number, (name, text))| Reading::new(name, number, &graph).holding(text));
+    read_all(&Vec::from_iter(files), &graph, &Meter::start(options, Stage::Reading, None))
+}
+
+fn read_all(
+    files: &[Reading],
+    graph: &Graphwide,
+    meter: &Meter,
+) -> Result<(Vec<FileReport>, Catalogue), GraphError> {
+    let formats: Vec<String> = files.iter().map(|file| read_file(file, meter)).collect::<Result<_, _>>()?;
+    let catalogue = rows::add_tables(files, None)?;
     let finished = files.iter().zip(formats).map(|(file, format)| file.finish(format));
     let mut reports: Vec<FileReport> = finished.collect::<Result<_, _>>()?;
     if let Some(first) = reports.first_mut() {
@@ -93,7 +113,11 @@ pub(crate) fn read_triples<H: AsRef<str>, R: AsRef<str>, T: AsRef<str>>(
 
 /// Returns the name of the format.
 fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
-    let name = match input::open(file.path, file.options, Some(meter))? {
+    let content = match file.held {
+        Some(text) => Content::Text(Text::held(file.path, text)),
+        None => input::open(file.path, file.options, Some(meter))?,
+    };
+    let name = match content {
         Content::Workbook(bytes) => workbook::read(file, bytes).map(|()| "xlsx")?,
         Content::Sqlite { is_in_wal_mode, bytes } => {
             sqlite::read(file, is_in_wal_mode, bytes).map(|()| "SQLite")?

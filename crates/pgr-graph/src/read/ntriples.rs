@@ -40,7 +40,7 @@ fn read_with_library(line: &str, number: u64, sink: &mut Sink) -> Result<(), Str
     let parse = |parser: RdfParser| parser.for_slice(line).collect::<Result<Vec<_>, _>>();
     let quads = parse(RdfParser::from_format(RdfFormat::NQuads)).or_else(|error| {
         // Turtle's parser resolves relative IRIs. It would also invent names for blank nodes.
-        let quads = parse(rdf::parser(RdfFormat::Turtle, sink.file.path)).ok();
+        let quads = parse(rdf::parser(RdfFormat::Turtle, sink.file)).ok();
         let is_named = |quad: &oxrdf::Quad| quad.subject.is_named_node() && !quad.object.is_blank_node();
         quads
             .filter(|quads| !quads.is_empty() && (is_about_triples || quads.iter().all(is_named)))

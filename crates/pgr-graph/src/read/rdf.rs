@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
 
 use oxrdf::BlankNode;
 use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser, RdfSyntaxError};
@@ -85,7 +84,7 @@ fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> R
     let mut numbers: HashMap<BlankNode, usize> = HashMap::new();
     let mut last_bad_line = None;
     file.with_sink(|sink| {
-        for (count, quad) in parser(format, file.path).for_reader(watch.follow(bytes)).enumerate() {
+        for (count, quad) in parser(format, file).for_reader(watch.follow(bytes)).enumerate() {
             watch.note_result();
             match quad {
                 Ok(quad) => {
@@ -121,8 +120,9 @@ fn read(file: &Reading, bytes: impl Read, format: RdfFormat, watch: &Watch) -> R
 }
 
 /// A parser that resolves relative IRIs against the file's URL.
-pub(super) fn parser(format: RdfFormat, path: &Path) -> RdfParser {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+pub(super) fn parser(format: RdfFormat, file: &Reading) -> RdfParser {
+    let on_disk = std::path::absolute(file.path).ok().filter(|_| file.held.is_none());
+    let path = on_disk.unwrap_or_else(|| file.path.into());
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let url = format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS));
     let parser = RdfParser::from_format(format);

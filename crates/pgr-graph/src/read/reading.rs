@@ -78,6 +78,8 @@ impl<'a> Graphwide<'a> {
 /// A file that is being read, perhaps by several threads.
 pub(super) struct Reading<'a> {
     pub(super) path: &'a Path,
+    /// Its text, if that is in memory. The path is then only a name, which is never looked for on disk.
+    pub(super) held: Option<&'a str>,
     /// Its place among the graph's files, from 1.
     pub(super) number: u64,
     pub(super) options: &'a ReadOptions,
@@ -93,7 +95,12 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub(super) fn new(path: &'a Path, number: u64, graph: &'a Graphwide<'a>) -> Self {
         let (dates, marks, grids, report, first_bad_lines) = Default::default();
-        Self { path, number, options: graph.options, graph, dates, marks, grids, report, first_bad_lines }
+        let options = graph.options;
+        Self { path, held: None, number, options, graph, dates, marks, grids, report, first_bad_lines }
+    }
+
+    pub(super) fn holding(self, text: &'a str) -> Self {
+        Self { held: Some(text), ..self }
     }
 
     pub(super) fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> T {

@@ -17,7 +17,7 @@ const SAMPLED_CELLS: usize = 2_000;
 pub(crate) struct Sheet {
     pub(super) graph: Arc<dyn Graph>,
     pub(super) models: Arc<(Encoder, Parser)>,
-    pub(super) reader: Reader,
+    pub(super) reader: Arc<Reader>,
     pub(super) encoded: Columns,
     /// Those of every table.
     pub(super) columns: Vec<Column>,
@@ -75,7 +75,7 @@ impl Sheet {
     pub(crate) fn new(
         graph: Arc<dyn Graph>,
         catalogue: &Catalogue,
-        models: Arc<(Encoder, Parser)>,
+        (models, reader): (Arc<(Encoder, Parser)>, Arc<Reader>),
         aliases: HashMap<String, Vec<NodeId>>,
         phrases: &[(String, String)],
     ) -> Result<Self, PlanError> {
@@ -120,7 +120,6 @@ impl Sheet {
                 });
             }
         }
-        let reader = Reader::load()?;
         // A reference is shown by the names that it leads to.
         let samples =
             (0..columns.len()).map(|at| &*columns[columns[at].refers_to.unwrap_or(at)].about.samples);

@@ -55,7 +55,7 @@ impl Row {
         texts(entities).ok_or_else(|| Error::BadInput("\"entities\" must be a list of strings".to_owned()))
     }
 
-    fn text(&self, name: &str) -> Result<&str, Error> {
+    pub(crate) fn text(&self, name: &str) -> Result<&str, Error> {
         let problem = match (&self.fields, self.field(name)) {
             (_, Some(Value::String(text))) => return Ok(text),
             (Err(problem), _) => problem.clone(),
@@ -76,10 +76,13 @@ impl Row {
         let mut record = record
             .unwrap_or_else(|error| Record::failure(input(self.text(name).ok().map(str::to_owned)), error));
         record.id = self.id();
-        if self.line > 0 {
-            record.error = record.error.map(|error| format!("line {}: {error}", self.line));
-        }
+        record.error = record.error.map(|error| self.located(error));
         record
+    }
+
+    /// An error's message, with the row's line if it has one.
+    pub(crate) fn located(&self, error: String) -> String {
+        if self.line > 0 { format!("line {}: {error}", self.line) } else { error }
     }
 }
 

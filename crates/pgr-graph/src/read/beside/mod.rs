@@ -53,9 +53,8 @@ impl Beside {
         source: &mut Source,
         titles: &[&str],
     ) -> Result<(), GraphError> {
-        let Some(path) = file.path.parent().filter(|_| super::is_regular_file(file.path)) else {
-            return Ok(());
-        };
+        let is_on_disk = file.held.is_none() && super::is_regular_file(file.path);
+        let Some(path) = file.path.parent().filter(|_| is_on_disk) else { return Ok(()) };
         if !self.0.contains_key(path) {
             let schema = Schema::parse(&text(&path.join(SCHEMA), file)?);
             let corrections = path.join(CORRECTIONS);
