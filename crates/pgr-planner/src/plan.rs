@@ -2,17 +2,8 @@
 
 use std::ops::Range;
 
+pub use pgr_program::World;
 use pgr_program::{Operation, Predicate, Program};
-
-/// How to read what a graph does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum World {
-    /// It is unknown. A phrase must ground well, and a toss-up is a [`Doubt`].
-    #[default]
-    Open,
-    /// It is false. A phrase takes its best readings, and there are no doubts.
-    Closed,
-}
 
 /// A grounded program, and how it came about.
 #[derive(Clone, Debug, PartialEq)]

@@ -17,6 +17,7 @@ mod lex;
 pub mod limits;
 mod parse;
 mod print;
+mod world;
 
 pub use ast::{
     Aggregate, Comparison, Conclusion, DatePart, Expression, Operation, Order, Pattern, Predicate, Program,
@@ -25,3 +26,4 @@ pub use ast::{
 pub use error::{ErrorKind, ProgramError};
 pub use parse::parse;
 pub use print::is_unprintable;
+pub use world::World;

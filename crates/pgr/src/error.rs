@@ -1,6 +1,8 @@
 //! Why there is no verdict.
 
+use pgr_chat::MethodError;
 use pgr_english::ModelError;
+use pgr_execute::RunError;
 use pgr_graph::GraphError;
 use pgr_llm::ChatError;
 use pgr_planner::PlanError;
@@ -69,6 +71,34 @@ pub enum ErrorKind {
     Model,
     /// pgr itself.
     Internal,
+}
+
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Graph(error) => Self::Graph(error),
+            RunError::Program(error) => Self::Program(error),
+            RunError::NoSuchRelation(spelling) => Self::NoSuchRelation(spelling),
+            RunError::TooMuchWork(limit) => Self::TooMuchWork(limit),
+            RunError::Limit { what, limit } => Self::Limit { what, limit },
+            RunError::BadInput(problem) => Self::BadInput(problem),
+        }
+    }
+}
+
+impl From<MethodError> for Error {
+    fn from(error: MethodError) -> Self {
+        match error {
+            MethodError::Graph(error) => Self::Graph(error),
+            MethodError::Plan(error) => Self::Plan(error),
+            MethodError::Run(error) => error.into(),
+            MethodError::Chat(error) => Self::Chat(error),
+            MethodError::Draft(error) => Self::Draft(error),
+            MethodError::Reply(problem) => Self::Reply(problem),
+            MethodError::PromptTooLong(limit) => Self::PromptTooLong(limit),
+            MethodError::BadInput(problem) => Self::BadInput(problem),
+        }
+    }
 }
 
 impl Error {

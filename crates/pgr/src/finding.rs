@@ -152,9 +152,10 @@ fn conjunction(findings: &[Finding]) -> Option<(String, Vec<StepRecord>)> {
         let Conclusion::Verify(expression) = program.conclusion else { return None };
         steps.extend(program.steps);
         parts.push(expression);
-        let renamed =
-            |step: &StepRecord| StepRecord { name: format!("{prefix}{}", step.name), ..step.clone() };
-        outcomes.extend(finding.steps.iter().map(renamed));
+        for mut step in finding.steps.iter().cloned() {
+            step.name.insert_str(0, &prefix);
+            outcomes.push(step);
+        }
     }
     let program =
         (!parts.is_empty()).then(|| Program::new(steps, Conclusion::Verify(Expression::And(parts))))?;

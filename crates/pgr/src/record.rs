@@ -2,39 +2,13 @@
 
 use std::fmt;
 
+use pgr_chat::Cost;
+use pgr_execute::Run;
 use pgr_llm::{ChatError, Usage};
-use pgr_program::{ErrorKind, Operation, Program};
+use pgr_program::{ErrorKind, Program};
 use serde::Serialize;
 
-use crate::{Error, Estimate, Finding, Method, Place};
-
-/// A triple as stored and as the graph's file spells it: head, relation, tail.
-pub type Fact = [String; 3];
-
-/// What the graph says of a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// The graph bears out every part of the claim.
-    Supported,
-    /// The graph says otherwise.
-    Refuted,
-    /// The graph does not say, or part of the claim was not understood.
-    Unknown,
-    /// Something failed.
-    Error,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Supported => "supported",
-            Self::Refuted => "refuted",
-            Self::Unknown => "unknown",
-            Self::Error => "error",
-        })
-    }
-}
+use crate::{Error, Fact, Finding, Method, Place, StepRecord, Verdict};
 
 /// The text that a record is about. There is none for a bare program or an unreadable row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -112,7 +86,7 @@ pub struct Record {
     pub(crate) cause: Option<Cause>,
     /// In a dry run, what finishing the row would cost.
     #[serde(skip)]
-    pub(crate) unpaid: Estimate,
+    pub(crate) unpaid: Cost,
 }
 
 /// The failures that a caller treats apart.
@@ -146,17 +120,18 @@ impl Record {
             usage: None,
             error_kind: None,
             cause: None,
-            unpaid: Estimate::default(),
+            unpaid: Cost::default(),
         }
     }
 
     /// The record of a program that has not run yet.
     pub(crate) fn of(program: &Program) -> Self {
-        let unchecked = program.steps.iter().filter_map(|step| match &step.operation {
-            Operation::Unchecked(words) => Some(words.clone()),
-            _ => None,
-        });
-        Self { program: program.to_string(), unchecked: unchecked.collect(), ..Self::blank() }
+        Self::of_run(Run::of(program))
+    }
+
+    pub(crate) fn of_run(run: Run) -> Self {
+        let Run { verdict, answers, reason, program, evidence, unchecked, assumed, steps } = run;
+        Self { verdict, answers, reason, program, evidence, unchecked, assumed, steps, ..Self::blank() }
     }
 
     /// The record of a failure.
@@ -164,7 +139,8 @@ impl Record {
         Self::blank().failed(error).about(input)
     }
 
-    pub(crate) fn of_error(error: Error) -> Self {
+    pub(crate) fn of_error(error: impl Into<Error>) -> Self {
+        let error = error.into();
         let cause = match &error {
             Error::Chat(error) => Some(Cause::Chat(error.clone())),
             Error::Draft(error) => Some(Cause::Draft(error.kind())),
@@ -206,58 +182,6 @@ impl Record {
         }
         Self { input, ..self }
     }
-}
-
-/// How one step came out.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct StepRecord {
-    /// The name that the step assigns.
-    pub name: String,
-    /// The words that it stands for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub phrase: Option<String>,
-    /// For a SEARCH or a MATCH, the alternative paths of relations that it was grounded to.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub relations: Option<Vec<Vec<String>>>,
-    /// The result, under the bindings shown. `None` if the run never came to the step.
-    pub outcome: Option<Outcome>,
-    /// For a COUNT, the number; a lower bound if the outcome is unknown.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<usize>,
-    /// What an aggregate, rank, difference or ratio came to, with its unit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
-    /// What it found, or what the graph has instead.
-    pub triples: Vec<Fact>,
-    /// Those of the triples that are not stored, but follow from others.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub inferred: Vec<Inference>,
-    /// Whether the graph has more such triples than are shown.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub more: bool,
-}
-
-/// A fact that follows from `rdfs:subClassOf`, `rdfs:subPropertyOf`, `owl:inverseOf` or `owl:sameAs`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Inference {
-    /// What follows.
-    pub fact: Fact,
-    /// The stored facts that it follows from.
-    pub grounds: Vec<Fact>,
-}
-
-/// The result of a step. A SEARCH is true when it finds something, and a COUNT when it is exact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    /// It holds.
-    True,
-    /// It does not hold.
-    False,
-    /// It cannot be told.
-    Unknown,
 }
 
 /// A name or a value in the text.

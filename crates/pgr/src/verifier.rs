@@ -14,15 +14,15 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use pgr_chat::llm::Schema;
+use pgr_chat::paper::{self, Linked, Paper};
+use pgr_chat::{Chat, Cost, Dialogue, Prompt};
+use pgr_execute::{Executor, Relations};
 use pgr_graph::{Graph, Inferred, RelationId, name_key};
 use pgr_planner::{Plan, Planner, World};
 use pgr_program::{Conclusion, Program};
 
-use crate::chat::{Chat, Dialogue};
-use crate::execute::{Executor, Relations};
-use crate::llm::Schema;
-use crate::paper::{self, Paper};
-use crate::{Error, Estimate, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
+use crate::{ChatOptions, Error, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.
 ///
@@ -56,7 +56,7 @@ impl Verifier {
                 "the paper's method sends triples, so it cannot keep to titles".to_owned(),
             ));
         }
-        let chat = options.chat.take().map(Chat::new).transpose()?.map(Arc::new);
+        let chat = options.chat.take().map(ChatOptions::open).transpose()?.map(Arc::new);
         Ok(Self { stored, graph, planner, chat, schema: Schema::default(), relations, open, options })
     }
 
@@ -92,7 +92,7 @@ impl Verifier {
         let record = if self.options.method == Method::Paper {
             let record = self.with_dialogue(|dialogue| {
                 program.check()?;
-                self.paper().run(dialogue, program)
+                Ok(Record::of_run(self.paper().run(dialogue, program)?))
             });
             Record { method: Some(Method::Paper), ..record }
         } else {
@@ -134,8 +134,8 @@ impl Verifier {
             self.graph.note_texts(&entities.iter().map(String::as_str).chain([text]).collect::<Vec<_>>());
             let dialogue = dialogue.ok_or_else(no_model);
             match (method, task) {
-                (Method::Paper, _) => self.paper().read(dialogue?, task, text, entities),
-                (Method::ClaimOnly, Task::Verify) => paper::claim_only(dialogue?, text),
+                (Method::Paper, _) => self.by_paper(dialogue?, task, text, entities),
+                (Method::ClaimOnly, Task::Verify) => Ok(Record::of_run(paper::claim_only(dialogue?, text)?)),
                 (Method::ClaimOnly, Task::Ask) => {
                     Err(Error::BadInput("claim-only answers no questions".to_owned()))
                 }
@@ -201,8 +201,24 @@ impl Verifier {
         let mut dialogue = self.chat.as_deref().map(Dialogue::new);
         let record = guarded(|| work(dialogue.as_mut()));
         let Some(dialogue) = dialogue else { return record };
-        let unpaid = Estimate::of(&dialogue, self.options.method);
+        let unpaid = match self.options.method {
+            Method::Paper => Cost::left_of_paper(&dialogue),
+            _ => Cost::left_of(&dialogue),
+        };
         Record { usage: Some(dialogue.usage), draft: record.draft.or(dialogue.draft), unpaid, ..record }
+    }
+
+    fn by_paper(
+        &self,
+        dialogue: &mut Dialogue<'_>,
+        task: Task,
+        text: &str,
+        given: &[String],
+    ) -> Result<Record, Error> {
+        let prompt = if task == Task::Ask { Prompt::PaperQuestion } else { Prompt::PaperClaim };
+        let (run, linked) = self.paper().read(dialogue, prompt, text, given)?;
+        let mention = |Linked { text, span, node }| MentionRecord { text, span, nodes: Vec::from_iter(node) };
+        Ok(Record { mentions: linked.into_iter().map(mention).collect(), ..Record::of_run(run) })
     }
 
     fn paper(&self) -> Paper<'_> {
@@ -241,7 +257,8 @@ impl Verifier {
     }
 
     fn execute(&self, program: &Program, world: World) -> Record {
-        self.executor(world).run(program).unwrap_or_else(|error| Record::of(program).failed_by(error))
+        let run = self.executor(world).run(program);
+        run.map_or_else(|error| Record::of(program).failed_by(error.into()), Record::of_run)
     }
 
     fn executor(&self, world: World) -> Executor<'_> {

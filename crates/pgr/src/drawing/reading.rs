@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use pgr_execute::written_paths;
 use pgr_program::{Conclusion, Expression, Operation, Pattern, Program, Term};
 
-use crate::execute::written_paths;
 use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
 pub(super) struct Reading<'a> {

@@ -51,7 +51,7 @@ pub(super) fn classify(
     };
     // A step that marks what the model left out is not the model's.
     let mut written = program;
-    written.steps.retain(|step| step.comment.as_deref() != Some(crate::llm::LEFT_OUT));
+    written.steps.retain(|step| step.comment.as_deref() != Some(pgr_chat::llm::LEFT_OUT));
     let fits = Paths::of(row)
         .map(|paths| paths.fit(&written))
         .or_else(|| fits_kind(&written, &kind(row)?, entities));

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
+use pgr_chat::llm::{Draft, Drafter, Line, Passage};
+use pgr_chat::{Dialogue, Prompt};
 use pgr_planner::World;
 use pgr_program::{Operation, Predicate, parse};
 
-use super::drafts::Subject;
+use super::drafts::{Subject, overlap};
 use super::{Verifier, guarded, no_model};
-use crate::chat::{Dialogue, Prompt};
 use crate::document::{Unit, UnitKind};
-use crate::llm::opinion::overlap;
-use crate::llm::{Draft, Drafter, Line, Passage};
 use crate::{Error, ErrorKind, Finding, Method, Record, Task, Usage, Verdict};
 
 /// A longer document takes several calls, so that each reply fits in what servers allow.

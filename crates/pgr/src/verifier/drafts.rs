@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use pgr_chat::llm::opinion::Opinion;
+use pgr_chat::llm::review::{self, Checked, Effect, Gap, Review};
+use pgr_chat::llm::{Draft, Meaning, Piece, Translation, quote};
 use pgr_planner::World;
 use pgr_program::{Conclusion, Expression, Operation, Program, Term, parse};
 
 use super::Verifier;
 use crate::drawing::in_words;
-use crate::llm::opinion::{is_firm_refutation, overlap};
-use crate::llm::review::{self, Checked, Effect, Gap, Review};
-use crate::llm::{Draft, Meaning, Piece, Translation, quote};
 use crate::{Error, Finding, MentionRecord, Method, Outcome, Record, Task, Verdict};
 
 /// A unit, and what is known of it before the model is heard.
@@ -28,7 +28,7 @@ impl Verifier {
     pub(super) fn drafted(&self, subject: &Subject<'_>, draft: Draft) -> Record {
         let Subject { text, opinion, world, .. } = *subject;
         let (mut facts, mut findings, mut idle, mut failure) = (Vec::new(), Vec::new(), Vec::new(), None);
-        let (mut covered, mut end) = (subject.labels.clone(), 0);
+        let (mut runs, mut covered, mut end) = (Vec::new(), subject.labels.clone(), 0);
         for Piece { words, meaning } in draft.pieces {
             let parts = words
                 .as_ref()
@@ -37,7 +37,10 @@ impl Verifier {
             end = found.as_ref().map_or(end, |span| span.end);
             match (meaning, found) {
                 (Ok(Meaning::Fact(fact)), span) => {
-                    facts.push(self.checked(*fact, span.unwrap_or(0..text.len()), words.as_deref(), world));
+                    let (fact, run) =
+                        self.checked(*fact, span.unwrap_or(0..text.len()), words.as_deref(), world);
+                    facts.push(fact);
+                    runs.push(run);
                 }
                 (Ok(Meaning::NoFact), _) => idle.extend(parts.iter().cloned()),
                 (Ok(Meaning::Unchecked), span) => {
@@ -51,9 +54,10 @@ impl Verifier {
         }
 
         let review = Review::new(text, &subject.context, &draft.mentions, &facts);
-        for fact in &facts {
-            let gaps = [review.gaps(fact), review.objections(fact, &facts, &opinion.findings, world)];
-            let run = self.with_gaps(fact, &Vec::from_iter(gaps.into_iter().flatten()), world);
+        let opinions = Vec::from_iter(opinion.findings.iter().map(as_opinion));
+        for (fact, run) in facts.iter().zip(runs) {
+            let gaps = [review.gaps(fact), review.objections(fact, &facts, &opinions, world)];
+            let run = self.with_gaps(fact, run, &Vec::from_iter(gaps.into_iter().flatten()), world);
             if run.error.is_some() {
                 failure.get_or_insert_with(|| run.clone());
             }
@@ -97,12 +101,14 @@ impl Verifier {
                 facts.push(self.checked(*fact, 0..text.len(), Some(text), world));
             }
         }
-        let [fact] = &facts[..] else { return Err(Error::Reply("a question needs one program".to_owned())) };
-        let gaps = Review::new(text, "", &draft.mentions, &facts).gaps(fact);
+        let Ok([(fact, run)]) = <[_; 1]>::try_from(facts) else {
+            return Err(Error::Reply("a question needs one program".to_owned()));
+        };
+        let gaps = Review::new(text, "", &draft.mentions, std::slice::from_ref(&fact)).gaps(&fact);
         // A question has no closed world to make a gap false in, unless it asks for yes or no.
         let is_open = matches!(fact.program.conclusion, Conclusion::Answer { .. });
         let record =
-            self.with_gaps(fact, &gaps, if is_open && !gaps.is_empty() { World::Open } else { world });
+            self.with_gaps(&fact, run, &gaps, if is_open && !gaps.is_empty() { World::Open } else { world });
         Ok(Record {
             mentions: mentions(&draft.mentions),
             method: Some(Method::Llm),
@@ -122,7 +128,13 @@ impl Verifier {
         record
     }
 
-    fn checked(&self, fact: Translation, span: Range<usize>, words: Option<&str>, world: World) -> Checked {
+    fn checked(
+        &self,
+        fact: Translation,
+        span: Range<usize>,
+        words: Option<&str>,
+        world: World,
+    ) -> (Checked, Record) {
         let Translation { written, mut program, plan, assumed } = fact;
         // Reasons then speak of the words, and not of the model's names for its steps.
         for step in program.steps.iter_mut().filter(|step| !matches!(step.operation, Operation::Unchecked(_)))
@@ -134,18 +146,20 @@ impl Verifier {
             None => self.execute(&program, world),
         };
         run.assumed.splice(..0, assumed);
-        Checked {
+        let checked = Checked {
             span,
             is_quoted: words.is_some(),
             written,
             program: parse(&run.program).unwrap_or(program),
-            run,
-        }
+            verdict: run.verdict,
+            evidence: run.evidence.clone(),
+        };
+        (checked, run)
     }
 
-    fn with_gaps(&self, fact: &Checked, gaps: &[Gap], world: World) -> Record {
-        if gaps.is_empty() || fact.run.error.is_some() {
-            return fact.run.clone();
+    fn with_gaps(&self, fact: &Checked, run: Record, gaps: &[Gap], world: World) -> Record {
+        if gaps.is_empty() || run.error.is_some() {
+            return run;
         }
         self.marked(fact.program.clone(), gaps, world)
     }
@@ -184,7 +198,10 @@ impl Verifier {
         spans.retain(|span| !is_filler(span) || has_number(span) || review.denial(span).is_some());
         let is_refuted = |span: &Range<usize>| {
             let is_alone = |own: &Finding| !facts.iter().any(|fact| overlap(own, &fact.span));
-            opinion.findings.iter().any(|own| overlap(own, span) && is_alone(own) && is_firm_refutation(own))
+            opinion
+                .findings
+                .iter()
+                .any(|own| overlap(own, span) && is_alone(own) && as_opinion(own).is_firm_refutation())
         };
         let is_suspect = |span: &&Range<usize>| {
             is_refuted(span) || (has_number(span) && !is_filler(span) && !text.ends_with(':'))
@@ -192,6 +209,15 @@ impl Verifier {
         spans.extend(idle.iter().filter(is_suspect).cloned());
         spans
     }
+}
+
+fn as_opinion(finding: &Finding) -> Opinion<'_> {
+    let Finding { text, span, verdict, program, evidence, .. } = finding;
+    Opinion { text, span: *span, verdict: *verdict, program, evidence }
+}
+
+pub(super) fn overlap(finding: &Finding, span: &Range<usize>) -> bool {
+    as_opinion(finding).overlaps(span)
 }
 
 fn mentions(mentions: &[pgr_planner::Mention]) -> Vec<MentionRecord> {

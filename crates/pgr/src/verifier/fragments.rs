@@ -236,7 +236,7 @@ impl<'a> Fragments<'a> {
         (record.usage, record.unpaid) = Default::default();
         for run in self.runs {
             run.usage.into_iter().for_each(|usage| *record.usage.get_or_insert_default() += usage);
-            record.unpaid.add(&run);
+            record.unpaid += run.unpaid;
             record.method = record.method.filter(|&method| method != Method::Builtin).or(run.method);
         }
         record

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use pgr_execute::Relations;
 use pgr_graph::{Graph, Index, index_texts};
 use serde_json::Value;
 
 use super::{Verifier, inferred, open_relations};
-use crate::execute::Relations;
 use crate::{Error, Open, Options, limits};
 
 impl Verifier {

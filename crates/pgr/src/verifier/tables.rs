@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
             Ok(Some(Verdict::Refuted)) => Run::False,
             Ok(_) => Run::Unknown,
             Err(error) => {
-                failure.borrow_mut().get_or_insert(error);
+                failure.borrow_mut().get_or_insert(error.into());
                 Run::Failed
             }
         };
