@@ -8,6 +8,8 @@ use pgr_program::DatePart;
 
 use crate::cells::Cells;
 
+pub(crate) type Calculated = Result<Amount, Doubt>;
+
 /// Why something has no amount, or two amounts do not compare. Numbers are positions of steps.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Doubt {

@@ -4,12 +4,9 @@ use std::collections::BTreeSet;
 
 use pgr_graph::NodeId;
 
-use crate::resolve::Steps;
-use crate::resolve::{End, Resolved, Search};
+pub(crate) use crate::resolve::Variable;
+use crate::resolve::{End, Resolved, Search, Steps};
 use crate::walk::Nodes;
-
-/// The position of a SEARCH among the steps.
-pub(crate) type Variable = usize;
 
 pub(crate) type Variables = BTreeSet<Variable>;
 

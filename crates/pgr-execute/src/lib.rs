@@ -4,34 +4,24 @@
 //! their `scope`, the formula is evaluated (`evaluate`), and the result is then explained (`explain`).
 
 mod amount;
-mod calculate;
-mod candidates;
 mod cells;
-mod compare;
-mod contenders;
-mod each;
+mod conclude;
 mod error;
 mod evaluate;
 mod executor;
 mod explain;
 mod formula;
-mod grounds;
-mod handover;
 pub mod limits;
-mod probe;
-mod proof;
 mod relations;
 mod resolve;
 mod run;
 mod scope;
-mod select;
 mod store;
 #[cfg(test)]
 mod tests;
 mod truth;
 mod unclear;
 mod walk;
-mod wording;
 
 pub use error::RunError;
 pub use executor::Executor;

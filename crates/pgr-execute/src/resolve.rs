@@ -4,10 +4,9 @@ use pgr_graph::{ColumnKind, Direction, Node, NodeId, Quantity, Unit, Value, name
 use pgr_program::{Aggregate, Comparison, DatePart, Operation, Order, Pattern, Predicate, Program, Term};
 
 use crate::Executor;
+use crate::amount::Calculated;
 use crate::amount::{Amount, Doubt};
-use crate::calculate::Calculated;
 use crate::cells::{self, Cells};
-use crate::formula::Variable;
 use crate::relations::{Hop, reversed};
 use crate::truth::Truth;
 use crate::walk::distinct;
@@ -506,3 +505,6 @@ pub fn written_paths(predicate: &Predicate) -> Vec<Vec<String>> {
 
 /// The steps of a program, by position. A variable is the position of its SEARCH.
 pub(crate) type Steps = [Resolved];
+
+/// The position of a SEARCH among the steps.
+pub(crate) type Variable = usize;

@@ -9,8 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pgr_program::{Expression, Operation, Program};
 
 use crate::formula::{Each, Formula, Number, Selection, Shape, Variable, Variables, search};
-use crate::resolve::Steps;
-use crate::resolve::{End, Resolved, position};
+use crate::resolve::{End, Resolved, Steps, position};
 use crate::truth::Truth;
 
 /// What an ANSWER asks for.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use crate::draft::Draft;
-use crate::files::{index_for_now, sort_files};
+use crate::indexing::{index_for_now, sort_files};
 use crate::read::Listing;
 use crate::{GraphError, Index, ReadOptions, index};
 
@@ -179,7 +179,7 @@ mod tests {
     fn a_broken_index_is_rebuilt() {
         let (_root, file, folder) = setup();
         assert!(has(&file, &folder, "Io"));
-        fs::write(&cached(&folder)[0], index::MAGIC).unwrap();
+        fs::write(&cached(&folder)[0], crate::magic::MAGIC).unwrap();
         assert!(has(&file, &folder, "Io"));
         assert!(Index::open(&cached(&folder)[0]).is_ok());
     }

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use crate::index::Sections;
-use crate::progress::{Meter, Stage};
+use crate::index::{self, Sections};
+use crate::progress::Meter;
+use crate::stage::Stage;
 use crate::{GraphError, Index, ReadOptions};
 
 const PREFIX: &str = ".pgr-";
@@ -65,6 +66,29 @@ impl Draft {
         write().map_err(|cause| GraphError::write(&target, cause))?;
         Index::from_file(&file, &target)
     }
+}
+
+/// Made before any reading, so that an output that cannot be written is refused at once.
+pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
+    if let Ok(old) = fs::metadata(output) {
+        if !old.is_file() {
+            return Err(GraphError::bad_file(
+                output,
+                "this is not a regular file; name a file for the index",
+            ));
+        }
+        // `pgr index --output *.csv` would lose the first of them.
+        if old.len() > 0
+            && output.extension().is_none_or(|extension| extension != "pgr")
+            && !index::is_index(output)?
+        {
+            return Err(GraphError::bad_file(
+                output,
+                "this file is not an index; delete it, or name another output",
+            ));
+        }
+    }
+    Draft::beside(output).map_err(|cause| GraphError::write(output, cause))
 }
 
 fn folder_of(path: &Path) -> &Path {

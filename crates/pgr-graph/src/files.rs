@@ -1,19 +1,14 @@
 //! From paths to graphs: opening whatever the user names, and writing indexes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
 
-use crate::draft::Draft;
-use crate::index::{self, Builder, Sections};
-use crate::progress::{Meter, Stage};
+use crate::draft::draft_for;
+use crate::indexing::{index_for_now, sort_files};
 use crate::{
-    Catalogue, Database, Endpoint, FileReport, Graph, GraphError, Index, ReadOptions, Summary, cache,
-    postgres, read,
+    Database, Endpoint, Graph, GraphError, Index, ReadOptions, Summary, cache, index, postgres, read,
 };
-
-/// An index that is not kept is held in memory up to this size, and in a temporary file beyond it.
-const LARGEST_IN_MEMORY: u64 = 32 << 20;
 
 /// A graph, with the kind of store that it is in.
 #[derive(Debug)]
@@ -104,29 +99,6 @@ pub fn files_of(path: &Path) -> Vec<PathBuf> {
         .map_or_else(|_| vec![path.into()], |own| [own.companions(), own.files].concat())
 }
 
-/// Made before any reading, so that an output that cannot be written is refused at once.
-pub(crate) fn draft_for(output: &Path) -> Result<Draft, GraphError> {
-    if let Ok(old) = fs::metadata(output) {
-        if !old.is_file() {
-            return Err(GraphError::bad_file(
-                output,
-                "this is not a regular file; name a file for the index",
-            ));
-        }
-        // `pgr index --output *.csv` would lose the first of them.
-        if old.len() > 0
-            && output.extension().is_none_or(|extension| extension != "pgr")
-            && !index::is_index(output)?
-        {
-            return Err(GraphError::bad_file(
-                output,
-                "this file is not an index; delete it, or name another output",
-            ));
-        }
-    }
-    Draft::beside(output).map_err(|cause| GraphError::write(output, cause))
-}
-
 fn as_url(path: &Path) -> Option<&str> {
     let (scheme, _) = path.to_str()?.trim().split_once("://")?;
     let is_web = matches!(scheme.to_ascii_lowercase().as_str(), "http" | "https");
@@ -152,75 +124,4 @@ fn check_paths(paths: &[PathBuf]) -> Result<(), GraphError> {
         fs::metadata(path).map_err(|cause| GraphError::read(path, cause))?;
     }
     Ok(())
-}
-
-/// Reads the files and sorts their facts, with the help of a file in `folder`.
-pub(crate) fn sort_files(
-    files: &[PathBuf],
-    folder: &Path,
-    options: &ReadOptions,
-) -> Result<Sections, GraphError> {
-    let builder = Builder::new(folder.into(), options);
-    let listing = read::Listing::of(files)?;
-    let (mut reports, catalogue) = read::read_files(&listing.files, &builder, folder, options)?;
-    reports.extend(listing.folders.into_iter().filter(|folder| !folder.notes.is_empty()));
-    sort(builder, (reports, catalogue), &files[0], folder, options)
-}
-
-/// Reads texts as the files that they are named for, wholly in memory. Nothing on disk is read or written.
-///
-/// ```
-/// use pgr_graph::{Graph, ReadOptions, index_texts};
-///
-/// let graph = index_texts(&[("bikes.csv", "name,price,gears\nSwift,1299,22\n")], &ReadOptions::default())?;
-/// assert_eq!(graph.catalogue().unwrap().tables[0].name, "bikes");
-/// # Ok::<(), pgr_graph::GraphError>(())
-/// ```
-pub fn index_texts(texts: &[(&str, &str)], options: &ReadOptions) -> Result<Index, GraphError> {
-    let options = &ReadOptions { memory: Some(usize::MAX), on_progress: None, ..options.clone() };
-    let texts = Vec::from_iter(texts.iter().map(|&(name, text)| (Path::new(name), text)));
-    let name = texts.first().map_or(Path::new("the data"), |(name, _)| name);
-    let builder = Builder::new(PathBuf::new(), options);
-    let read = read::read_texts(&texts, &builder, options)?;
-    Index::from_sections(sort(builder, read, name, Path::new(""), options)?, name, options)
-}
-
-/// Sorts what has been read. `name` stands for the whole in messages.
-fn sort(
-    builder: Builder,
-    (reports, mut catalogue): (Vec<FileReport>, Catalogue),
-    name: &Path,
-    folder: &Path,
-    options: &ReadOptions,
-) -> Result<Sections, GraphError> {
-    if !builder.has_edges() {
-        let dropped_keys =
-            reports.iter().flat_map(|report| &report.notes).filter(|note| note.contains("@context"));
-        let cause = reports.iter().flat_map(|report| &report.first_bad_lines).chain(dropped_keys).next().map_or(
-            "a file has a header and rows under it, or a head, a relation and a tail on each line, or is JSON or RDF",
-            String::as_str,
-        );
-        return Err(GraphError::bad_file(name, format!("it holds no facts; {cause}")));
-    }
-    if !catalogue.tables.is_empty() {
-        builder.number_columns(&mut catalogue);
-    }
-    let sections = builder.finish(options).map_err(|cause| GraphError::write(folder, cause))?;
-    if !catalogue.tables.is_empty() {
-        sections.add_text(index::CATALOGUE, &serde_json::json!(catalogue).to_string());
-    }
-    sections.add_text(index::FILES, &serde_json::json!(reports).to_string());
-    Ok(sections)
-}
-
-/// An index that is not kept.
-pub(crate) fn index_for_now(files: &[PathBuf], options: &ReadOptions) -> Result<Index, GraphError> {
-    let folder = env::temp_dir();
-    let sections = sort_files(files, &folder, options)?;
-    if sections.len() <= LARGEST_IN_MEMORY {
-        return Index::from_sections(sections, &files[0], options);
-    }
-    let meter = Meter::start(options, Stage::Writing, Some(sections.len()));
-    let file = tempfile::tempfile().and_then(|file| sections.write(&file, &meter).map(|()| file));
-    Index::from_file(&file.map_err(|cause| GraphError::write(&folder, cause))?, &files[0])
 }

@@ -13,25 +13,27 @@
 //! ```
 
 mod cache;
-mod catalogue;
 mod draft;
 mod error;
 mod files;
+mod gather;
 mod graph;
 mod index;
+mod indexing;
 mod infer;
 mod label;
 mod limits;
-// Shared with the `pgr` crate. It is no part of the interface, and may change in any release.
-#[doc(hidden)]
-pub mod live;
+mod magic;
 mod name;
 mod options;
 mod postgres;
 mod progress;
 mod read;
+mod report;
 mod sparql;
+mod spellings;
 mod spill;
+mod stage;
 // Shared with the `pgr` crate. It is no part of the interface, and may change in any release.
 #[doc(hidden)]
 pub mod syntax;
@@ -42,10 +44,14 @@ mod wikibase;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use catalogue::{Catalogue, Column, ColumnKind, Reference, Series, Table};
 pub use error::GraphError;
-pub use files::{Store, build_index, files_of, index_texts, open};
+pub use files::{Store, build_index, files_of, open};
+pub use graph::catalogue::{Catalogue, Column, ColumnKind, Reference, Series, Table};
 pub use graph::{Degree, Direction, Graph, Node, NodeId, Relation, RelationId, Triple};
+pub use indexing::index_texts;
+// Shared with `pgr-execute` and `pgr-planner`. They are no part of the interface.
+#[doc(hidden)]
+pub use graph::{Implied, live};
 pub use index::{Index, Summary};
 // Shared with `pgr` and `pgr-planner`. It is no part of the interface.
 #[doc(hidden)]
@@ -55,9 +61,9 @@ pub use options::{
     BadColumnType, ColumnType, Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions,
 };
 pub use postgres::Database;
-pub use progress::{OnProgress, Stage};
-pub use read::FileReport;
+pub use report::FileReport;
 pub use sparql::{Endpoint, build_name_index};
+pub use stage::{OnProgress, Stage};
 // Shared with `pgr-planner`. It is no part of the interface.
 #[doc(hidden)]
 pub use value::units_in_prose;

@@ -6,11 +6,6 @@ use crate::{Date, Graph, GraphError, Relation, RelationId, Value};
 /// A relation has its labels on the entity that this property links to it.
 pub(crate) const DIRECT_CLAIM: &str = "http://wikiba.se/ontology#directClaim";
 
-/// Whether the IRI is that of a direct property, such as `wdt:P569`.
-pub(crate) fn is_direct(relation: &str) -> bool {
-    relation.contains("/prop/direct/P")
-}
-
 /// What can be told from a time on the first of a month. A Wikibase writes a year as 1 January and a month as its
 /// first day, and a direct property does not say which it is.
 pub(crate) fn period(text: &str) -> Option<Value> {

@@ -2,8 +2,8 @@
 
 use super::Explainer;
 use super::numbers::RUNNERS_UP;
+use super::wording::Wording;
 use crate::formula::{Bindings, Each, Selection};
-use crate::wording::Wording;
 use crate::{Outcome, RunError, limits};
 
 impl Explainer<'_, '_> {

@@ -4,23 +4,26 @@
 //! decisive ones give evidence.
 
 mod each;
+mod grounds;
 mod numbers;
 mod probe;
+mod proof;
+mod wording;
 
 use std::rc::Rc;
 
 use pgr_graph::NodeId;
 use pgr_program::Program;
 
-use crate::candidates::Listing;
+use self::proof::{Distinct, Proof};
+use self::wording::Wording;
+use crate::evaluate::candidates::Listing;
+use crate::evaluate::select::{Row, Selected};
 use crate::evaluate::{Evaluator, Finding};
 use crate::formula::{Bindings, Formula, Selection, Shape, Variable, search};
-use crate::proof::{Distinct, Proof};
 use crate::resolve::{End, Match};
-use crate::select::{Row, Selected};
 use crate::truth::Truth;
 use crate::walk::{self, Nodes};
-use crate::wording::Wording;
 use crate::{Outcome, Run, RunError, limits};
 
 /// How many candidates of one variable are shown to fail, and how many in a whole proof.

@@ -1,12 +1,12 @@
 //! The evidence, assumptions and reasons of comparisons and of the steps that give numbers.
 
 use super::Explainer;
+use super::proof::Distinct;
+use super::wording::Wording;
 use crate::amount::{Assumption, Doubt};
 use crate::formula::{Bindings, Formula, Number, Selection, Variable, search};
-use crate::proof::Distinct;
 use crate::resolve::Resolved;
 use crate::truth::Truth;
-use crate::wording::Wording;
 use crate::{Outcome, RunError, limits};
 
 /// How many values are shown after those that decide a rank.

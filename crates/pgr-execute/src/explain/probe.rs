@@ -1,12 +1,12 @@
 //! The evidence, assumptions and reasons of MISSING and CONTAINS.
 
 use super::Explainer;
+use super::wording::Wording;
 use crate::RunError;
 use crate::formula::Bindings;
 use crate::resolve::Resolved;
 use crate::truth::Truth;
 use crate::walk::Nodes;
-use crate::wording::Wording;
 
 impl Explainer<'_, '_> {
     pub(super) fn probe(

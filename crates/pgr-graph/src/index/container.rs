@@ -6,11 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::locked;
+use crate::magic::MAGIC;
 use crate::progress::Meter;
 use crate::spill::{Scratch, Spool};
 
-/// Not text in any encoding, and altered by any tool that rewrites line ends.
-pub(crate) const MAGIC: [u8; 8] = *b"\x89PGR\r\n\x1a\n";
 pub(super) const VERSION: u32 = 1;
 
 const HEADER_BYTES: usize = 32;

@@ -18,19 +18,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use build::{Builder, Gatherer, Star};
 use column::Column;
+pub(crate) use container::Sections;
 use container::{Bytes, Checked, Container, Damaged};
-pub(crate) use container::{MAGIC, Sections};
 use edges::Edges;
 use lexicon::Lexicon;
 use strings::{Dictionary, Records};
 use values::Values;
 
-use crate::progress::{Meter, Stage};
-use crate::read;
+use crate::magic::MAGIC;
+use crate::progress::Meter;
+use crate::stage::Stage;
 use crate::term::{Labels, Term};
-use crate::{Catalogue, FileReport, GraphError, ReadOptions, Relation, limits};
+use crate::{Catalogue, FileReport, GraphError, ReadOptions, Relation};
 
 /// Optional sections of text: what a cached index was made from, how each file was read, and the endpoint
 /// whose names an index holds.
@@ -79,26 +79,6 @@ impl Index {
             return Err(GraphError::bad_file(path, "this is not an index; make one with `pgr index`"));
         }
         Self::new(map(path)?, path)
-    }
-
-    /// Indexes heads, relations and tails in memory. Each is a text node or relation, as spelt.
-    /// An empty tail is no fact.
-    ///
-    /// # Panics
-    ///
-    /// If there are more than 1,048,576 relations.
-    pub fn from_triples<H, R, T>(triples: impl IntoIterator<Item = (H, R, T)>) -> Self
-    where
-        H: AsRef<str>,
-        R: AsRef<str>,
-        T: AsRef<str>,
-    {
-        let options = ReadOptions { memory: Some(usize::MAX), ..ReadOptions::default() };
-        let builder = Builder::new(PathBuf::new(), &options);
-        read::read_triples(triples, &builder, &options);
-        assert!(!builder.has_too_many_relations(), "a graph has at most {} relations", limits::RELATIONS);
-        let bytes = builder.finish(&options).and_then(|sections| in_memory(sections, &options));
-        Self::new(bytes.expect("memory does not fail"), Path::new("in memory")).expect("a new index is whole")
     }
 
     /// The counts of triples, nodes and relations.

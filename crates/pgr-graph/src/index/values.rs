@@ -6,45 +6,11 @@ use super::column::{Column, ColumnWriter, partition_point};
 use super::container::{Checked, Container, Damaged, Sections};
 use crate::spill::PairSorter;
 use crate::value::FLOAT_NOISE;
+use crate::value::code::{self, Code, DATE, NONE, encode};
 use crate::{Date, NodeId, Value};
 
-const NONE: u64 = 0;
-const NUMBER: u64 = 1;
-const DATE: u64 = 2;
-const SIGN: u64 = 1 << 63;
-
-/// A kind, and bits that sort as the values of that kind do.
-type Code = (u64, u64);
-
-pub(super) fn encode(value: Value) -> Code {
-    match value {
-        Value::Number(number) => {
-            // Adding zero turns -0 into 0.
-            let bits = (number + 0.0).to_bits();
-            (NUMBER, if bits & SIGN == 0 { bits | SIGN } else { !bits })
-        }
-        Value::Date(Date { year, month, day }) => {
-            let day = month.and(day).unwrap_or(0);
-            let year = u64::from(year.abs_diff(i32::MIN));
-            (DATE, year << 16 | u64::from(month.unwrap_or(0)) << 8 | u64::from(day))
-        }
-    }
-}
-
-pub(super) fn decode((kind, bits): Code) -> Checked<Option<Value>> {
-    match kind {
-        NONE => Ok(None),
-        NUMBER => {
-            let number = f64::from_bits(if bits & SIGN == 0 { !bits } else { bits ^ SIGN });
-            if number.is_finite() { Ok(Some(Value::Number(number))) } else { Err(Damaged) }
-        }
-        DATE => {
-            let part = |shift: u32| Some((bits >> shift) as u8).filter(|part| *part > 0);
-            let year = i32::MIN.wrapping_add_unsigned((bits >> 16) as u32);
-            Ok(Some(Value::Date(Date { year, month: part(8), day: part(0) })))
-        }
-        _ => Err(Damaged),
-    }
+fn decode(code: Code) -> Checked<Option<Value>> {
+    if code.0 == NONE { Ok(None) } else { code::decode(code).map(Some).ok_or(Damaged) }
 }
 
 /// The ranges of codes, ends included, outside which nothing matches `claimed`.

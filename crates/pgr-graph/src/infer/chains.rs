@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Inferred;
 use super::properties::Reached;
-use crate::{Direction, GraphError, NodeId, RelationId, Triple};
+use crate::{Direction, GraphError, Implied, NodeId, RelationId, Triple};
 
 /// A step that one stored fact allows.
 #[derive(Clone, Copy)]
@@ -53,8 +53,7 @@ impl Climb<'_> {
 }
 
 impl Inferred {
-    /// At least as many edges as `relation` has at `node`, and how many nodes were looked at to tell.
-    pub fn count(
+    pub(super) fn count_reached(
         &self,
         node: NodeId,
         relation: RelationId,

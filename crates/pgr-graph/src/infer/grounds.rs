@@ -5,7 +5,7 @@ use super::chains::{Link, oriented};
 use super::properties::Reached;
 use crate::Direction::Forward;
 use crate::graph::distinct;
-use crate::{GraphError, NodeId, Triple};
+use crate::{GraphError, Implied, NodeId, Triple};
 
 /// One step from the head towards the tail, and the rules that make its fact one of the relation that was followed.
 struct Step {
@@ -25,10 +25,11 @@ impl Step {
 }
 
 impl Inferred {
-    /// An edge as the user would name its ends, and the stored facts that imply that, from head to tail.
-    ///
-    /// `named` has the nodes of each name that the user gave, the likeliest first.
-    pub fn grounds(&self, edge: Triple, named: &[&[NodeId]]) -> Result<(Triple, Vec<Triple>), GraphError> {
+    pub(super) fn stored_grounds(
+        &self,
+        edge: Triple,
+        named: &[&[NodeId]],
+    ) -> Result<(Triple, Vec<Triple>), GraphError> {
         let is_sameness = self.same == Some(edge.relation)
             && self.thing(edge.head)?.is_some_and(|thing| thing.nodes.binary_search(&edge.tail).is_ok());
         let steps = if is_sameness { Vec::new() } else { self.steps(edge, named)? };

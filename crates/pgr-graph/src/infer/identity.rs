@@ -25,11 +25,6 @@ pub(super) struct Thing {
 }
 
 impl Inferred {
-    /// The node that stands for all that are the same as `node`.
-    pub fn representative(&self, node: NodeId) -> Result<NodeId, GraphError> {
-        Ok(self.thing(node)?.map_or(node, |thing| thing.representative))
-    }
-
     /// `None` if no other node is the same as `node`.
     pub(super) fn thing(&self, node: NodeId) -> Result<Option<Arc<Thing>>, GraphError> {
         if let Some(known) = self.same.and_then(|_| locked(&self.things).get(&node).cloned()) {

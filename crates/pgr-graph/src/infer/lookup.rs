@@ -8,7 +8,8 @@ use super::identity::summed;
 use crate::Direction::{Backward, Forward};
 use crate::graph::distinct;
 use crate::{
-    Catalogue, Degree, Direction, Graph, GraphError, Node, NodeId, Relation, RelationId, Triple, Value,
+    Catalogue, Degree, Direction, Graph, GraphError, Implied, Node, NodeId, Relation, RelationId, Triple,
+    Value,
 };
 
 /// A class with more subclasses than this is taken to have members, without looking for one.
@@ -146,7 +147,7 @@ impl Graph for Inferred {
         &self.properties.relations
     }
 
-    fn inference(&self) -> Option<&Inferred> {
+    fn inference(&self) -> Option<&dyn Implied> {
         Some(self)
     }
 

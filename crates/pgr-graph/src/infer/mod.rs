@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex};
 use identity::Things;
 use properties::Properties;
 
-use crate::{Graph, GraphError, Relation, RelationId};
+use crate::{Direction, Graph, GraphError, Implied, NodeId, Relation, RelationId, Triple};
 
 /// A relation of the standard vocabularies: its usual short form, and its IRI.
 type Standard = [&'static str; 2];
@@ -38,11 +38,11 @@ fn find(relations: &[Relation], standard: Standard) -> Option<RelationId> {
 
 /// A graph with the facts that its own facts imply.
 ///
-/// Nodes that are the same thing have one [representative](Self::representative). Any of them may be asked about,
+/// Nodes that are the same thing have one [representative](Implied::representative). Any of them may be asked about,
 /// but an edge leads to that one, so that the thing is counted once.
 ///
-/// A degree may be too high. That of a [chained](Self::is_chained) relation only tells that there are edges, and
-/// [`count`](Self::count) tells how many.
+/// A degree may be too high. That of a [chained](Implied::is_chained) relation only tells that there are edges, and
+/// [`count`](Implied::count) tells how many.
 pub struct Inferred {
     stored: Arc<dyn Graph>,
     properties: Properties,
@@ -69,19 +69,31 @@ impl Inferred {
         let same = find(stored.relations(), SAME);
         Ok(Arc::new(Self { stored, properties, chains, same, things: Mutex::default() }))
     }
+}
 
-    /// Whether the relation's edges go on through a hierarchy.
-    pub fn is_chained(&self, relation: RelationId) -> bool {
-        self.lengthened_by(relation).is_some()
+impl Implied for Inferred {
+    fn representative(&self, node: NodeId) -> Result<NodeId, GraphError> {
+        Ok(self.thing(node)?.map_or(node, |thing| thing.representative))
     }
 
-    /// The relation that leads nowhere new after `relation`, since it is followed already.
-    pub fn lengthened_by(&self, relation: RelationId) -> Option<RelationId> {
+    fn count(
+        &self,
+        node: NodeId,
+        relation: RelationId,
+        direction: Direction,
+    ) -> Result<(usize, usize), GraphError> {
+        self.count_reached(node, relation, direction)
+    }
+
+    fn grounds(&self, edge: Triple, named: &[&[NodeId]]) -> Result<(Triple, Vec<Triple>), GraphError> {
+        self.stored_grounds(edge, named)
+    }
+
+    fn lengthened_by(&self, relation: RelationId) -> Option<RelationId> {
         self.chains.iter().find(|(first, _)| *first == relation).map(|(_, rest)| *rest)
     }
 
-    /// These relations, and those that take edges from them.
-    pub fn depending_on(&self, relations: &HashSet<RelationId>) -> HashSet<RelationId> {
+    fn depending_on(&self, relations: &HashSet<RelationId>) -> HashSet<RelationId> {
         let wider = self.properties.implied_by(relations.iter().copied());
         let mut found: HashSet<RelationId> = wider.iter().map(|reached| reached.relation).collect();
         let chained = self.chains.iter().filter(|(_, rest)| found.contains(rest));

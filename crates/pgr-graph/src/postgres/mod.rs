@@ -121,7 +121,7 @@ impl Graph for Database {
     }
 
     fn note_texts(&self, texts: &[&str]) {
-        crate::sparql::spellings::note_texts(texts);
+        crate::spellings::note_texts(texts);
     }
 
     fn is_searchable_by_value(&self, relation: RelationId) -> Result<bool, GraphError> {

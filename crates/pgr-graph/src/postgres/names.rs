@@ -15,7 +15,7 @@ use super::table::{Column, Size};
 use crate::graph::distinct;
 use crate::live::{Asked, Condition, TAIL};
 use crate::name::given_name_first;
-use crate::sparql::spellings;
+use crate::spellings;
 use crate::{ColumnKind, Direction, Graph, GraphError, Node, NodeId, RelationId, Value, name_key};
 
 /// Of each table, for the words of a text. A name that more rows have picks out none of them.

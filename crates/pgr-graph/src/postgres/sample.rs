@@ -6,7 +6,8 @@ use super::client::{Client, Fields};
 use super::field::{BETWEEN_ITEMS, SPACES, Stored};
 use super::schema::{self, Declared};
 use super::table::{Column, Origin, Size, Table};
-use crate::read::{Joining, Sample, Shape, Source, index_samples};
+use crate::indexing::index_samples;
+use crate::read::{Joining, Sample, Shape, Source};
 use crate::{Catalogue, ColumnKind, FileReport, Graph, GraphError, Index, ReadOptions, RelationId};
 
 /// The rows of one table's sample: as many as all the samples' cells allow, within these bounds.

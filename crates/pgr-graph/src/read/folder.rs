@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::{FileReport, beside, sqlite};
+use super::{beside, sqlite};
+use crate::FileReport;
 use crate::GraphError;
 use crate::syntax::fields::SEPARATORS;
 

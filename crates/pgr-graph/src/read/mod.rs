@@ -34,14 +34,14 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use folder::{Listing, is_folder};
 use input::{Content, Text};
-pub use reading::FileReport;
 use reading::{Graphwide, Reading};
 pub(crate) use rows::{ForeignKey, Handles, Joining, Rule, Shape, Source, is_alias};
-pub(crate) use sample::{Sample, index_samples};
+pub(crate) use sample::{Sample, read_samples};
 
-use crate::index::Builder;
-use crate::progress::{Meter, Stage};
-use crate::{Catalogue, FileFormat, GraphError, ReadOptions};
+use crate::gather::Builder;
+use crate::progress::Meter;
+use crate::stage::Stage;
+use crate::{Catalogue, FileFormat, FileReport, GraphError, ReadOptions};
 
 pub(crate) fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")

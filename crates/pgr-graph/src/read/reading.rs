@@ -5,39 +5,14 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde::{Deserialize, Serialize};
-
 use super::conventions::{Dates, Marks};
 use super::rows::Grid;
 use super::sink::Sink;
-use crate::index::Builder;
-use crate::{Date, GraphError, ReadOptions, limits, locked};
+use crate::gather::Builder;
+use crate::{Date, FileReport, GraphError, ReadOptions, limits, locked};
 
 const BAD_LINES_SHOWN: usize = 5;
 const NOTES_SHOWN: usize = 100;
-
-/// How one file was read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct FileReport {
-    /// The file's name, without its folder. Standard input is `-`, and a folder's name ends in `/`.
-    pub name: String,
-    /// Its format, in words.
-    pub format: String,
-    /// What its columns were taken for, if it has any.
-    pub layout: Vec<String>,
-    /// The edges and labels that it gave, with repeats.
-    pub facts: u64,
-    /// The values that were empty, and so are no facts.
-    pub empty_values: u64,
-    /// The lines that were left out under [`ReadOptions::skip_bad_lines`].
-    pub bad_lines: u64,
-    /// The first few of them, each with its number and its problem.
-    pub first_bad_lines: Vec<String>,
-    /// What else was left out or had to be guessed.
-    pub notes: Vec<String>,
-}
 
 /// What the files of one graph share.
 pub(super) struct Graphwide<'a> {

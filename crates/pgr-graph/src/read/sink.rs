@@ -3,7 +3,7 @@
 use super::conventions::{self, DecimalMark, Marks};
 use super::reading::Reading;
 use crate::Value;
-use crate::index::{Gatherer, Star};
+use crate::gather::{Gatherer, Star};
 use crate::label::{Label, LabelRole, Language};
 use crate::name::{is_blank, unquoted};
 use crate::term::Term;

@@ -77,7 +77,8 @@ impl<'a> Statement<'a> {
         let (tail, language) = match self.tail {
             Object::Node(node) => (node, None),
             Object::Literal { text, language, datatype } => {
-                let period = || wikibase::period(text).filter(|_| wikibase::is_direct(self.relation));
+                let period =
+                    || wikibase::period(text).filter(|_| crate::graph::is_direct_property(self.relation));
                 if let Some(value) = datatype.and_then(|datatype| typed_value(text, datatype).or_else(period))
                 {
                     sink.value(text, value);

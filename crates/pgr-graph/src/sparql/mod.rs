@@ -4,12 +4,12 @@ mod cell;
 mod client;
 mod edges;
 mod known;
+mod literals;
 mod name_index;
 mod names;
 mod results;
 mod schema;
 mod select;
-pub(crate) mod spellings;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -23,6 +23,7 @@ use schema::Schema;
 use select::Server;
 
 use crate::graph::distinct;
+use crate::spellings;
 use crate::{
     Degree, Direction, Graph, GraphError, Index, Node, NodeId, ReadOptions, Relation, RelationId, Triple,
     Value, locked,
@@ -112,9 +113,8 @@ impl Graph for Endpoint {
         let tails: Vec<NodeId> =
             self.sample_of(relation, VALUES_SEEN)?.iter().map(|edge| edge.tail).collect();
         let is_usual = |node: &Node| {
-            node.value.is_none_or(|value| {
-                spellings::of_value(&value).iter().any(|cell| cell.value == node.spelling)
-            })
+            node.value
+                .is_none_or(|value| literals::of_value(&value).iter().any(|cell| cell.value == node.spelling))
         };
         Ok(self.describe(&tails)?.iter().all(is_usual))
     }

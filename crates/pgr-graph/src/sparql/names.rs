@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::cell::{Cell, Kind};
 use super::schema::IS_ENGLISH;
 use super::select::{Select, values};
-use super::{BATCH, Endpoint, spellings};
+use super::{BATCH, Endpoint, literals};
 use crate::graph::distinct;
 use crate::name::last_part;
+use crate::spellings;
 use crate::term::Labels;
 use crate::{Graph, GraphError, Node, NodeId, Value, locked, name_key};
 
@@ -113,7 +114,7 @@ impl Endpoint {
     }
 
     pub(super) fn valued(&self, claimed: &Value, limit: usize) -> Result<Vec<NodeId>, GraphError> {
-        let mut found = self.look_up(vec![spellings::of_value(claimed)])?;
+        let mut found = self.look_up(vec![literals::of_value(claimed)])?;
         self.add_local(&mut found, |names| Ok(vec![names.find_values(claimed, limit)?]))?;
         // What was just found is among the literals met so far.
         Ok(locked(&self.known).matching(claimed).take(limit).collect())

@@ -9,7 +9,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 pub type Decoded<R> = DecodeReaderBytes<R, Vec<u8>>;
 
 const NOT_TEXT: [(&[u8], &str); 10] = [
-    (&crate::index::MAGIC, "this is an index; give it alone and by its path, as --graph"),
+    (&crate::magic::MAGIC, "this is an index; give it alone and by its path, as --graph"),
     (b"\x1f\x8b", "this is compressed with gzip; unpack it, or pipe it to \"-\""),
     (b"BZh91AY&SY", "this is compressed with bzip2; unpack it, or pipe it to \"-\""),
     (b"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it, or pipe it to \"-\""),

@@ -1,5 +1,6 @@
 //! Dates and numbers, and how they compare.
 
+pub(crate) mod code;
 mod date;
 mod number;
 mod quantity;

@@ -6,7 +6,7 @@ use std::thread;
 
 use rayon::prelude::*;
 
-use super::notes::{self, Notes};
+use crate::gather::notes::{self, Notes};
 use crate::index::container::Sections;
 use crate::index::lexicon::LexiconWriter;
 use crate::index::strings::{DictionaryWriter, RecordsWriter};

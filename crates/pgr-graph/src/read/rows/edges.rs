@@ -9,7 +9,7 @@ use super::identity::RowNodes;
 use super::labels::Labeller;
 use super::typing::Typed;
 use super::{Table, describe, noun};
-use crate::index::Star;
+use crate::gather::Star;
 use crate::label::LabelRole;
 use crate::read::reading::Reading;
 use crate::read::sink::Sink;

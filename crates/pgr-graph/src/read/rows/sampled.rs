@@ -10,7 +10,7 @@ use super::labels::{Handles, Labeller};
 use super::lists::Separator;
 use super::typing::{self, Typed};
 use super::{Table, dates};
-use crate::index::Builder;
+use crate::gather::Builder;
 use crate::read::reading::{Graphwide, Reading};
 use crate::term::Term;
 use crate::{ColumnKind, ColumnType, ReadOptions, Unit, Value, locked};

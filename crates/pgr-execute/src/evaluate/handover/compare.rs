@@ -12,7 +12,7 @@ use super::translate::{Translator, scale};
 use super::{Handed, Stop};
 use crate::amount::Doubt;
 use crate::cells::Cells;
-use crate::compare::{order, satisfies};
+use crate::evaluate::compare::{order, satisfies};
 use crate::formula::Number;
 use crate::resolve::{End, Resolved};
 use crate::truth::Truth;

@@ -11,11 +11,11 @@ use super::legs::as_one;
 use super::translate::Translator;
 use super::{Handed, Stop, one_for_each, unless_declined};
 use crate::amount::{Amount, finite, sum};
-use crate::calculate::Taken;
 use crate::evaluate::Evaluator;
+use crate::evaluate::calculate::Taken;
+use crate::evaluate::select::{Row, Selected};
 use crate::formula::{Bindings, Each, Selection, search};
 use crate::resolve::{End, Resolved};
-use crate::select::{Row, Selected};
 use crate::walk::{Nodes, distinct};
 use crate::{RunError, limits};
 

@@ -2,8 +2,8 @@
 
 use pgr_graph::name_key;
 
+use super::Evaluator;
 use crate::RunError;
-use crate::evaluate::Evaluator;
 use crate::formula::Bindings;
 use crate::resolve::Resolved;
 use crate::truth::Truth;

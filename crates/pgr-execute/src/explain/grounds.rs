@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use pgr_graph::{NodeId, Triple};
 
+use super::proof::{Distinct, Proof};
 use crate::RunError;
-use crate::proof::{Distinct, Proof};
-use crate::resolve::Steps;
-use crate::resolve::{End, Resolved};
+use crate::resolve::{End, Resolved, Steps};
 use crate::store::Store;
 
 /// A step keeps the triple that it found, and lists the stored ones beside it.

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use pgr_graph::NodeId;
 use pgr_program::Comparison;
 
+use super::{BATCH, Evaluator};
 use crate::RunError;
 use crate::amount::family_and_place;
-use crate::evaluate::{BATCH, Evaluator};
 use crate::formula::{Bindings, Formula, Key, Number, Shape, Variable, Variables, search};
 use crate::limits::tuned;
 use crate::resolve::Resolved;

@@ -5,11 +5,11 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use pgr_graph::{ColumnKind, NodeId, Value};
 use pgr_program::Comparison;
 
+use super::Evaluator;
 use crate::RunError;
+use crate::amount::Calculated;
 use crate::amount::{Amount, Assumption, Doubt};
-use crate::calculate::Calculated;
 use crate::cells::Cells;
-use crate::evaluate::Evaluator;
 use crate::formula::{Bindings, Number};
 use crate::resolve::{Constant, End, Resolved};
 use crate::truth::Truth;

@@ -3,8 +3,8 @@
 use pgr_graph::NodeId;
 use pgr_program::Comparison;
 
+use super::Evaluator;
 use crate::RunError;
-use crate::evaluate::Evaluator;
 use crate::formula::{Bindings, Formula, Shape, Variable, search};
 use crate::limits::tuned;
 use crate::relations::{Hop, reversed};

@@ -1,23 +1,32 @@
 //! The truth of a formula under given bindings.
 
+pub(crate) mod calculate;
+pub(crate) mod candidates;
+mod compare;
+mod contenders;
+mod each;
+mod handover;
+mod probe;
+pub(crate) mod select;
+
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use pgr_graph::NodeId;
 use pgr_program::Comparison;
 
+use self::calculate::Taken;
+use self::candidates::{Goal, Listing};
+use self::compare::order;
+use self::contenders::Contenders;
+use self::select::Selected;
 use crate::RunError;
+use crate::amount::Calculated;
 use crate::amount::{Assumption, Doubt};
-use crate::calculate::{Calculated, Taken};
-use crate::candidates::{Goal, Listing};
 use crate::cells::Cells;
-use crate::compare::order;
-use crate::contenders::Contenders;
 use crate::formula::{Bindings, Formula, Key, Shape, Variable, search};
 use crate::limits::tuned;
-use crate::resolve::Steps;
-use crate::resolve::{End, Match, Resolved};
-use crate::select::Selected;
+use crate::resolve::{End, Match, Resolved, Steps};
 use crate::store::{ENTRY_WORK, Store};
 use crate::truth::Truth;
 use crate::unclear;

@@ -1,8 +1,8 @@
 //! A term's labels and values as they travel through the runs. Notes can be joined end to end.
 
-use crate::index::values;
 use crate::label::{self, Label, LabelRole, Language};
 use crate::term::{Labels, Term};
+use crate::value::code;
 use crate::{Value, varint};
 
 /// The tags below this one are a label's role and language.
@@ -12,13 +12,13 @@ const HIDDEN_WORDS: u64 = VALUE + 2;
 
 /// What a term's notes come to.
 #[derive(Default)]
-pub(super) struct Notes<'a> {
-    pub(super) labels: Labels,
+pub(crate) struct Notes<'a> {
+    pub(crate) labels: Labels,
     /// If all notes agree on one.
-    pub(super) value: Option<Value>,
+    pub(crate) value: Option<Value>,
     /// Texts that find it, but only as a whole.
-    pub(super) handles: Vec<&'a str>,
-    pub(super) hides_words: bool,
+    pub(crate) handles: Vec<&'a str>,
+    pub(crate) hides_words: bool,
 }
 
 pub(super) fn put_label(out: &mut Vec<u8>, label: Label) {
@@ -29,7 +29,7 @@ pub(super) fn put_label(out: &mut Vec<u8>, label: Label) {
 }
 
 pub(super) fn put_value(out: &mut Vec<u8>, value: Value) {
-    let (kind, bits) = values::encode(value);
+    let (kind, bits) = code::encode(value);
     [VALUE, kind, bits].into_iter().for_each(|number| varint::put(out, number));
 }
 
@@ -42,7 +42,7 @@ pub(super) fn put_hidden_words(out: &mut Vec<u8>) {
     [HIDDEN_WORDS, 0, 0].into_iter().for_each(|number| varint::put(out, number));
 }
 
-pub(super) fn read<'a>(term: Term, mut notes: &'a [u8]) -> Notes<'a> {
+pub(crate) fn read<'a>(term: Term, mut notes: &'a [u8]) -> Notes<'a> {
     if notes.is_empty() {
         return Notes::default();
     }
@@ -60,6 +60,6 @@ pub(super) fn read<'a>(term: Term, mut notes: &'a [u8]) -> Notes<'a> {
         }
     }
     codes.dedup();
-    let value = if let [code] = codes[..] { values::decode(code).ok().flatten() } else { None };
+    let value = if let [only] = codes[..] { code::decode(only) } else { None };
     Notes { labels: label::choose(term, labels), value, handles, hides_words }
 }

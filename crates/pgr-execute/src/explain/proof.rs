@@ -6,7 +6,7 @@ use std::hash::Hash;
 use pgr_graph::Triple;
 use pgr_program::{Operation, Program};
 
-use crate::grounds;
+use super::grounds;
 use crate::resolve::Steps;
 use crate::resolve::written_paths;
 use crate::store::Store;

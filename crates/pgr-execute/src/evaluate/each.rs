@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use super::Evaluator;
+use super::calculate::{Taken, sign};
+use super::select::Selected;
 use crate::RunError;
 use crate::amount::{Amount, Doubt, family_and_place};
-use crate::calculate::{Taken, sign};
-use crate::evaluate::Evaluator;
 use crate::formula::{Bindings, Each, Selection, Variable, search};
 use crate::resolve::Resolved;
-use crate::select::Selected;
 use crate::store::ENTRY_WORK;
 use crate::truth::Truth;
 

@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use pgr_graph::NodeId;
 
+use super::candidates::Goal;
+use super::{BATCH, Evaluator};
 use crate::RunError;
-use crate::candidates::Goal;
-use crate::evaluate::{BATCH, Evaluator};
 use crate::formula::{Bindings, Formula, Selection, Shape, Variable, search};
 use crate::store::ENTRY_WORK;
 use crate::truth::Truth;

@@ -7,19 +7,16 @@ use std::rc::Rc;
 use pgr_graph::{Graph, NodeId, Triple, Value};
 use pgr_program::{Aggregate, DatePart, Order};
 
+use super::Evaluator;
+use super::handover::Rivals;
+use super::select::Selected;
 use crate::RunError;
-use crate::amount::{Amount, Assumption, Doubt, FAMILIES, family_and_place, finite, sum};
-use crate::evaluate::Evaluator;
+use crate::amount::{Amount, Assumption, Calculated, Doubt, FAMILIES, family_and_place, finite, sum};
 use crate::formula::{Bindings, Number, Selection, Variable, search};
-use crate::handover::Rivals;
-use crate::resolve::Steps;
-use crate::resolve::{End, Resolved};
-use crate::select::Selected;
+use crate::resolve::{End, Resolved, Steps};
 use crate::store::ENTRY_WORK;
 use crate::truth::Truth;
 use crate::walk::{Nodes, distinct};
-
-pub(crate) type Calculated = Result<Amount, Doubt>;
 
 /// An edge into the variable of an aggregate or a rank.
 pub(crate) struct Cell {

@@ -1,7 +1,12 @@
 //! The [`Graph`] trait: what the rest of pgr may ask of a store.
 
+pub(crate) mod catalogue;
+mod implied;
+pub mod live;
+
 use std::borrow::Cow;
 
+pub use self::implied::Implied;
 use crate::{Catalogue, GraphError, Value};
 
 /// A node of one graph. It means nothing in another.
@@ -83,7 +88,7 @@ impl Relation {
     /// Whether it is a direct property of Wikidata or another Wikibase. It is no part of the interface.
     #[doc(hidden)]
     pub fn is_from_wikibase(&self) -> bool {
-        self.iri.as_deref().is_some_and(crate::wikibase::is_direct)
+        self.iri.as_deref().is_some_and(is_direct_property)
     }
 }
 
@@ -114,20 +119,20 @@ pub trait Graph: Send + Sync {
 
     /// What adds implied facts to the stored ones, if anything does. It is no part of the interface.
     #[doc(hidden)]
-    fn inference(&self) -> Option<&crate::Inferred> {
+    fn inference(&self) -> Option<&dyn Implied> {
         None
     }
 
     /// The database that selects, counts and sums rows itself, where the graph is one.
     #[doc(hidden)]
-    fn server(&self) -> Option<&dyn crate::live::Server> {
+    fn server(&self) -> Option<&dyn live::Server> {
         None
     }
 
     /// Every edge of a selection, in order of their heads, where the graph can read a table by its columns.
     #[doc(hidden)]
-    fn scan(&self, _selection: &crate::live::Selection) -> crate::live::Asked<Vec<crate::live::Scanned>> {
-        Err(crate::live::Unanswered::Declined)
+    fn scan(&self, _selection: &live::Selection) -> live::Asked<Vec<live::Scanned>> {
+        Err(live::Unanswered::Declined)
     }
 
     /// Tells the graph which texts this thread is about to link, in place of the last ones.
@@ -194,4 +199,9 @@ pub trait Graph: Send + Sync {
 
     /// The edges of `relation`: all of them, or `limit` spread over the relation if it has more.
     fn sample(&self, relation: RelationId, limit: usize) -> Result<Vec<Triple>, GraphError>;
+}
+
+/// Whether the IRI is that of a Wikibase's direct property, such as `wdt:P569`.
+pub(crate) fn is_direct_property(relation: &str) -> bool {
+    relation.contains("/prop/direct/P")
 }

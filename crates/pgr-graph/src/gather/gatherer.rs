@@ -9,13 +9,13 @@ use crate::term::Term;
 use crate::{Value, limits, locked};
 
 /// A share of the facts, with terms numbered by their position in the run.
-pub(super) struct Run {
+pub(crate) struct Run {
     /// For each term in order: its key, whether it is a node for certain, and its notes.
-    pub(super) terms: Spool,
-    pub(super) term_count: u64,
+    pub(crate) terms: Spool,
+    pub(crate) term_count: u64,
     /// For each edge: head, relation (numbered for the whole graph, in order of arrival) and tail.
-    pub(super) edges: Spool,
-    pub(super) edge_count: u64,
+    pub(crate) edges: Spool,
+    pub(crate) edge_count: u64,
 }
 
 pub(crate) struct Gatherer {
@@ -108,7 +108,7 @@ impl Gatherer {
         self.note(term, |bytes| notes::put_value(bytes, value));
     }
 
-    pub(super) fn finish(mut self) -> Vec<Run> {
+    pub(crate) fn finish(mut self) -> Vec<Run> {
         self.write_run();
         self.runs
     }
