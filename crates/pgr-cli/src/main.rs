@@ -4,8 +4,10 @@ mod args;
 mod chat;
 mod commands;
 mod failure;
+mod follow;
 mod graph;
 mod input;
+mod mcp;
 mod output;
 mod progress;
 mod render;
@@ -50,8 +52,8 @@ fn main() -> ExitCode {
         Command::Ask(args) => commands::read::run(Task::Ask, args.question, &args.common),
         Command::Run(args) => commands::run::run(&args),
         Command::Check(args) => commands::check::run(&args),
-        Command::Serve(args) => commands::serve::run(&args),
-        Command::Mcp(args) => commands::mcp::run(&args),
+        Command::Serve(args) => commands::serve::run(args),
+        Command::Mcp(args) => commands::mcp::run(args),
         Command::Completions(args) => commands::completions::run(&args),
         Command::Eval(args) => commands::eval::run(&args),
         Command::Index(args) => commands::index::run(&args),

@@ -20,8 +20,7 @@ pub(crate) enum Purpose {
 
 impl VerifierArgs {
     pub(crate) fn verifier(&self, purpose: Purpose) -> Result<Verifier, Failure> {
-        let mut options = self.options()?;
-        options.chat = self.chat.options(self.method, purpose)?;
+        let options = self.options(purpose)?;
         let graph = self.graph.open()?.into_graph();
         Ok(Verifier::new(graph, options)?)
     }
@@ -35,7 +34,7 @@ impl VerifierArgs {
             .collect()
     }
 
-    fn options(&self) -> Result<Options, Failure> {
+    pub(crate) fn options(&self, purpose: Purpose) -> Result<Options, Failure> {
         let mut options = Options::default();
         options.method = match self.method {
             Method::Builtin => pgr::Method::Builtin,
@@ -60,6 +59,7 @@ impl VerifierArgs {
             options.vocabulary = Vocabulary::parse(&input::text(path, VOCABULARY_BYTES)?)
                 .map_err(|error| Failure::BadFile { name: input::name(path), problem: error.to_string() })?;
         }
+        options.chat = self.chat.options(self.method, purpose)?;
         Ok(options)
     }
 }

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use pgr_program::{Operation, Program};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A triple as stored and as the graph's file spells it: head, relation, tail.
 pub type Fact = [String; 3];
 
 /// What the graph says of a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The graph bears out every part of the claim.
@@ -66,8 +67,9 @@ impl Run {
 }
 
 /// How one step came out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[schemars(rename = "Step")]
 pub struct StepRecord {
     /// The name that the step assigns.
     pub name: String,
@@ -96,7 +98,7 @@ pub struct StepRecord {
 }
 
 /// A fact that follows from `rdfs:subClassOf`, `rdfs:subPropertyOf`, `owl:inverseOf` or `owl:sameAs`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Inference {
     /// What follows.
@@ -106,7 +108,7 @@ pub struct Inference {
 }
 
 /// The result of a step. A SEARCH is true when it finds something, and a COUNT when it is exact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// It holds.

@@ -43,7 +43,7 @@ impl Store {
             _ if !paths.iter().all(|path| read::is_regular_file(path) || read::is_folder(path)) => {
                 index_for_now(paths, options)?
             }
-            [path] if !read::is_folder(path) && index::is_index(path)? => Index::open(path)?,
+            [path] if !read::is_folder(path) && index::is_index(path)? => Index::open_with(path, options)?,
             _ => cache::open(paths, options, cache::folder().as_deref())?,
         };
         if let Some(url) = index.text(index::ENDPOINT)? {

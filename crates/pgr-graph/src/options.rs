@@ -42,6 +42,8 @@ pub struct ReadOptions {
     pub skip_bad_lines: bool,
     /// The bytes of memory that indexing may use. The default is 128 MiB a core, from 1 to 3 GiB.
     pub memory: Option<usize>,
+    /// Whether an index file is read from a private copy, so that another program may overwrite it meanwhile.
+    pub copy_index: bool,
     /// Follows indexing.
     pub on_progress: Option<OnProgress>,
     /// For a SPARQL endpoint.
@@ -67,6 +69,7 @@ impl ReadOptions {
             label_properties,
             skip_bad_lines,
             memory: _,
+            copy_index: _,
             on_progress: _,
             endpoint: _,
         } = self;

@@ -1,6 +1,7 @@
 //! Looks entities up by name, with their facts.
 
 use pgr_graph::{Degree, Direction, Graph, NodeId, name_key};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Error, Fact, Verifier, limits};
@@ -9,7 +10,7 @@ use crate::{Error, Fact, Verifier, limits};
 const CANDIDATES: usize = 10;
 
 /// A node, and what the graph says of it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Entity {
     /// The graph's own spelling, as evidence and programs have it.

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use pgr_program::{Conclusion, Expression, Operation, Program, Step};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::drawing::{Fault, Marks, in_words};
 use crate::{Fact, Input, Place, Record, StepRecord, Verdict};
 
 /// One fact in a claim, with its own verdict and proof.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// The words that state it.

@@ -2,6 +2,7 @@
 
 use pgr_graph::ReadOptions;
 use pgr_planner::{EncoderSource, Vocabulary, World};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{ChatOptions, limits};
@@ -44,7 +45,7 @@ impl Default for Options {
 }
 
 /// What turns English into programs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {

@@ -6,12 +6,13 @@ use pgr_chat::Cost;
 use pgr_execute::Run;
 use pgr_llm::{ChatError, Usage};
 use pgr_program::{ErrorKind, Program};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Error, Fact, Finding, Method, Place, StepRecord, Verdict};
 
 /// The text that a record is about. There is none for a bare program or an unreadable row.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Input {
     /// Something to verify.
@@ -29,7 +30,7 @@ impl Input {
 }
 
 /// The result for one claim, question or program. It serialises to the documented JSON.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Record {
     /// The row's id, or else its number.
@@ -185,7 +186,7 @@ impl Record {
 }
 
 /// A name or a value in the text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MentionRecord {
     /// The words, as written.

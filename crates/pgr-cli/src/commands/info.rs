@@ -1,23 +1,20 @@
 //! `pgr info`
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
-use pgr::Fact;
-use pgr::graph::{Catalogue, Column, FileReport, RelationId, Store, Table};
+use pgr::graph::{Catalogue, Column, FileReport, Store, Table};
 use serde::Serialize;
 
 use crate::Status;
 use crate::args::Format;
 use crate::failure::{Failure, unless_closed};
-use crate::graph::{GraphArgs, remarks};
+use crate::graph::{GraphArgs, Listed, commonest, remarks};
 use crate::output::Output;
-use crate::render::{Plain, style};
+use crate::render::{Plain, shortened, style};
 
-const EXAMPLES: usize = 2;
 /// Longer titles and samples would push a table's other columns off the screen.
 const WIDEST_CELL: usize = 30;
 
@@ -45,15 +42,6 @@ struct Info {
     listed: Vec<Listed>,
 }
 
-#[derive(Serialize)]
-struct Listed {
-    spelling: String,
-    iri: Option<String>,
-    names: Vec<String>,
-    triples: Option<u64>,
-    examples: Vec<Fact>,
-}
-
 pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
     let (store, _) = args.graph.open_quietly()?;
     let graph = store.graph();
@@ -68,18 +56,7 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Status, Failure> {
         info.files.push(database.report().clone());
     }
     info.tables = graph.catalogue().map(|catalogue| catalogue.tables.clone()).unwrap_or_default();
-    let size = |id: usize| sizes.as_ref().map(|sizes: &Vec<u64>| sizes[id]);
-    let mut relations: Vec<_> = graph.relations().iter().enumerate().collect();
-    relations.sort_by_key(|(id, _)| Reverse(size(*id)));
-    for (id, relation) in relations.into_iter().take(args.limit) {
-        info.listed.push(Listed {
-            spelling: relation.spelling.clone(),
-            iri: relation.iri.clone(),
-            names: relation.names.clone(),
-            triples: size(id),
-            examples: graph.spellings(&graph.sample(RelationId(id as u32), EXAMPLES)?)?,
-        });
-    }
+    info.listed = commonest(graph, sizes.as_deref(), args.limit, |_| true)?;
     unless_closed(Output::standard(args.format).print(&info, &info))?;
     Ok(Status::Success)
 }
@@ -153,13 +130,7 @@ fn write_table(f: &mut Formatter<'_>, table: &Table, tables: &[Table]) -> fmt::R
         |texts: &[String]| texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).min(WIDEST_CELL);
     let (title_width, kind_width) = (width(&titles), width(&kinds));
     for ((column, title), kind) in table.columns.iter().zip(titles).zip(kinds) {
-        let samples =
-            Vec::from_iter(column.samples.iter().map(
-                |sample| match sample.char_indices().nth(WIDEST_CELL) {
-                    Some((end, _)) => format!("{}…", &sample[..end]),
-                    None => sample.clone(),
-                },
-            ));
+        let samples = Vec::from_iter(column.samples.iter().map(|sample| shortened(sample, WIDEST_CELL)));
         write!(
             f,
             "  {colour}{title:title_width$}{colour:#}  {kind:kind_width$}  {}",

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -10,7 +11,8 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::args::{Method, ThreadArgs, VerifierArgs};
 use crate::failure::Failure;
-use crate::serve::{Access, Server, Workers, listen};
+use crate::serve::{Access, Server, Uploads, Workers, listen};
+use crate::service::{Data, Loading};
 use crate::{Status, input};
 
 pub(crate) const EXAMPLES: &str = "Examples:
@@ -21,6 +23,7 @@ pub(crate) const EXAMPLES: &str = "Examples:
 const TOKEN_BYTES: usize = 4096;
 
 #[derive(Args)]
+#[command(mut_arg("paths", |graph| graph.required(false)))]
 pub(crate) struct ServeArgs {
     /// Where to listen; port 0 takes a free one. Beyond loopback, give a token or --no-token
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:8737", value_parser = address)]
@@ -54,20 +57,18 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     found.ok_or_else(|| "give an address and a port, such as 127.0.0.1:8737".to_owned())
 }
 
-pub(crate) fn run(args: &ServeArgs) -> Result<Status, Failure> {
+pub(crate) fn run(args: ServeArgs) -> Result<Status, Failure> {
     let failed = |cause| Failure::Serve { name: args.listen.to_string(), cause };
-    let access = args.access()?;
-    let verifier = args.verifier.served()?;
-    verifier.load()?;
-    let threads = args.threads.count(&args.verifier).get();
+    let (access, threads) = (args.access()?, args.threads.count(&args.verifier).get());
+    let workers = Workers::new(threads, args.queue.into());
     let server = Server {
-        verifier,
         access,
-        workers: Workers::new(threads, args.queue.into()),
-        max_body: args.max_body,
+        uploads: Arc::new(Uploads::new(args.max_body, workers.capacity())),
+        workers,
         timeout: Duration::from_secs(args.timeout),
         is_free: args.verifier.method == Method::Builtin,
         examples: Default::default(),
+        data: Data::follow(args.verifier, Loading::AtOnce)?,
     };
     let runtime = runtime(threads).map_err(failed)?;
     let announce = |address| _ = writeln!(io::stderr(), "Listening on http://{address}/");

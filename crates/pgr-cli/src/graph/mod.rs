@@ -1,6 +1,7 @@
 //! The flags that name a graph, and opening it.
 
 mod reading;
+mod relations;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,10 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
-use pgr::graph::{FileReport, Store};
+use pgr::graph::{FileReport, GraphError, ReadOptions, Store};
 
 use self::reading::ENDPOINT;
 pub(crate) use self::reading::ReadingArgs;
+pub(crate) use self::relations::{Listed, commonest};
 use crate::failure::Failure;
 use crate::input::is_standard_stream;
 use crate::progress;
@@ -26,7 +28,7 @@ pub(crate) struct GraphArgs {
     #[arg(long, value_name = "FILE", help_heading = ENDPOINT)]
     pub(crate) names: Option<PathBuf>,
     #[command(flatten)]
-    reading: ReadingArgs,
+    pub(crate) reading: ReadingArgs,
 }
 
 impl GraphArgs {
@@ -40,7 +42,26 @@ impl GraphArgs {
 
     /// Opens the graph. What its files left out is told when they are read, and skipped lines every time.
     pub(crate) fn open(&self) -> Result<Store, Failure> {
-        let (store, is_fresh) = self.open_quietly()?;
+        self.open_with(self.reading.options())
+    }
+
+    /// Opens the graph so that it outlasts any change to its files.
+    pub(crate) fn open_to_serve(&self) -> Result<Store, Failure> {
+        let mut options = self.reading.options();
+        options.copy_index = true;
+        match self.open_with(options) {
+            Err(Failure::Graph(error @ GraphError::Write { .. })) => {
+                let store = self.open()?;
+                let advice = "so the index is read in place: replace it only by renaming a new one over it";
+                _ = writeln!(anstream::stderr(), "{0}note:{0:#} {error}, {advice}", style::UNSURE);
+                Ok(store)
+            }
+            opened => opened,
+        }
+    }
+
+    fn open_with(&self, options: ReadOptions) -> Result<Store, Failure> {
+        let (store, is_fresh) = self.open_quietly_with(options)?;
         if let Store::Index(index) = &store {
             index.files()?.iter().filter(|file| is_fresh || file.bad_lines > 0).for_each(warn);
         }
@@ -49,7 +70,10 @@ impl GraphArgs {
 
     /// Also says whether the files were read just now.
     pub(crate) fn open_quietly(&self) -> Result<(Store, bool), Failure> {
-        let mut options = self.reading.options();
+        self.open_quietly_with(self.reading.options())
+    }
+
+    fn open_quietly_with(&self, mut options: ReadOptions) -> Result<(Store, bool), Failure> {
         options.endpoint.names = self.names.clone();
         let is_fresh = Arc::new(AtomicBool::new(false));
         let store = progress::indexing("Opening the graph", |draw| {

@@ -39,3 +39,10 @@ impl Display for Plain<'_> {
         f.pad(&text)
     }
 }
+
+/// The first `characters` of a text, with an ellipsis if there are more.
+pub(crate) fn shortened(text: &str, characters: usize) -> String {
+    text.char_indices()
+        .nth(characters)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}

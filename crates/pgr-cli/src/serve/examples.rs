@@ -12,8 +12,9 @@ const SAMPLE: usize = 8;
 const TRIES: usize = 6;
 const PREPOSITIONS: [&str; 9] = ["at", "by", "for", "from", "in", "of", "on", "to", "with"];
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, schemars::JsonSchema)]
 pub(crate) struct Example {
+    #[schemars(extend("enum" = ["verify", "ask", "check"]))]
     task: &'static str,
     text: String,
 }

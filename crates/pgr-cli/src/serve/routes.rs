@@ -1,51 +1,88 @@
-//! The routes of `openapi.json`, and the page.
+//! The routes and the page. One table gives the router and the OpenAPI document.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::Router;
-use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
-use axum::http::{HeaderValue, Method, StatusCode};
+use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
-use pgr::{Record, Row};
-use serde_json::{Value, json};
-use tokio::time::{Instant, timeout_at};
+use axum::routing::{MethodRouter, get, post};
+use serde_json::{Map, Value};
 
-use super::reply::{Reply, status};
-use super::{Server, examples};
-use crate::service;
+use super::Server;
+use super::dispatch::{self, Options};
+use super::openapi::{self, Entry};
+use super::reply::Reply;
+use super::status::{self, Examples, Health};
+use super::stream::{self, JSON_LINES, Line, Piece};
+use crate::service::{
+    Batch, Claim, Describe, Document, Operation, Program, Question, Search, Versioned, WithData,
+};
 
-const OPENAPI: &str = include_str!("openapi.json");
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const BATCH_ROWS: usize = 10_000;
-/// What a search gives unless it is asked for more.
-const ENTITIES: usize = 10;
-const FACTS: usize = 20;
 
-type Route = fn(Call<'_>) -> Result<Reply, Reply>;
+type Route = (Entry, MethodRouter<Arc<Server>>);
+type Entities = Search<10, 20>;
+
+fn routes() -> Vec<Route> {
+    vec![
+        by_body::<Claim>("/v1/verify", "verify", "Verify a claim"),
+        by_body::<Question>("/v1/ask", "ask", "Answer a question"),
+        by_body::<Program>("/v1/run", "run", "Run a program"),
+        by_body::<Document>("/v1/check", "check", "Verify each sentence, list item and table row of a text"),
+        (
+            Entry::new::<Line>("/v1/check/stream", "checkStream", "Check a text while it arrives")
+                .query::<Options>()
+                .body::<WithData<Piece>>()
+                .media_type(JSON_LINES),
+            post(stream::check),
+        ),
+        by_body::<Batch>("/v1/batch", "batch", "Verify claims and answer questions"),
+        by_query::<Entities>("/v1/entities", "findEntities", "Find entities by name, with their facts"),
+        by_body::<Entities>("/v1/entities", "findEntitiesIn", "Find entities in the request's own data"),
+        by_body::<Describe>("/v1/schema", "schemaOf", "List the schema of the request's own data"),
+        by_query::<Describe>("/v1/schema", "schema", "List the tables, columns and relations"),
+        (
+            Entry::new::<Versioned<Examples>>("/v1/examples", "examples", "Texts to try, made from the data"),
+            get(status::examples),
+        ),
+        (
+            Entry::new::<Health>("/v1/health", "health", "Whether the server is up, its data and its limits")
+                .open(),
+            get(status::health),
+        ),
+        (
+            Entry::new::<Map<String, Value>>("/v1/openapi.json", "openapi", "This document").open(),
+            get(document),
+        ),
+    ]
+}
+
+fn by_body<O: Operation + 'static>(path: &'static str, id: &'static str, summary: &'static str) -> Route {
+    let entry = Entry::new::<Versioned<O::Reply>>(path, id, summary).query::<Options>().body::<WithData<O>>();
+    (entry, post(dispatch::by_body::<O>))
+}
+
+fn by_query<O: Operation + 'static>(path: &'static str, id: &'static str, summary: &'static str) -> Route {
+    (Entry::new::<Versioned<O::Reply>>(path, id, summary).query::<O>(), get(dispatch::by_query::<O>))
+}
+
+async fn document() -> Reply {
+    static DOCUMENT: OnceLock<Value> = OnceLock::new();
+    let derive = || openapi::document(routes().into_iter().map(|(entry, _)| entry));
+    Reply::new(StatusCode::OK, DOCUMENT.get_or_init(derive))
+}
 
 pub(super) fn router(server: Arc<Server>) -> Router {
-    let work = |route: Route| {
-        move |State(server): State<Arc<Server>>, request: Request| dispatch(server, request, route)
-    };
-    let mut router = Router::new()
-        .route("/v1/verify", post(work(verify)))
-        .route("/v1/ask", post(work(ask)))
-        .route("/v1/run", post(work(run)))
-        .route("/v1/check", post(work(check)))
-        .route("/v1/batch", post(work(batch)))
-        .route("/v1/entities", get(work(entities)))
-        .route("/v1/examples", get(work(examples)))
-        .route("/v1/health", get(health))
-        .route("/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], OPENAPI)));
+    let mut router = Router::new();
+    for (entry, handler) in routes() {
+        router = router.route(entry.path, handler);
+    }
     for file in pgr_page::FILES {
         router = router.route(file.path, get(([(CONTENT_TYPE, file.media_type)], file.content)));
     }
@@ -77,148 +114,4 @@ async fn guard(State(server): State<Arc<Server>>, request: Request, next: Next) 
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
-}
-
-async fn health(State(server): State<Arc<Server>>) -> Reply {
-    Reply::ok(
-        json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION"), "requests": server.workers.requests() }),
-    )
-}
-
-/// Holds a request to the bounds on its queue, size and time, and runs its route on a worker.
-async fn dispatch(server: Arc<Server>, request: Request, route: Route) -> Result<Reply, Reply> {
-    server.access.check_caller(request.headers())?;
-    let (deadline, seconds) = (Instant::now() + server.timeout, server.timeout.as_secs());
-    let ticket = server.workers.admit()?;
-    let (head, body) = request.into_parts();
-    let slow =
-        |_| Reply::problem(StatusCode::REQUEST_TIMEOUT, format!("the body did not arrive in {seconds} s"));
-    let body = timeout_at(deadline, read(body, server.max_body)).await.map_err(slow)??;
-
-    let shared = Arc::clone(&server);
-    let work = server.workers.run(ticket, move |is_wanted| {
-        let query =
-            form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
-        let body = if head.method == Method::POST { object(&body) } else { Ok(Value::Null) };
-        body.and_then(|body| route(Call { server: &shared, query, body, is_wanted }))
-            .unwrap_or_else(|reply| reply)
-    });
-    let late = format!("the request was not done in {seconds} s; send less, or raise --timeout");
-    timeout_at(deadline, work).await.map_err(|_| Reply::problem(StatusCode::GATEWAY_TIMEOUT, late))
-}
-
-async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Reply> {
-    let too_large = || {
-        let message = format!("the body is past the limit of {limit} bytes; send less, or raise --max-body");
-        Reply::problem(StatusCode::PAYLOAD_TOO_LARGE, message)
-    };
-    let is_too_large = body.size_hint().lower() > limit as u64;
-    if is_too_large {
-        // A client that is still sending would meet a reset, and never read why.
-        tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), drain(body)));
-        return Err(too_large());
-    }
-    match Limited::new(body, limit).collect().await {
-        Ok(body) => Ok(body.to_bytes().into()),
-        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
-        Err(_) => Err(Reply::bad_request("the body is cut short")),
-    }
-}
-
-async fn drain(mut body: Body) {
-    while let Some(Ok(_)) = body.frame().await {}
-}
-
-fn object(body: &[u8]) -> Result<Value, Reply> {
-    match serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)) {
-        Ok(object @ Value::Object(_)) => Ok(object),
-        Ok(_) => Err(Reply::bad_request("the body must be a JSON object")),
-        Err(error) => Err(Reply::bad_request(format!("the body is not JSON in UTF-8: {error}"))),
-    }
-}
-
-struct Call<'a> {
-    server: &'a Server,
-    query: HashMap<String, String>,
-    body: Value,
-    is_wanted: &'a dyn Fn() -> bool,
-}
-
-impl Call<'_> {
-    fn text(&self, name: &str) -> Result<&str, Reply> {
-        service::text(&self.body, name).map_err(Reply::bad_request)
-    }
-
-    fn amount(&self, name: &str, default: usize) -> Result<usize, Reply> {
-        let given = self.query.get(name).map_or(Ok(default), |amount| amount.parse());
-        given.map_err(|_| Reply::bad_request(format!("\"{name}\" must be a whole number")))
-    }
-
-    fn json(&self, record: &Record) -> Value {
-        if self.query.get("drawing").is_some_and(|value| value == "true") {
-            pgr_page::drawn(record)
-        } else {
-            json!(record)
-        }
-    }
-
-    fn reply(&self, record: &Record) -> Reply {
-        Reply(record.error_kind().map_or(StatusCode::OK, status), self.json(record))
-    }
-
-    fn row(&mut self, field: &str) -> Result<Row, Reply> {
-        self.text(field)?;
-        Ok(Row::new(1, self.body.take()))
-    }
-}
-
-fn verify(mut call: Call<'_>) -> Result<Reply, Reply> {
-    let row = call.row("claim")?;
-    Ok(call.reply(&call.server.verifier.verify_row(&row)))
-}
-
-fn ask(mut call: Call<'_>) -> Result<Reply, Reply> {
-    let row = call.row("question")?;
-    Ok(call.reply(&call.server.verifier.ask_row(&row)))
-}
-
-fn run(call: Call<'_>) -> Result<Reply, Reply> {
-    Ok(call.reply(&service::run(&call.server.verifier, call.text("program")?)))
-}
-
-fn check(call: Call<'_>) -> Result<Reply, Reply> {
-    let answer = service::answer(&call.body).map_err(Reply::bad_request)?;
-    let (summary, records) = service::check(&call.server.verifier, answer, call.is_wanted)?;
-    let records: Value = records.iter().map(|record| call.json(record)).collect();
-    Ok(Reply::ok(json!({ "summary": summary, "records": records })))
-}
-
-fn batch(mut call: Call<'_>) -> Result<Reply, Reply> {
-    let Value::Array(rows) = call.body["rows"].take() else {
-        return Err(Reply::bad_request("give \"rows\", as a list"));
-    };
-    if rows.len() > BATCH_ROWS {
-        return Err(pgr::Error::Limit { what: "rows in one request", limit: BATCH_ROWS }.into());
-    }
-    let rows = (1..).zip(rows).map(|(number, row)| Row::new(number, row)).take_while(|_| (call.is_wanted)());
-    let records: Value = rows.map(|row| call.json(&service::row(&call.server.verifier, &row))).collect();
-    Ok(Reply::ok(json!({ "records": records })))
-}
-
-fn entities(call: Call<'_>) -> Result<Reply, Reply> {
-    let name = call.query.get("name").ok_or_else(|| Reply::bad_request("give \"name\" in the query"))?;
-    let (limit, facts) = (call.amount("limit", ENTITIES)?, call.amount("facts", FACTS)?);
-    Ok(Reply::ok(json!({ "entities": call.server.verifier.find_entities(name, limit, facts)? })))
-}
-
-fn examples(call: Call<'_>) -> Result<Reply, Reply> {
-    let server = call.server;
-    let examples = match server.examples.get() {
-        Some(examples) => examples,
-        None => {
-            let drawn = examples::draw(&server.verifier, server.is_free).map_err(pgr::Error::from)?;
-            server.examples.get_or_init(|| drawn)
-        }
-    };
-    Ok(Reply::ok(json!({ "examples": examples })))
 }

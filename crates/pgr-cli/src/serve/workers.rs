@@ -28,7 +28,7 @@ impl Workers {
         }
     }
 
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.capacity
     }
 
@@ -43,12 +43,17 @@ impl Workers {
         Arc::clone(&self.places).try_acquire_owned().map(Ticket).map_err(full)
     }
 
+    /// For a request that has been admitted once, and must not be refused halfway.
+    pub(super) async fn await_place(&self) -> Result<Ticket, Reply> {
+        Arc::clone(&self.places).acquire_owned().await.map(Ticket).map_err(|_| lost())
+    }
+
     /// `work` can ask whether its result is still wanted. It is not once this future is dropped.
-    pub(super) async fn run(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
         ticket: Ticket,
-        work: impl FnOnce(&dyn Fn() -> bool) -> Reply + Send + 'static,
-    ) -> Reply {
+        work: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Reply> + Send + 'static,
+    ) -> Result<T, Reply> {
         let turn = Arc::clone(&self.turns).acquire_owned().await;
         let (sender, receiver) = oneshot::channel();
         tokio::task::spawn_blocking(move || {
@@ -59,7 +64,10 @@ impl Workers {
             drop((ticket.0, turn));
             _ = sender.send(reply);
         });
-        let lost = |_| Reply::problem(StatusCode::INTERNAL_SERVER_ERROR, "internal error, please report it");
-        receiver.await.unwrap_or_else(lost)
+        receiver.await.map_err(|_| lost())?
     }
+}
+
+fn lost() -> Reply {
+    Reply::problem(StatusCode::INTERNAL_SERVER_ERROR, "internal error, please report it")
 }

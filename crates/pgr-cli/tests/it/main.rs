@@ -25,6 +25,10 @@ mod rows;
 mod run;
 #[cfg(unix)]
 mod serve;
+#[cfg(unix)]
+mod serve_answers;
+#[cfg(target_os = "linux")]
+mod serve_changes;
 mod shell;
 mod sparql;
 

@@ -135,6 +135,7 @@ fn serve_reports_an_outage_and_then_connects_again() {
     let served = Served::on(&base.url_with_password(""), &folder, &[]);
     let verdict = || served.post("/v1/run", json!({ "program": PROGRAM })).1["verdict"].clone();
     assert_eq!(verdict(), "supported");
+    assert_eq!(served.get("/v1/health")["data"], json!({ "name": "serving", "version": "live" }));
     base.sql(
         "ALTER DATABASE serving CONNECTION LIMIT 0;
         SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = 'serving' AND usename = 'reader'",

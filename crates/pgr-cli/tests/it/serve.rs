@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread::{sleep, spawn};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -13,11 +14,12 @@ use crate::{Folder, SPACE};
 
 const CLAIM: &str =
     r#"{"id": "a", "claim": "Neil Armstrong was born in Klushino.", "entities": ["Klushino"]}"#;
-const HOST: &str = "Host: localhost\r\n";
+pub(crate) const HOST: &str = "Host: localhost\r\n";
 
 pub(crate) struct Served {
     child: Child,
-    address: String,
+    pub(crate) address: String,
+    log: Receiver<String>,
 }
 
 impl Served {
@@ -26,13 +28,29 @@ impl Served {
     }
 
     pub(crate) fn on(graph: &str, folder: &Folder, args: &[&str]) -> Self {
-        let mut command =
-            folder.command(&[&["serve", "--graph", graph, "--listen", "127.0.0.1:0"], args].concat());
+        Self::with(folder, &[&["--graph", graph], args].concat())
+    }
+
+    pub(crate) fn with(folder: &Folder, args: &[&str]) -> Self {
+        let mut command = folder.command(&[&["serve", "--listen", "127.0.0.1:0"], args].concat());
         let mut child = command.env_remove("PGR_TOKEN").stderr(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-        let address =
-            line.strip_prefix("Listening on http://").expect(&line).trim_end_matches('/').to_owned();
-        Self { child, address }
+        let (lines, (sender, log)) = (BufReader::new(child.stderr.take().unwrap()).lines(), channel());
+        spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let mut served = Self { child, address: String::new(), log };
+        served.address = served.await_log("Listening on http://").trim_end_matches('/').to_owned();
+        served
+    }
+
+    /// The rest of the next line of the log that starts so.
+    pub(crate) fn await_log(&mut self, start: &str) -> String {
+        let mut passed = Vec::new();
+        while let Ok(line) = self.log.recv_timeout(Duration::from_secs(300)) {
+            match line.strip_prefix(start) {
+                Some(rest) => return rest.to_owned(),
+                None => passed.push(line),
+            }
+        }
+        panic!("the log has no {start:?}: {passed:?}")
     }
 
     /// Sends all of a request but its body.
@@ -43,7 +61,7 @@ impl Served {
         stream
     }
 
-    fn send(&self, route: &str, headers: &str, body: &str) -> (u16, Value) {
+    pub(crate) fn send(&self, route: &str, headers: &str, body: &str) -> (u16, Value) {
         finish(self.open(route, headers, body.len()), body)
     }
 
@@ -51,8 +69,12 @@ impl Served {
         self.send(&format!("POST {path}"), HOST, &body.to_string())
     }
 
+    pub(crate) fn get(&self, path: &str) -> Value {
+        self.send(&format!("GET {path}"), HOST, "").1
+    }
+
     fn await_requests(&self, count: usize) {
-        while self.send("GET /v1/health", HOST, "").1["requests"] != count {
+        while self.get("/v1/health")["requests"] != count {
             sleep(Duration::from_millis(10));
         }
     }
@@ -70,7 +92,17 @@ fn finish(mut stream: TcpStream, body: &str) -> (u16, Value) {
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
+    let body: Value = serde_json::from_str(body).unwrap();
+    let version = head.lines().find_map(|line| line.strip_prefix("pgr-data-version: "));
+    assert_eq!(version, body["data_version"].as_str());
+    (head[9..12].parse().unwrap(), body)
+}
+
+/// A reply without the one field that only a server gives.
+pub(crate) fn unversioned((status, mut reply): (u16, Value)) -> Value {
+    assert_eq!(status, 200, "{reply}");
+    reply.as_object_mut().unwrap().shift_remove("data_version").unwrap();
+    reply
 }
 
 #[test]
@@ -82,9 +114,12 @@ fn the_routes_give_the_commands_records() {
     };
 
     let verified = printed(&["verify", "--input", "-"], CLAIM);
-    assert_eq!(served.send("POST /v1/verify", HOST, CLAIM), (200, verified.clone()));
+    assert_eq!(unversioned(served.send("POST /v1/verify", HOST, CLAIM)), verified);
     let program = verified["program"].as_str().unwrap();
-    assert_eq!(served.post("/v1/run", json!({ "program": program })).1, printed(&["run", "-"], program));
+    assert_eq!(
+        unversioned(served.post("/v1/run", json!({ "program": program }))),
+        printed(&["run", "-"], program)
+    );
     let checked = served.post("/v1/check", json!({ "document": "\nIo orbits Mars." })).1;
     assert_eq!(checked["records"][0], printed(&["check", "-"], "\nIo orbits Mars."));
     assert_eq!(checked["summary"]["refuted"], 1);
@@ -95,7 +130,7 @@ fn the_routes_give_the_commands_records() {
     assert_eq!(served.post("/v1/check", json!({ "question": 1, "document": "" })).0, 400);
 
     let question = json!({ "question": "Who discovered Titan?" });
-    let asked = served.post("/v1/ask", question.clone()).1;
+    let asked = unversioned(served.post("/v1/ask", question.clone()));
     assert_eq!(asked["answers"], json!(["Christiaan Huygens"]));
     let (status, batch) =
         served.post("/v1/batch", json!({ "rows": [question, 7, CLAIM.parse::<Value>().unwrap()] }));
@@ -119,6 +154,9 @@ fn a_bad_request_gets_its_status_and_a_message() {
         ("POST /v1/verify", &" ".repeat(201), 413),
         ("POST /v1/verify", r#"{"claim": " "}"#, 422),
         ("POST /v1/run", r#"{"program": "import os"}"#, 422),
+        ("POST /v1/verify", r#"{"claim": "Io orbits Mars.", "data": []}"#, 422),
+        ("POST /v1/check/stream", "", 400),
+        ("POST /v1/check/stream", r#"{"text": 1}"#, 400),
         ("GET /v1/entities?name=Io&limit=101", "", 422),
     ] {
         let reply = served.send(route, HOST, body);
@@ -187,11 +225,37 @@ fn a_slow_body_and_slow_work_run_out_of_time() {
 }
 
 #[test]
-fn a_full_queue_refuses_and_sigterm_lets_a_request_finish() {
-    let mut served = Served::start(&Folder::new(), &["--threads", "1", "--queue", "0"]);
-    let running = served.open("POST /v1/verify", HOST, CLAIM.len());
+fn a_full_queue_refuses() {
+    let model = mock::Server::scripted([Answer::Stall]);
+    let chat = ["--method", "llm", "--llm-url", &model.url(), "--llm-model", "m"];
+    let served = Served::start(&Folder::new(), &[&chat[..], &["--threads", "1", "--queue", "0"]].concat());
+    let mut running = served.open("POST /v1/verify", HOST, CLAIM.len());
+    running.write_all(CLAIM.as_bytes()).unwrap();
     served.await_requests(1);
     assert_eq!(served.send("GET /v1/entities?name=Io", HOST, "").0, 503);
+}
+
+#[test]
+fn stalled_uploads_keep_nobody_waiting_and_a_crowd_of_them_gives_way() {
+    let served = Served::start(&Folder::new(), &["--threads", "1", "--queue", "0"]);
+    let stall = |_| served.open("POST /v1/verify", HOST, CLAIM.len());
+    let mut stalled = Vec::from_iter((0..300).map(stall));
+    assert_eq!(served.send("POST /v1/verify", HOST, CLAIM).0, 200);
+    assert_eq!(finish(stalled.pop().unwrap(), CLAIM).0, 200);
+
+    stalled.extend((0..100).map(stall));
+    stalled.iter().for_each(|stream| stream.set_nonblocking(true).unwrap());
+    let answered = stalled.iter().cycle().find(|stream| stream.peek(&mut [0]).is_ok()).unwrap();
+    answered.set_nonblocking(false).unwrap();
+    let (status, reply) = finish(answered.try_clone().unwrap(), "");
+    assert!(status == 408 && reply["error"].as_str().unwrap().contains("stalled"), "{reply}");
+}
+
+#[test]
+fn sigterm_lets_a_request_finish() {
+    let mut served = Served::start(&Folder::new(), &[]);
+    let mut running = served.open("POST /v1/verify", &format!("{HOST}Expect: 100-continue\r\n"), CLAIM.len());
+    running.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
 
     Command::new("sh").args(["-c", &format!("kill -TERM {}", served.child.id())]).status().unwrap();
     while TcpStream::connect(&served.address).is_ok() {

@@ -95,6 +95,27 @@ impl Container {
         Ok(Section { container: self.clone(), start, len: len as u64 })
     }
 
+    pub(super) fn verify_whole(&self) -> Checked<()> {
+        self.read(0..self.table.end).map(drop)
+    }
+
+    /// The stored checksum of each block.
+    pub(super) fn checksums(&self) -> &[u8] {
+        &self.bytes[self.table.end..]
+    }
+
+    /// One checksum of every section but these.
+    pub(super) fn checksum_without(&self, names: &[&str]) -> Checked<u32> {
+        let mut sum = crc32fast::Hasher::new();
+        for entry in self.read(self.table.clone())?.chunks_exact(ENTRY_BYTES) {
+            if names.iter().all(|name| entry[..NAME_BYTES] != padded(name)) {
+                let (start, len) = (size(entry, NAME_BYTES)?, size(entry, NAME_BYTES + 8)?);
+                sum.update(self.read(start..start.saturating_add(len))?);
+            }
+        }
+        Ok(sum.finalize())
+    }
+
     #[inline(always)]
     fn read(&self, range: Range<usize>) -> Checked<&[u8]> {
         let (first, last) = (range.start / BLOCK_BYTES, range.end.saturating_sub(1) / BLOCK_BYTES);

@@ -9,6 +9,7 @@ mod hashes;
 mod lexicon;
 mod lookup;
 mod scan;
+mod served;
 mod strings;
 mod values;
 

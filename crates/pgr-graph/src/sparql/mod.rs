@@ -51,7 +51,8 @@ pub struct Endpoint {
 impl Endpoint {
     /// Connects, and reads the list of relations.
     pub fn open(url: &str, options: &ReadOptions) -> Result<Self, GraphError> {
-        let names = options.endpoint.names.as_deref().map(name_index::open).transpose()?;
+        let names =
+            options.endpoint.names.as_deref().map(|path| name_index::open(path, options)).transpose()?;
         let server = Server::new(url, &options.endpoint)?;
         let schema = Schema::read(&server, &options.label_properties)?;
         let known = Mutex::new(Known::new(schema.is_wikibase));

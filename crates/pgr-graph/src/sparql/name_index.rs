@@ -69,8 +69,8 @@ fn add_node(cell: &Cell, gatherer: &mut Gatherer) {
     }
 }
 
-pub(super) fn open(path: &Path) -> Result<Index, GraphError> {
-    let index = Index::open(path)?;
+pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<Index, GraphError> {
+    let index = Index::open_with(path, options)?;
     match index.text(index::ENDPOINT)? {
         Some(_) => Ok(index),
         None => Err(GraphError::bad_file(

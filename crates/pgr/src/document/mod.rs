@@ -8,6 +8,7 @@ mod prose;
 use std::ops::Range;
 
 use pgr_graph::{Graph, name_key};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::layout::{Block, Rank};
@@ -15,7 +16,7 @@ use self::prose::{Piece, Prose, locate};
 use crate::{Error, limits};
 
 /// Where a sentence stands in its document.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Place {
     /// The line on which it starts, from 1.

@@ -4,6 +4,7 @@ mod graph;
 mod marks;
 mod reading;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::marks::in_words;
@@ -11,7 +12,7 @@ use self::reading::Reading;
 use crate::{Fact, Record};
 
 /// What a front end needs to draw a record. It is worked out from the record alone.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Drawing {
     /// The nodes of the proof.
@@ -25,7 +26,7 @@ pub struct Drawing {
 }
 
 /// An entity or a value, or something that was looked for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Node {
     /// Its spelling, or `?` for a variable with no binding.
@@ -35,7 +36,7 @@ pub struct Node {
 }
 
 /// A fact, or a triple of the program that the graph lacks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Edge {
     /// The position of its head in [`Drawing::nodes`].
@@ -51,7 +52,7 @@ pub struct Edge {
 }
 
 /// What an edge means for the claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {
@@ -68,7 +69,7 @@ pub enum Role {
 }
 
 /// Words that the graph contradicts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Fault {
     /// Where they stand in the claim, in bytes. The whole claim, if they cannot be told apart.
