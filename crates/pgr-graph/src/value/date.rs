@@ -1,23 +1,13 @@
-//! Calendar dates and their spellings.
+//! Calendar dates and their spellings, in data and in claims.
+//!
+//! `chrono` knows the months. Its parser is not used, since it refuses `1879-00-00` and the Julian `1700-02-29`, and reads
+//! "March 1879" under the pattern for "March 18 79".
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use chrono::Month;
 
 /// A year, a month of a year, or a day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,34 +22,44 @@ pub struct Date {
 
 impl Date {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        year_first(text).or_else(|| year_last(text)).or_else(|| written(text))
+        match Self::readings(text).map(|date| date.filter(Self::exists)) {
+            [Some(one), Some(other)] => (one == other).then_some(one),
+            [one, other] => one.or(other),
+        }
+    }
+
+    /// The text read day first and month first, which differ only for a date such as `3/4/1879`. The day may be past
+    /// its month's end, as in a false claim.
+    #[doc(hidden)]
+    pub fn readings(text: &str) -> [Option<Self>; 2] {
+        match year_last(text) {
+            [None, None] => [year_first(text).or_else(|| written(text)); 2],
+            readings => readings,
+        }
+    }
+
+    /// The number of the month that a word such as "March", "mar" or "Sept" names.
+    #[doc(hidden)]
+    pub fn month_named(word: &str) -> Option<u8> {
+        let word = if word.eq_ignore_ascii_case("sept") { "sep" } else { word };
+        word.parse::<Month>().ok().map(|month| month.number_from_month() as u8)
     }
 
     /// The two readings of a date such as `3/4/1879`, where they exist.
     pub(crate) fn day_first_and_month_first(text: &str) -> [Option<Self>; 2] {
-        let numbers = || {
-            let mut parts = text.splitn(3, ['/', '.', '-']);
-            let mut small = || digits::<u8>(parts.next()?, 1..=2).filter(|number| *number > 0);
-            Some((small()?, small()?, digits(parts.next()?, 4..=4)?))
-        };
-        numbers().map_or([None; 2], |(a, b, year)| [Self::checked(year, b, a), Self::checked(year, a, b)])
+        year_last(text).map(|date| date.filter(Self::exists))
     }
 
     /// A month or day of zero is unknown.
-    fn checked(year: i32, month: u8, day: u8) -> Option<Self> {
-        let days = match month {
-            0 => 0,
-            // Old dates may be Julian, where every fourth year is a leap year.
-            2 => 28 + u8::from(year % 4 == 0),
-            4 | 6 | 9 | 11 => 30,
-            1..=12 => 31,
-            _ => return None,
-        };
-        (day <= days).then_some(Self {
-            year,
-            month: (month > 0).then_some(month),
-            day: (day > 0).then_some(day),
-        })
+    fn new(year: i32, month: u8, day: u8) -> Option<Self> {
+        let date = Self { year, month: (month > 0).then_some(month), day: (day > 0).then_some(day) };
+        matches!((month, day), (0, 0) | (1..=12, 0..=31)).then_some(date)
+    }
+
+    fn exists(&self) -> bool {
+        // Old dates may be Julian, where every fourth year is a leap year.
+        let days = self.month.and_then(|month| Month::try_from(month).ok()?.num_days(self.year % 4));
+        self.day <= days
     }
 
     fn parts(&self) -> impl Iterator<Item = i32> {
@@ -103,10 +103,10 @@ fn year_first(text: &str) -> Option<Date> {
     let (separator, rest) = rest.split_at(1);
     let Some((month, rest)) = rest.split_once(separator).filter(|_| without_zone(rest).len() > 2) else {
         // With another separator it is a fraction or a season.
-        return (separator == "-").then(|| Date::checked(year, digits(without_zone(rest), 2..=2)?, 0))?;
+        return (separator == "-").then(|| Date::new(year, digits(without_zone(rest), 2..=2)?, 0))?;
     };
     let (day, time) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-    is_time(time).then(|| Date::checked(year, digits(month, 1..=2)?, digits(day, 1..=2)?))?
+    is_time(time).then(|| Date::new(year, digits(month, 1..=2)?, digits(day, 1..=2)?))?
 }
 
 /// The text before a final `Z`, `+02:00` or `-05:00`.
@@ -128,12 +128,14 @@ fn is_time(text: &str) -> bool {
     matches!(text, "" | "Z") || is_clock
 }
 
-/// `14/03/1879` or `3/14/1879`, but not `3/4/1879`, which has two readings.
-fn year_last(text: &str) -> Option<Date> {
-    match Date::day_first_and_month_first(text) {
-        [Some(one), Some(other)] => (one == other).then_some(one),
-        [one, other] => one.or(other),
-    }
+/// `14/03/1879` or `3/14/1879`, day first and month first.
+fn year_last(text: &str) -> [Option<Date>; 2] {
+    let numbers = || {
+        let mut parts = text.splitn(3, ['/', '.', '-']);
+        let mut small = || digits::<u8>(parts.next()?, 1..=2).filter(|number| *number > 0);
+        Some((small()?, small()?, digits(parts.next()?, 4..=4)?))
+    };
+    numbers().map_or([None; 2], |(a, b, year)| [Date::new(year, b, a), Date::new(year, a, b)])
 }
 
 /// `14 March 1879`, `March 14th, 1879`, `14-Mar-1879`, `March 1879`.
@@ -142,17 +144,13 @@ fn written(text: &str) -> Option<Date> {
     let words: Vec<&str> =
         text.split([' ', '\u{a0}', ',', '.', '-']).filter(|word| !matches!(*word, "" | "of")).collect();
     match words[..] {
-        [month, year] => Date::checked(digits(year, 4..=4)?, month_number(month)?, 0),
+        [month, year] => Date::new(digits(year, 4..=4)?, Date::month_named(month)?, 0),
         [first, second, year] => {
-            let (month, day) = if month_number(first).is_some() { (first, second) } else { (second, first) };
+            let (month, day) =
+                if Date::month_named(first).is_some() { (first, second) } else { (second, first) };
             let day = ["st", "nd", "rd", "th"].iter().find_map(|end| day.strip_suffix(end)).unwrap_or(day);
-            Date::checked(digits(year, 3..=4)?, month_number(month)?, digits(day, 1..=2)?)
+            Date::new(digits(year, 3..=4)?, Date::month_named(month)?, digits(day, 1..=2)?)
         }
         _ => None,
     }
-}
-
-fn month_number(word: &str) -> Option<u8> {
-    let word = if word == "sept" { "sep" } else { word };
-    (1..).zip(MONTHS).find(|(_, name)| word == *name || word == &name[..3]).map(|(number, _)| number)
 }

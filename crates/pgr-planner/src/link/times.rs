@@ -5,73 +5,46 @@ use pgr_graph::{Date, Value};
 use super::numbers::TENS;
 use super::{Amount, Text};
 
-const MONTHS: &str = "january february march april may june july august september october november december";
-
 /// The date or period that starts at token `start`, and the token after it.
 pub(super) fn read(text: &Text, start: usize) -> Option<(Amount, usize)> {
     let words = text.lowers(start);
-    let (amount, length) = period(&words).or_else(|| either_way(&words)).or_else(|| {
-        let (date, length) = in_figures(&words).or_else(|| in_words(&words))?;
-        let is_real = date.month.is_some_and(|m| (1..=12).contains(&m))
-            && date.day.is_none_or(|d| (1..=31).contains(&d));
-        is_real.then(|| (Amount::exactly(Value::Date(date)), length))
-    })?;
+    let (amount, length) = period(&words).or_else(|| in_figures(&words)).or_else(|| in_words(&words))?;
     Some((amount, start + length))
 }
 
-fn year(word: &str) -> Option<i32> {
-    word.parse().ok().filter(|_| (3..=4).contains(&word.len()))
-}
-
 pub(crate) fn month(word: &str) -> Option<u8> {
-    let word = word.trim_end_matches('.');
-    let is_named =
-        |name: &str| name == word || ((word.len() == 3 || word == "sept") && name.starts_with(word));
-    MONTHS.split(' ').zip(1..).find(|(name, _)| is_named(name)).map(|(_, number)| number)
+    Date::month_named(word.trim_end_matches('.'))
 }
 
 fn ordinal(word: &str) -> Option<u8> {
     ["st", "nd", "rd", "th", ""].iter().find_map(|suffix| word.strip_suffix(suffix)?.parse().ok())
 }
 
-/// "1879-03-14", or "14/03/1879" where only one reading is a date.
-fn in_figures(words: &[&str]) -> Option<(Date, usize)> {
-    let [first, "-" | "/", second, "-" | "/", third, ..] = *words else { return None };
-    let (year, month, day) = match (year(first), ordinal(first), ordinal(second)?) {
-        (Some(year), _, month) => (year, month, ordinal(third)?),
-        (None, Some(day), month) if day > 12 || day == month => (year(third)?, month, day),
-        (None, Some(month), day) if day > 12 => (year(third)?, month, day),
-        _ => return None,
+/// The date whose parts these are, as the data's own parser reads it. "3/10/1983" is in October or in March.
+fn date(parts: &[&str], separator: &str) -> Option<Amount> {
+    // In a sentence, any year may have three digits.
+    let padded = |part: &&str| match part.parse::<u16>() {
+        Ok(year) if part.len() == 3 => format!("{year:04}"),
+        _ => part.to_string(),
     };
-    Some((Date { year, month: Some(month), day: Some(day) }, 5))
+    let readings = Date::readings(&Vec::from_iter(parts.iter().map(padded)).join(separator));
+    let is_whole = |date: &Date| date.month.is_some() && date.day.is_some() == (parts.len() == 3);
+    let mut dates = readings.into_iter().flatten().filter(is_whole).map(Value::Date);
+    let first = dates.next()?;
+    Some(Amount { swapped: dates.find(|other| *other != first), ..Amount::exactly(first) })
 }
 
-/// "3/10/1983" is in October or in March.
-fn either_way(words: &[&str]) -> Option<(Amount, usize)> {
+fn in_figures(words: &[&str]) -> Option<(Amount, usize)> {
     let [first, "-" | "/", second, "-" | "/", third, ..] = *words else { return None };
-    let (year, first, second) = (year(third)?, ordinal(first)?, ordinal(second)?);
-    let date = |month, day| Value::Date(Date { year, month: Some(month), day: Some(day) });
-    let is_unclear = first != second && [first, second].iter().all(|part| (1..=12).contains(part));
-    is_unclear
-        .then(|| (Amount { swapped: Some(date(first, second)), ..Amount::exactly(date(second, first)) }, 5))
+    Some((date(&[first, second, third], "-")?, 5))
 }
 
-fn in_words(words: &[&str]) -> Option<(Date, usize)> {
+fn in_words(words: &[&str]) -> Option<(Amount, usize)> {
     let is_filler = |at: usize| at > 0 && ["of", ",", "the"].contains(&words[at]);
-    let parts: Vec<(&str, usize)> =
-        (0..words.len()).filter(|&at| !is_filler(at)).map(|at| (words[at], at + 1)).collect();
-    let date = |year_word, month_word, day| {
-        Some(Date { year: year(year_word)?, month: Some(month(month_word)?), day })
-    };
-    let whole = || {
-        let [(first, _), (second, _), (third, length), ..] = parts[..] else { return None };
-        let day_first = ordinal(first).and_then(|day| date(third, second, Some(day)));
-        Some((day_first.or_else(|| date(third, first, Some(ordinal(second)?)))?, length))
-    };
-    whole().or_else(|| {
-        let [(first, _), (second, length), ..] = parts[..] else { return None };
-        Some((date(second, first, None)?, length))
-    })
+    let (parts, ends): (Vec<&str>, Vec<usize>) =
+        (0..words.len()).filter(|&at| !is_filler(at)).map(|at| (words[at], at + 1)).take(3).unzip();
+    parts.iter().find_map(|part| month(part))?;
+    [3, 2].into_iter().find_map(|count| Some((date(parts.get(..count)?, " ")?, ends[count - 1])))
 }
 
 /// A decade, a century, or a year cut to two digits. Without its century, a decade is the twentieth's.
@@ -110,6 +83,10 @@ mod tests {
             assert_eq!(date(source).as_deref(), Some("1879-03-14"), "{source}");
         }
         assert_eq!(date("March 1879").as_deref(), Some("1879-03"));
+        assert_eq!(date("Sept. 476, it fell").as_deref(), Some("0476-09"));
+        assert_eq!(date("February 30, 1879").as_deref(), Some("1879-02-30"));
+        assert_eq!(read(&Text::new("March 1879."), 0).unwrap().1, 2);
+        assert_eq!(["March 14", "13/14/1879", "1879-00-00"].map(date), [None, None, None]);
         assert!(read(&Text::new("04/03/1879"), 0).unwrap().0.swapped.is_some());
         assert_eq!(read(&Text::new("eighties"), 0).unwrap().0.until.unwrap().to_string(), "1989");
     }
