@@ -8,6 +8,10 @@ pub(crate) const LINE_BYTES: usize = 16 << 20;
 pub(crate) const RELATIONS: usize = 1 << 20;
 /// Rows of one table, which is held in memory while its columns are typed.
 pub(crate) const TABLE_ROWS: usize = 100_000_000;
+/// Columns of one table, as in Excel.
+pub(crate) const TABLE_COLUMNS: usize = 16_384;
+/// Files of data in a folder. Each column of each is tried against the keys of all the others.
+pub(crate) const FOLDER_FILES: usize = 1_000;
 /// Bytes of the values in a JSON or Parquet file of records, which are held until their tables can be told.
 pub(crate) const RECORD_BYTES: usize = 3 << 30;
 /// Tables that one such file makes.
@@ -28,7 +32,7 @@ pub(crate) const PICKLE_STACK: usize = 1 << 24;
 pub(crate) const REPLY_BYTES: u64 = 256 << 20;
 /// Rows in all the pages of one query.
 pub(crate) const QUERY_ROWS: usize = 2_000_000;
-/// Tables of a database, each of which is sampled.
+/// Tables of a database, in a file or on a server.
 pub(crate) const DATABASE_TABLES: usize = 1_000;
 /// Rows that one look-up reads from a database. What the server counts or sums has no limit.
 pub(crate) const DATABASE_ROWS: usize = 100_000;
@@ -37,8 +41,8 @@ pub(crate) const WORDED_VALUES: usize = 100_000;
 
 /// What a compressed file or a workbook may unpack to.
 pub(crate) const ARCHIVE: Expansion = Expansion { free_bytes: 64 << 20, times: 500 };
-/// The cells, empty ones included, that the bytes of a file's records may make.
-pub(crate) const RECORD_CELLS: Expansion = Expansion { free_bytes: 50_000_000, times: 8 };
+/// The cells, empty ones included, that the bytes of a table or of a file's records may make.
+pub(crate) const CELLS: Expansion = Expansion { free_bytes: 50_000_000, times: 8 };
 /// What the entities of an XML file may stand for.
 pub(crate) const XML_ENTITIES: Expansion = Expansion { free_bytes: 16 << 20, times: 10 };
 

@@ -35,7 +35,8 @@ pub(super) fn read(file: &Reading, text: Text) -> Result<String, GraphError> {
         let grid = Mutex::new(grid);
         blocks::read_with(1, file, text, &last_end, |block, line, _| {
             let mut grid = locked(&grid);
-            each_row(file, Rows::new(block, line, dialect), dialect, |row| table.fill(row, &mut grid, file))
+            each_row(file, Rows::new(block, line, dialect), dialect, |row| table.fill(row, &mut grid, file))?;
+            grid.check().map_err(|problem| GraphError::bad_file(file.path, problem))
         })?;
         file.add_grid(grid.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner));
     } else {

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use super::{beside, sqlite};
 use crate::FileReport;
-use crate::GraphError;
 use crate::syntax::fields::SEPARATORS;
+use crate::{GraphError, limits};
 
 const DATA: &str = "csv tsv tab psv xlsx xlsm parquet json jsonl ndjson jsonld ttl trig nt nq rdf owl";
 const PACKED: [&str; 3] = [".gz", ".bz2", ".zst"];
@@ -72,6 +72,10 @@ impl Listing {
             match why_not_data(&path, &name.to_lowercase()) {
                 Some(reason) => passed_over.entry(reason).or_default().push(name),
                 None => self.files.push(path),
+            }
+            if self.files.len() - before > limits::FOLDER_FILES {
+                let what = "files of data in a folder; join those that are parts of one table";
+                return Err(GraphError::bad_file(folder, limits::past(limits::FOLDER_FILES, what)));
             }
         }
         let notes = Vec::from_iter(passed_over.into_iter().map(|(reason, names)| {

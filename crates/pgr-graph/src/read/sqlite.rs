@@ -87,6 +87,11 @@ fn open(path: &Path, is_at_rest: bool) -> rusqlite::Result<Connection> {
 }
 
 fn read_tables(database: &Connection, file: &Reading) -> Result<(), Fault> {
+    let count = "SELECT count(*) FROM pragma_table_list WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+    if database.query_row(count, [], |row| row.get::<_, i64>(0))? > limits::DATABASE_TABLES as i64 {
+        let what = "tables; copy those that you need into a database of their own";
+        return Err(Fault::Other(limits::past(limits::DATABASE_TABLES, what)));
+    }
     let mut listing = database.prepare(
         "SELECT name, list.type FROM sqlite_schema AS own JOIN pragma_table_list AS list USING (name)
          WHERE list.schema = 'main' AND own.type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY own.rowid",

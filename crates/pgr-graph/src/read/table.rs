@@ -9,6 +9,7 @@ use super::reading::Reading;
 use super::rows::{Grid, Source};
 use super::sink::Sink;
 use super::{titles, two_rows};
+use crate::limits;
 use crate::syntax::fields::Row;
 use crate::term::Term;
 
@@ -38,6 +39,9 @@ pub(super) struct Table {
 impl Table {
     /// Tells the layout from the first rows, or says what is wrong on which line.
     pub(super) fn find(rows: &[Row], file: &Reading) -> Result<Self, (u64, String)> {
+        if let Some(wide) = rows.iter().find(|row| row.filled() > limits::TABLE_COLUMNS && !is_comment(row)) {
+            return Err((wide.line, limits::past(limits::TABLE_COLUMNS, "columns")));
+        }
         let options = file.options;
         let (all, may_have_header) = (rows, options.header != Some(false));
         let uncommented = all.iter().filter(|row| !is_comment(row));

@@ -2,7 +2,9 @@
 
 use std::io::{Cursor, Write};
 
-use crate::{PACKERS, facts, load, rdf_xml, refusal};
+use pgr_graph::build_index;
+
+use crate::{PACKERS, facts, load, load_with, options, rdf_xml, refusal};
 
 #[track_caller]
 fn assert_refused(name: &str, content: impl AsRef<[u8]>, expected: &str) {
@@ -24,6 +26,44 @@ fn a_line_or_a_statement_has_a_longest_length() {
         assert_refused(name, text, expected);
     }
     assert_refused("g.pickle", b"\x80\x04X\x01\0\0\x01", "past the limit of 16 MiB in a pickled string");
+}
+
+/// A header and three rows.
+fn table(columns: usize) -> String {
+    let titles = String::from_iter((1..columns).map(|at| format!(",c{at}")));
+    let rows = (0..3).map(|row| format!("Thing {row}{}\n", format!(",{row}").repeat(columns - 1)));
+    format!("name{titles}\n{}", String::from_iter(rows))
+}
+
+#[test]
+fn a_table_has_a_greatest_width() {
+    assert_refused("t.csv", table(16_385), "line 1: past the limit of 16384 columns");
+    let long_cell = format!("a\tr\t{}\nc\tr\td\n", "b,".repeat(20_000));
+    assert_eq!(facts(&load("g.tsv", long_cell).unwrap()).len(), 2);
+}
+
+#[test]
+fn short_rows_under_a_long_header_do_not_fill_memory() {
+    let full = table(2_000);
+    let text = full.clone() + &full.split_once('\n').unwrap().1.repeat(7) + &"a,1\n".repeat(100_000);
+    let skipping = options(|options| options.skip_bad_lines = true);
+    let message = load_with(&[("t.csv", text.as_bytes())], &skipping).unwrap_err().to_string();
+    assert!(message.contains("past the limit of 8 cells for each byte"), "{message}");
+}
+
+#[test]
+fn a_folder_and_a_database_have_a_greatest_number_of_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let (database, output) = (folder.path().join("all.db"), folder.path().join("all.pgr"));
+    let tables = String::from_iter((0..1_001).map(|at| format!("CREATE TABLE t{at} (name, note);")));
+    rusqlite::Connection::open(&database).unwrap().execute_batch(&format!("BEGIN; {tables} COMMIT")).unwrap();
+    (0..1_000).for_each(|at| std::fs::write(folder.path().join(format!("t{at}.csv")), table(2)).unwrap());
+    for (path, expected) in
+        [(database, "1000 tables"), (folder.path().into(), "1000 files of data in a folder")]
+    {
+        let message = build_index(&[path], &output, &Default::default()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::UnitKind;
 use super::layout::{self, Block, Line, Rank};
 use super::notation::{ends_like_sentence, is_reference_number, opens_like_sentence};
 use super::prose::{Prose, Style};
+use super::{UnitKind, check_count};
+use crate::Error;
 
 /// HTML elements whose content is no claim, and those that only style a stretch of one.
 const SILENT_ELEMENTS: [&str; 14] = [
@@ -20,7 +21,7 @@ const INLINE_ELEMENTS: [&str; 11] =
 /// Each row repeats its headers, so a longer one is cut.
 const HEADER_CHARACTERS: usize = 100;
 
-pub(super) fn blocks(source: &str) -> Vec<Block> {
+pub(super) fn blocks(source: &str) -> Result<Vec<Block>, Error> {
     let start = after_front_matter(source);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
@@ -29,9 +30,10 @@ pub(super) fn blocks(source: &str) -> Vec<Block> {
     let mut reader = Reader { source, ..Reader::default() };
     for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
         reader.read(event, start + range.start..start + range.end);
+        check_count(reader.blocks.len() + reader.lines.len())?;
     }
     reader.end_block();
-    reader.blocks
+    Ok(reader.blocks)
 }
 
 fn after_front_matter(source: &str) -> usize {

@@ -84,7 +84,7 @@ pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Unit>, Error>
     }
     let (mut units, mut cursor) = (Vec::<Unit>::new(), Cursor::new(source));
     let mut above: Vec<(Rank, usize)> = Vec::new();
-    for block in markdown::blocks(source) {
+    for block in markdown::blocks(source)? {
         let (kind, first) = (block.kind, units.len());
         while above.pop_if(|(rank, _)| *rank >= block.rank).is_some() {}
         for prose in split(&block, graph)? {
@@ -97,6 +97,7 @@ pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Unit>, Error>
                 _ => block.fields.clone(),
             };
             units.push(Unit { place: cursor.place(&prose), text: prose.text, kind, lead_in, fields });
+            check_count(units.len())?;
         }
         if let Some(last) = units[first..].last() {
             let leads_in = kind == UnitKind::Sentence || last.text.ends_with(':');
@@ -104,6 +105,13 @@ pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Unit>, Error>
         }
     }
     Ok(units)
+}
+
+fn check_count(units: usize) -> Result<(), Error> {
+    if units > limits::DOCUMENT_UNITS {
+        return Err(Error::limit("sentences, items and rows in a document", limits::DOCUMENT_UNITS));
+    }
+    Ok(())
 }
 
 /// A block's sentences, or the whole of a heading or a row.

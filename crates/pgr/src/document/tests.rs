@@ -27,6 +27,13 @@ fn tree(source: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_document_has_a_greatest_number_of_units() {
+    let graph = Index::from_triples([("a", "b", "c")]);
+    let refusal = parts(&"a\n".repeat(limits::DOCUMENT_UNITS + 2), &graph).unwrap_err().to_string();
+    assert_eq!(refusal, "past the limit of 500000 sentences, items and rows in a document");
+}
+
+#[test]
 fn an_item_stands_under_its_parent_its_lead_in_or_its_heading() {
     let source = "# Teas\n\n## Chai\n- Price: 19\n\nWe like it. It comes in:\n\n1. **Tins**\n   - Small. It is red.\n   - 500\n\n\
         2. Bags\n   **Count:** 20\n\nThat is all.\n\n## Mate\nIt is new.";

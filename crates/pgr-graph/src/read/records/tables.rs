@@ -21,7 +21,7 @@ const TITLE_BYTES: usize = 1_000;
 
 /// Adds the tables that `records` make to those of `file`.
 pub(super) fn add(file: &Reading, tape: &Tape, records: Vec<Node>) -> Result<(), GraphError> {
-    let room = limits::RECORD_CELLS.of(tape.size() as u64);
+    let room = limits::CELLS.of(tape.size() as u64);
     let mut tables = Tables { file, tape, drafts: Vec::new(), units: Units::default(), columns: 0, room };
     let added = tables.add_root(records).and_then(|()| draft::finish(tables.drafts, file));
     added.map_err(|problem| GraphError::bad_file(file.path, problem))
@@ -277,7 +277,7 @@ impl<'a> Tables<'a> {
         self.room = self.room.checked_sub(draft.rows as u64).ok_or_else(|| {
             let what =
                 "cells for each byte of values, since the records share few keys; split the file by kind";
-            limits::past(limits::RECORD_CELLS.times, what)
+            limits::past(limits::CELLS.times, what)
         })?;
         if draft.columns.iter().any(|column| column.title() == title) {
             title = format!("{title} (column {})", draft.columns.len() + 1);

@@ -63,39 +63,77 @@ fn is_agent(title: &Title) -> bool {
     is_among(last_word(title), AGENTS) || title.ends_in("by") || title.words == "assigned to"
 }
 
-/// `are_numbers` is about the column's cells.
-pub(super) fn weigh(from: Place, to: Place, are_numbers: bool) -> Option<Evidence> {
+/// A column that may refer to a key. What its title says is worked out once, since it meets every table's keys.
+pub(super) struct Referrer<'a> {
+    place: Place<'a>,
+    are_numbers: bool,
+    subject: &'a str,
+    is_id: bool,
+    /// A column whose cells all differ and name its own rows more likely holds their namesakes.
+    is_identity: bool,
+    names_own_rows: bool,
+    /// `rating` may be a rating, and `orders` a count, whatever tables there are.
+    may_be_figure: bool,
+    has_general_title: bool,
+    may_be_counter: bool,
+    /// "ship" in `ship_via`.
+    verb: Option<&'a str>,
+    is_of_staff: bool,
+    is_role: bool,
+    is_end: bool,
+}
+
+impl<'a> Referrer<'a> {
+    /// `are_numbers` is about the column's cells.
+    pub(super) fn new(place: Place<'a>, are_numbers: bool) -> Self {
+        let (table, column) = (place.table, &place.table.columns[place.column]);
+        let (title, subject) = (&column.title, noun::subject(&column.title));
+        let is_identity =
+            table.key == Some(place.column) || (place.column == table.naming.column && column.is_unique());
+        let verb =
+            title.words.split_once(' ').filter(|(verb, rest)| verb.len() >= 4 && is_among(rest, "via by"));
+        Self {
+            place,
+            are_numbers,
+            subject,
+            is_id: title.is_id() || subject != title.words,
+            is_identity,
+            names_own_rows: is_identity && table.noun.mention_in(title) == Mention::Whole,
+            may_be_figure: are_numbers && (title.is_amount() || noun::singular(subject) != subject),
+            has_general_title: subject.is_empty()
+                || is_among(subject, "name title row record index item line"),
+            may_be_counter: are_numbers && !title.ends_in("id key code"),
+            verb: verb.map(|(verb, _)| verb),
+            is_of_staff: is_superior(title) || is_agent(title),
+            is_role: is_role(title),
+            is_end: title.ends_in("from to"),
+        }
+    }
+}
+
+pub(super) fn weigh(referrer: &Referrer, to: Place) -> Option<Evidence> {
+    let &Referrer { place: from, are_numbers, is_identity, names_own_rows, is_role, .. } = referrer;
     let (column, key) = (&from.table.columns[from.column], &to.table.columns[to.column]);
     let (title, is_own_table) = (&column.title, std::ptr::eq(from.table, to.table));
     let said = |strength, share| Some(Evidence { strength, share });
     let mention = to.table.noun.mention_in(title);
-    let is_id = title.is_id() || noun::subject(title) != title.words || to.table.noun.is_glued_id(title);
+    let is_id = referrer.is_id || to.table.noun.is_glued_id(title);
     let is_chosen = to.table.naming.is_key && to.column == to.table.naming.column;
     // A number refers to a table's id, and not to a name or a barcode that happens to be one.
     let may_be_id = !are_numbers || to.table.key == Some(to.column) || is_chosen;
-    // A column whose cells all differ and name its own rows more likely holds their namesakes.
-    let is_identity = from.table.key == Some(from.column)
-        || (from.column == from.table.naming.column && column.is_unique());
 
     if is_own_table {
         let is_kin = is_kin(title)
             || (is_superior(title) && !to.table.noun.ends_in(BODIES))
-            || (is_id
-                && mention == Mention::Partial
-                && noun::subject(title).len() > to.table.noun.words.len());
+            || (is_id && mention == Mention::Partial && referrer.subject.len() > to.table.noun.words.len());
         if is_identity || from.column == from.table.naming.column && !is_kin {
             return None;
         } else if is_kin && may_be_id {
             return said(Strength::Role, 0.5);
         }
     } else if from.table.noun.words != to.table.noun.words || !is_identity {
-        let subject = noun::subject(title);
-        let is_same_title = title.words == key.title.words
-            && !subject.is_empty()
-            && !is_among(subject, "name title row record index item line");
-        // `rating` may be a rating, and `orders` a count, whatever tables there are.
-        let is_figure = are_numbers && !is_id && (title.is_amount() || noun::singular(subject) != subject);
-        let names_own_rows = is_identity && from.table.noun.mention_in(title) == Mention::Whole;
+        let is_same_title = title.words == key.title.words && !referrer.has_general_title;
+        let is_figure = referrer.may_be_figure && !is_id;
         if mention == Mention::Whole && (may_be_id || is_same_title) && !is_figure && !names_own_rows {
             return said(Strength::Name, if are_numbers && !is_id { 1.0 } else { 0.5 });
         }
@@ -104,7 +142,7 @@ pub(super) fn weigh(from: Place, to: Place, are_numbers: bool) -> Option<Evidenc
             let adds_to_it = to.table.naming.is_name && !from.table.naming.is_name && !names_own_rows;
             return said(Strength::Title, 0.9).filter(|_| is_same_title && is_id && adds_to_it);
         }
-        let is_counter = are_numbers && !title.ends_in("id key code") && !is_chosen;
+        let is_counter = referrer.may_be_counter && !is_chosen;
         if is_same_title && may_be_id && !is_counter {
             return said(Strength::Title, if are_numbers && !is_chosen { 0.9 } else { 0.5 });
         }
@@ -112,15 +150,11 @@ pub(super) fn weigh(from: Place, to: Place, are_numbers: bool) -> Option<Evidenc
             return said(Strength::Role, 0.9);
         }
         // `ship_via` for `shippers`.
-        let is_means = title.words.split_once(' ').is_some_and(|(verb, rest)| {
-            verb.len() >= 4 && is_among(rest, "via by") && to.table.noun.words.starts_with(verb)
-        });
-        if may_be_id
-            && (is_means || (to.table.noun.ends_in(STAFF) && (is_superior(title) || is_agent(title))))
-        {
+        let is_means = referrer.verb.is_some_and(|verb| to.table.noun.words.starts_with(verb));
+        if may_be_id && (is_means || (referrer.is_of_staff && to.table.noun.ends_in(STAFF))) {
             return said(Strength::Hint, if are_numbers { 1.0 } else { 0.5 });
         }
-        if is_chosen && (is_id || is_role(title) || title.ends_in("from to")) {
+        if is_chosen && (is_id || is_role || referrer.is_end) {
             return said(Strength::Hint, 0.5);
         }
     } else {
@@ -128,5 +162,5 @@ pub(super) fn weigh(from: Place, to: Place, are_numbers: bool) -> Option<Evidenc
     }
     let are_words =
         !are_numbers && !matches!(column.kind, ColumnKind::Flag | ColumnKind::Quantity | ColumnKind::List);
-    said(Strength::Values, if is_own_table || is_role(title) { 0.5 } else { 0.9 }).filter(|_| are_words)
+    said(Strength::Values, if is_own_table || is_role { 0.5 } else { 0.9 }).filter(|_| are_words)
 }

@@ -36,6 +36,8 @@ pub(crate) struct Source {
     pub(crate) key: Option<String>,
     /// Whether the source spelt its stored numbers itself, with a decimal point.
     pub(crate) stores_numbers: bool,
+    /// Whether the source spends no byte on an empty cell, as a workbook does not.
+    pub(crate) is_sparse: bool,
     /// Whether `1.234` may well be a thousand and more.
     pub(crate) favours_decimal_comma: bool,
     /// Whether a program stored the rows as records, so that none is a total or a line of units.
@@ -78,6 +80,11 @@ pub(crate) struct Grid {
     wrong_sums: usize,
     /// The bytes of the cells that wait in the columns.
     waiting: usize,
+    /// The cells that are held, and about how many bytes the source spent on them.
+    cells: u64,
+    spent: u64,
+    /// The limit that the table has passed.
+    refusal: Option<String>,
 }
 
 /// A column while it is filled.
@@ -190,16 +197,27 @@ impl Grid {
             let title = if is_new { title } else { format!("{title} (column {})", at + 1) };
             Filling::new(title)
         });
-        Self { source, columns: columns.collect(), rows: 0, run_start: 0, wrong_sums: 0, waiting: 0 }
+        Self::from_columns(source, 0, columns.collect())
     }
 
     /// For a source that fills each column in turn. Their titles differ, and each has so many `rows`.
     pub(crate) fn from_columns(source: Source, rows: usize, columns: Vec<Filling>) -> Self {
-        Self { source, columns, rows, run_start: 0, wrong_sums: 0, waiting: 0 }
+        Self {
+            source,
+            columns,
+            rows,
+            run_start: 0,
+            wrong_sums: 0,
+            waiting: 0,
+            cells: 0,
+            spent: 0,
+            refusal: None,
+        }
     }
 
     /// Adds a row, with a cell for each title, unless it only sums the others.
     pub(crate) fn push(&mut self, cells: &[&str], file: &Reading) -> Result<(), String> {
+        self.check()?;
         let is_rule = || cells.iter().all(|cell| cell.bytes().all(|byte| byte == b'-'));
         if !self.source.holds_records && self.rows == 0 && self.source.key.is_none() && is_rule() {
             file.note(format!("{}the row of dashes under the header is no row", self.source.place));
@@ -226,14 +244,16 @@ impl Grid {
             self.run_start = self.rows;
             return Ok(());
         }
-        if self.rows == limits::TABLE_ROWS || self.columns.iter().any(Filling::is_full) {
-            return Err(limits::too_many_rows());
-        }
+        self.refusal = self.limit_passed();
+        self.check()?;
+        let separators = if self.source.is_sparse { 0 } else { cells.len() };
+        self.spent += (separators + cells.iter().map(|cell| cell.len()).sum::<usize>()) as u64;
         for (at, column) in self.columns.iter_mut().enumerate().filter(|(_, column)| !column.title.is_empty())
         {
             let ((text, ends), cell) = (&mut column.waiting, cells.get(at).copied().unwrap_or(""));
             text.push_str(cell);
             ends.push(text.len());
+            self.cells += 1;
             self.waiting += cell.len() + size_of::<usize>();
         }
         self.rows += 1;
@@ -241,6 +261,19 @@ impl Grid {
             self.number_waiting();
         }
         Ok(())
+    }
+
+    fn limit_passed(&self) -> Option<String> {
+        if self.rows == limits::TABLE_ROWS || self.columns.iter().any(Filling::is_full) {
+            return Some(limits::too_many_rows());
+        }
+        let what = "cells for each byte: most rows fill few of the columns";
+        (self.cells > limits::CELLS.of(self.spent)).then(|| limits::past(limits::CELLS.times, what))
+    }
+
+    /// Fails once a row has been refused for a limit. To skip such rows as bad lines would cut the table short.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        self.refusal.clone().map_or(Ok(()), Err)
     }
 
     /// One column at a time keeps its table of cells in the cache. The threads are not rayon's, since the caller

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::evidence::{self, Evidence, Place, Strength};
+use super::evidence::{self, Evidence, Place, Referrer, Strength};
 use super::grid::{Cells, ForeignKey};
 use super::keys::{self, Rows};
 use super::typing::Typed;
@@ -194,10 +194,11 @@ impl<'a> Finder<'a> {
         }
         let is_number = |item: &str| item.parse::<f64>().is_ok();
         let are_numbers = column.share(|_, text| column.items(text).all(is_number)) > 0.5;
+        let referrer = Referrer::new(Place { table, column: own }, are_numbers);
         let others = self.keys.iter().rev().filter(|key| (key.table, key.column) != (at, own));
         let fitting = others.filter_map(|key| {
             let to = Place { table: &self.tables[key.table], column: key.column };
-            let weighed = evidence::weigh(Place { table, column: own }, to, are_numbers);
+            let weighed = evidence::weigh(&referrer, to);
             let Evidence { strength, share: needed } = match weighed {
                 _ if column.is_given => {
                     Evidence { strength: weighed.map_or(Strength::Values, |own| own.strength), share: 1e-9 }

@@ -14,7 +14,7 @@ use self::merges::Merges;
 use super::conventions::DecimalMark;
 use super::input::Stream;
 use super::reading::Reading;
-use super::rows::Source;
+use super::rows::{Grid, Source};
 use super::sink::Sink;
 use super::table::{HEADER_ROWS, Table};
 use crate::syntax::fields::Row;
@@ -165,8 +165,13 @@ fn read_sheet(
     })?;
     table.report(&first, file, &place);
     let name = if is_alone { file.stem() } else { name.to_owned() };
-    let mut grid =
-        table.grid(Source { name, place: place.clone(), stores_numbers: true, ..Source::default() });
+    let mut grid = table.grid(Source {
+        name,
+        place: place.clone(),
+        stores_numbers: true,
+        is_sparse: true,
+        ..Source::default()
+    });
     if grid.is_none() {
         sink.decimal_mark = DecimalMark::of(file, &first, false);
     }
@@ -189,6 +194,8 @@ fn read_sheet(
         };
         if let Err(problem) = read {
             file.bad_line(row.line, format!("{place}{problem}{advice}"))?;
+            let refusal = grid.as_ref().map_or(Ok(()), Grid::check);
+            refusal.map_err(|problem| GraphError::bad_file(file.path, format!("{place}{problem}")))?;
         }
     }
     grid.into_iter().for_each(|grid| file.add_grid(grid));
