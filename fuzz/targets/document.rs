@@ -3,15 +3,5 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pgr_fuzz::{assert_sound, space};
 
-fuzz_target!(|document: &str| {
-    for record in space().check(document).into_iter().flatten() {
-        assert_sound(space(), &record);
-        let place = record.place.expect("a sentence has a place");
-        let whole = place.locate([0, record.input.text().map_or(0, str::len)]);
-        for [start, end] in [place.span, whole] {
-            assert!(document.get(start..end).is_some());
-        }
-    }
-});
+fuzz_target!(|document: &str| _ = pgr_fuzz::document(pgr_fuzz::space(), document));

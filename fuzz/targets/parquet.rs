@@ -3,10 +3,5 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pgr::graph::ReadOptions;
 
-fuzz_target!(|bytes: &[u8]| {
-    if bytes.starts_with(b"PAR1") {
-        pgr_fuzz::index(bytes, &ReadOptions::default());
-    }
-});
+fuzz_target!(|bytes: &[u8]| _ = pgr_fuzz::parquet(bytes));

@@ -3,12 +3,5 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pgr::graph::{Value, name_key};
 
-fuzz_target!(|text: &str| {
-    assert_eq!(name_key(&name_key(text)), name_key(text));
-    if let Some(value) = Value::parse(text) {
-        let again = Value::parse(&value.to_string()).expect("a printed value parses");
-        assert_eq!([value.matches(&again), again.matches(&value)], [Some(true); 2]);
-    }
-});
+fuzz_target!(|text: &str| _ = pgr_fuzz::value(text));

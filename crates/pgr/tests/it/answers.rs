@@ -17,7 +17,7 @@ fn verifier(table: &Path) -> Verifier {
     Verifier::new(pgr::graph::open(&index, &ReadOptions::default()).unwrap(), Options::default()).unwrap()
 }
 
-fn shop() -> Verifier {
+pub(super) fn shop() -> Verifier {
     verifier(&Path::new(ROOT).join("examples/products.csv"))
 }
 

@@ -6,6 +6,7 @@ mod drawings;
 mod english;
 mod hubs;
 mod inference;
+mod mutations;
 mod numbers;
 mod postgres;
 mod programs;
