@@ -1,4 +1,7 @@
 //! Finds the encoder's files: in a folder, in the Hugging Face cache, or on the hub.
+//!
+//! The `hf-hub` crate is not used: version 1 needs an async runtime and a second HTTP client, and 0.5 has no time-outs
+//! and trusts the system's certificates only through OpenSSL.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -112,15 +115,8 @@ fn in_folder(folder: &Path, file: &HubFile) -> Result<PathBuf, ModelError> {
 /// A service's or a container's settings pass through no shell, so `~` and `$NAME` are expanded here, as the hub's
 /// own client does.
 fn expanded(path: &str, setting: &dyn Fn(&str) -> Option<String>) -> PathBuf {
-    let part = |(at, part): (usize, &str)| {
-        let name = part.strip_prefix('$').map(|name| name.trim_matches(['{', '}']));
-        let home =
-            || dirs::home_dir().filter(|_| at == 0 && part == "~").map(|home| home.display().to_string());
-        name.and_then(setting).or_else(home).unwrap_or_else(|| part.to_owned())
-    };
-    Vec::from_iter(path.split(std::path::is_separator).enumerate().map(part))
-        .join(std::path::MAIN_SEPARATOR_STR)
-        .into()
+    let home = || dirs::home_dir().map(|home| home.display().to_string());
+    shellexpand::full_with_context_no_errors(path, home, setting).into_owned().into()
 }
 
 fn snapshot_folder(setting: &dyn Fn(&str) -> Option<String>) -> PathBuf {

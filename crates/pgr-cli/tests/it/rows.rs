@@ -71,6 +71,13 @@ fn a_batch_reads_alike_in_every_encoding() {
 }
 
 #[test]
+fn a_code_fence_is_no_row() {
+    for batch in ["```csv\nid,claim\n1,a\n```\n", "```\na\n```", "```jsonl\n{\"claim\": \"a\"}\n```"] {
+        assert_eq!(rows(batch), json!([[1, "a"]]), "{batch}");
+    }
+}
+
+#[test]
 fn a_stray_quote_costs_no_other_row() {
     assert_eq!(rows("id,claim\n7,\"a\n8,b\n9,\"c\"\n"), json!([[1, null], [8, "b"], [9, "c"]]));
 }

@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::{beside, sqlite};
-use crate::FileReport;
 use crate::syntax::fields::SEPARATORS;
-use crate::{GraphError, limits};
+use crate::{FileReport, GraphError, limits};
 
 const DATA: &str = "csv tsv tab psv xlsx xlsm parquet json jsonl ndjson jsonld ttl trig nt nq rdf owl";
 const PACKED: [&str; 3] = [".gz", ".bz2", ".zst"];

@@ -112,6 +112,12 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The same file with other content.
+    pub(super) fn replaced_by(self, content: Vec<u8>) -> Self {
+        let sample = content[..content.len().min(SAMPLE_BYTES)].to_vec();
+        Self::new(self.extension, sample, SAMPLE_BYTES, Box::new(Cursor::new(content)))
+    }
+
     /// Takes longer samples until one passes the test, is the whole text, or could hold the longest line.
     pub(super) fn sampled_until(mut self, is_enough: impl Fn(&str) -> bool) -> io::Result<Self> {
         while let Some(len) = self.cut_at.filter(|len| *len <= limits::LINE_BYTES && !is_enough(&self.sample))

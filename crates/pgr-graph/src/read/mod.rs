@@ -1,10 +1,11 @@
-//! Readers for graph files. A format is one module, and one arm in [`read_file`].
+//! Readers for graph files. A format is one module, and one arm in [`read_file`] or [`read_text`].
 
 mod beside;
 mod blocks;
 mod comments;
 mod conventions;
 mod delimited;
+mod fence;
 mod folder;
 mod guard;
 mod header;
@@ -124,14 +125,19 @@ fn read_file(file: &Reading, meter: &Meter) -> Result<String, GraphError> {
         }
         Content::Parquet(bytes) => parquet::read(file, bytes).map(|()| "Parquet")?,
         Content::Pickle(bytes) => pickled::read(file, bytes).map(|()| "pickle")?,
-        Content::Text(text) => match format(&text, file.options) {
-            Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,
-            Some(FileFormat::Turtle) => rdf::read_turtle(file, text).map(|()| "Turtle or TriG")?,
-            Some(FileFormat::RdfXml) => rdf::read_xml(file, text).map(|()| "RDF/XML")?,
-            Some(FileFormat::JsonLd) => rdf::read_json_ld(file, text).map(|()| "JSON-LD")?,
-            Some(FileFormat::Json) => json::read(file, text).map(|()| "JSON")?,
-            Some(FileFormat::Csv | FileFormat::Tsv) | None => return delimited::read(file, text),
-        },
+        Content::Text(text) => return read_text(file, fence::inside(text, file)?),
+    };
+    Ok(name.to_owned())
+}
+
+fn read_text(file: &Reading, text: Text) -> Result<String, GraphError> {
+    let name = match format(&text, file.options) {
+        Some(FileFormat::NTriples) => ntriples::read(file, text).map(|()| "N-Triples or N-Quads")?,
+        Some(FileFormat::Turtle) => rdf::read_turtle(file, text).map(|()| "Turtle or TriG")?,
+        Some(FileFormat::RdfXml) => rdf::read_xml(file, text).map(|()| "RDF/XML")?,
+        Some(FileFormat::JsonLd) => rdf::read_json_ld(file, text).map(|()| "JSON-LD")?,
+        Some(FileFormat::Json) => json::read(file, text).map(|()| "JSON")?,
+        Some(FileFormat::Csv | FileFormat::Tsv) | None => return delimited::read(file, text),
     };
     Ok(name.to_owned())
 }

@@ -1,4 +1,6 @@
 //! A reply in SPARQL's JSON results format.
+//!
+//! `sparesults` would refuse a whole reply for Virtuoso's `nodeID://b1` blank nodes, or for one invalid IRI.
 
 use std::collections::HashMap;
 use std::fmt;

@@ -1,12 +1,17 @@
-//! From a file's bytes to UTF-8.
+//! From a file's bytes to UTF-8. `encoding_rs` decodes, and `chardetng` tells what is not Unicode.
 
 use std::io::Read;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use quick_xml::events::Event;
 
 /// A stream as UTF-8.
 pub type Decoded<R> = DecodeReaderBytes<R, Vec<u8>>;
+
+/// The detector is slow, so it sees only this much after the first byte that is not ASCII.
+const DETECTED_BYTES: usize = 4 << 10;
 
 const NOT_TEXT: [(&[u8], &str); 10] = [
     (&crate::magic::MAGIC, "this is an index; give it alone and by its path, as --graph"),
@@ -46,20 +51,26 @@ fn by_name(name: &str) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(name.to_ascii_lowercase().replace("latin-", "latin").as_bytes())
 }
 
-/// Whether any letter is in UTF-8's form of several bytes, which other encodings seldom hit by chance.
+/// Whether any letter is in UTF-8's form of several bytes. Then a stray byte is damage, and no other encoding.
 pub(crate) fn has_multibyte(bytes: &[u8]) -> bool {
     bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
 }
 
-/// The bytes as Windows-1252, in which Excel saves Western text, if they look like that: accented letters
-/// stand among plain ones. Other scripts have long runs of high bytes.
+/// Bytes that are not UTF-8 as text, if they are Windows-1252, in which Excel saves Western text.
 pub fn as_western(bytes: &[u8]) -> Option<String> {
-    let is_western = !has_multibyte(bytes) && bytes.split(u8::is_ascii).all(|run| run.len() <= 3);
-    let text = is_western.then(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)?;
-    (!text.contains(|c| ('\u{80}'..='\u{9f}').contains(&c))).then(|| text.into_owned())
+    let is_western = !has_multibyte(bytes) && detected(bytes) == WINDOWS_1252;
+    is_western.then(|| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
 }
 
-/// UTF-16 without a byte-order mark shows as a zero in every other byte.
+fn detected(bytes: &[u8]) -> &'static Encoding {
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    // Unless it is told to expect English, it takes a price in pounds for Polish.
+    detector.guess(Some(b"uk"), Utf8Detection::Deny)
+}
+
+/// UTF-16 without a byte-order mark shows as a zero in every other byte. The libraries tell it only by its mark.
 fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
     let zeros = |parity: usize| start.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
     let (even, odd) = (zeros(0), zeros(1));
@@ -72,9 +83,12 @@ fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
 
 /// `<?xml version="1.0" encoding="ISO-8859-1"?>`. An editor that saves such a file as UTF-8 leaves that line.
 fn declared_in_xml(start: &[u8]) -> Option<&'static Encoding> {
-    let declaration = start.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
-    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    let start = Some(start).filter(|start| start.starts_with(b"<?xml"))?;
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(start).read_event() else {
+        return None;
+    };
     let is_utf8 =
         has_multibyte(start) && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none());
-    by_name(rest.split(['"', '\'']).nth(1)?).filter(|encoding| encoding.is_ascii_compatible() && !is_utf8)
+    let declared = by_name(str::from_utf8(&declaration.encoding()?.ok()?).ok()?);
+    declared.filter(|encoding| encoding.is_ascii_compatible() && !is_utf8)
 }

@@ -1,6 +1,6 @@
-//! Splits delimited text into rows of fields.
+//! Splits delimited text into rows of fields, for graph files and for batches.
 //!
-//! Lenient CSV parsers let a quote that is never closed swallow the rows after it. Here that is a bad
+//! The `csv` crate lets a quote that is never closed swallow the rows after it, with no error. Here that is a bad
 //! line: the one on which its row starts.
 
 use std::borrow::Cow;

@@ -34,3 +34,10 @@ pub(crate) fn numbered(mut text: &str, first: u64) -> impl Iterator<Item = (u64,
     });
     (first..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
+
+/// Whether the line opens or closes a block of code in Markdown. Tildes are left alone, since they also rule off titles.
+pub fn is_fence(line: &str) -> bool {
+    let rest = line.trim_matches(is_space).strip_prefix("```");
+    let language = rest.map(|rest| rest.trim_start_matches('`').trim_start());
+    language.is_some_and(|language| language.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'))
+}

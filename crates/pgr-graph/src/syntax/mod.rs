@@ -2,5 +2,5 @@
 
 pub mod encoding;
 pub mod fields;
-pub(crate) mod lines;
+pub mod lines;
 pub mod pickle;

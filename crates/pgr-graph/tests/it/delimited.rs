@@ -1,4 +1,4 @@
-use crate::{facts, load, node};
+use crate::{facts, load, node, refusal};
 
 const CLEAN: &str = "Zoë\tborn in\tWashington, D.C.\nIo\torbits\tJupiter\n";
 
@@ -99,4 +99,42 @@ fn a_file_longer_than_the_sample_is_read_whole() {
     let text: String = (0..8000).map(|n| format!("é{n},r,\"a,{n}\"\r\n")).collect();
     assert_eq!(load("g.csv", &text).unwrap().summary().triples, 8000);
     assert!(load("g.csv", text + "end").unwrap_err().to_string().contains("line 8001"));
+}
+
+#[test]
+fn western_text_is_told_from_other_scripts() {
+    let long = "a,r,b\n".repeat(20_000);
+    for cell in ["£5", "5 µg", "±3", "naïve", "©2020", "«oui»", "5 €", "“¿Él…”", "1990–1995"]
+    {
+        for start in ["", &long] {
+            let text = format!("{start}c,r,{cell}");
+            let graph = load("g.csv", encoding_rs::WINDOWS_1252.encode(&text).0).unwrap();
+            assert!(facts(&graph).contains(&format!("c|r|{cell}")), "{cell}");
+        }
+    }
+    for (encoding, cell) in [(encoding_rs::WINDOWS_1251, "Мир и дом"), (encoding_rs::WINDOWS_1253, "Αθήνα")]
+    {
+        let message = refusal("g.csv", encoding.encode(&format!("a,r,b\nc,r,{cell}\n")).0);
+        assert!(message.contains("line 2: the text is not UTF-8"), "{message}");
+    }
+}
+
+#[test]
+fn data_may_be_pasted_with_its_code_fence() {
+    let json = r#"[["Zoë", "born in", "Washington, D.C."], ["Io", "orbits", "Jupiter"]]"#;
+    for text in [
+        format!("```\n{CLEAN}```"),
+        format!(
+            "Sure, here it is, as asked:\r\n\r\n```` tsv\r\n{CLEAN}````\r\n\r\nEnjoy, and write back.\r\n"
+        ),
+        format!("```json\n{json}\n```\n"),
+    ] {
+        let graph = load("g.txt", &text).unwrap();
+        assert_eq!(facts(&graph), ["Io|orbits|Jupiter", "Zoë|born in|Washington, D.C."], "{text}");
+        assert!(graph.files().unwrap()[0].notes.concat().contains("only the code block"), "{text}");
+    }
+    assert!(refusal("g.csv", "Here:\n```csv\na,r,b\nc,r\n```").contains("line 4: expected 3 fields"));
+    assert!(refusal("g.csv", "```\na,r,b\n```\n```\nc,r,d\n```").contains("line 4: a second code block"));
+    let in_a_cell = load("g.csv", "a,r,\"run\n```\nls\n```\n\"\nc,r,d").unwrap();
+    assert_eq!(facts(&in_a_cell), ["a|r|run\n```\nls\n```", "c|r|d"]);
 }

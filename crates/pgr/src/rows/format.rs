@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use pgr_graph::syntax::encoding::{self, Decoded};
+use pgr_graph::syntax::lines::is_fence;
 use pgr_graph::syntax::pickle::MARK;
 use serde_json::Value;
 
@@ -88,9 +89,9 @@ impl Layout {
         }
     }
 
-    /// The fields of one piece, or `None` if it is blank.
+    /// The fields of one piece, or `None` if it is blank or a code fence.
     fn fields(&self, text: &str) -> Option<Result<Fields, String>> {
-        let trimmed = Some(text.trim()).filter(|text| !text.is_empty())?;
+        let trimmed = Some(text.trim()).filter(|text| !text.is_empty() && !is_fence(text))?;
         Some(match self {
             Self::Table(header) => header.fields(text)?,
             Self::Metaqa => benchmarks::metaqa(trimmed),

@@ -2,6 +2,8 @@
 //!
 //! Only strings, numbers, lists and dictionaries are built. Nothing is imported or called, and a pickle that
 //! asks for that is refused.
+//!
+//! `serde-pickle` refuses a `defaultdict`, and copies shared objects: on a graph it took over three times the memory.
 
 mod machine;
 
