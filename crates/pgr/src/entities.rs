@@ -1,5 +1,7 @@
 //! Looks entities up by name, with their facts.
 
+use std::ops::Range;
+
 use pgr_graph::{Degree, Direction, Graph, NodeId, name_key};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,12 +28,58 @@ pub struct Entity {
     pub total: u64,
 }
 
+/// Which entities to look for, and which page of them and of their facts to give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntitySearch<'a> {
+    /// A name, or part of one.
+    pub name: &'a str,
+    /// Whether only entities with exactly this spelling are wanted.
+    pub is_exact: bool,
+    /// How many matches to pass over.
+    pub offset: usize,
+    /// The most matches to give.
+    pub limit: usize,
+    /// How many facts of each to pass over.
+    pub facts_offset: usize,
+    /// The most facts to give for each.
+    pub facts: usize,
+}
+
+impl<'a> EntitySearch<'a> {
+    /// The first 10 matches, each with 20 facts.
+    pub fn new(name: &'a str) -> Self {
+        Self { name, is_exact: false, offset: 0, limit: 10, facts_offset: 0, facts: 20 }
+    }
+}
+
+/// One page of the entities that match a name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct EntityPage {
+    /// The best first.
+    pub entities: Vec<Entity>,
+    /// How many match in all. Of those that only hold the name's words, at most 1,000 are found.
+    pub total: usize,
+}
+
 impl Verifier {
     /// Up to `limit` entities for a name, each with up to `facts` facts. No model is needed.
     ///
     /// Exact spellings come first, then names, then names that hold the words. If there are none, a
     /// name may be one letter off. Among equals, the entity with the most facts comes first.
     pub fn find_entities(&self, name: &str, limit: usize, facts: usize) -> Result<Vec<Entity>, Error> {
+        Ok(self.entity_page(&EntitySearch { limit, facts, ..EntitySearch::new(name) }, limit)?.entities)
+    }
+
+    /// Like [`find_entities`](Self::find_entities), a page at a time. Every page is cut from the same order.
+    pub fn search_entities(&self, search: &EntitySearch<'_>) -> Result<EntityPage, Error> {
+        self.entity_page(search, limits::ENTITIES)
+    }
+
+    /// Looser matches are sought until there are `enough`.
+    fn entity_page(&self, search: &EntitySearch<'_>, enough: usize) -> Result<EntityPage, Error> {
+        let &EntitySearch { name, is_exact, offset, limit, facts_offset, facts } = search;
         if name.trim().is_empty() {
             return Err(Error::BadInput("the name is empty".to_owned()));
         }
@@ -49,12 +97,12 @@ impl Verifier {
         let mut found: Vec<(NodeId, Vec<Degree>)> = Vec::new();
         for tier in 0..4 {
             let mut nodes = match tier {
-                _ if found.len() >= limit => break,
+                _ if found.len() >= enough => break,
                 0 => graph.find_spellings(&[name])?.concat(),
-                _ if key.is_empty() => break,
+                _ if is_exact || key.is_empty() => break,
                 1 => graph.find_names(&[&key])?.concat(),
-                2 => graph.find_words(&key, limit * CANDIDATES)?,
-                _ if found.is_empty() => graph.find_misspelt(&key, limit * CANDIDATES)?,
+                2 => graph.find_words(&key, enough * CANDIDATES)?,
+                _ if found.is_empty() => graph.find_misspelt(&key, enough * CANDIDATES)?,
                 _ => break,
             };
             nodes.retain(|node| found.iter().all(|(known, _)| known != node));
@@ -62,7 +110,10 @@ impl Verifier {
             ranked.sort_by_key(|(_, degrees)| std::cmp::Reverse(total(degrees)));
             found.extend(ranked);
         }
-        found.into_iter().take(limit).map(|(node, degrees)| describe(graph, node, degrees, facts)).collect()
+        let (total, facts) = (found.len(), facts_offset..facts_offset.saturating_add(facts));
+        let page = found.into_iter().skip(offset).take(limit);
+        let entities = page.map(|(node, degrees)| describe(graph, node, degrees, facts.clone()));
+        Ok(EntityPage { entities: entities.collect::<Result<_, _>>()?, total })
     }
 }
 
@@ -70,17 +121,28 @@ fn total(degrees: &[Degree]) -> u64 {
     degrees.iter().map(|degree| degree.edges).sum()
 }
 
-fn describe(graph: &dyn Graph, id: NodeId, mut degrees: Vec<Degree>, most: usize) -> Result<Entity, Error> {
-    // Small relations take their share first, and leave the rest to the large ones.
+/// How many of `most` facts each relation gives. Small ones come first, and leave the rest to the large ones.
+/// No share shrinks as `most` grows, so a page is what one call gives beyond another.
+fn shares(degrees: &[Degree], mut most: usize) -> impl Iterator<Item = usize> {
+    degrees.iter().enumerate().map(move |(done, degree)| {
+        let share = most.div_ceil(degrees.len() - done).min(degree.edges.try_into().unwrap_or(usize::MAX));
+        most -= share;
+        share
+    })
+}
+
+fn describe(
+    graph: &dyn Graph,
+    id: NodeId,
+    mut degrees: Vec<Degree>,
+    facts: Range<usize>,
+) -> Result<Entity, Error> {
     degrees.sort_by_key(|degree| (degree.edges, degree.direction));
-    let mut triples = Vec::new();
-    for (done, degree) in degrees.iter().enumerate() {
-        let share = most.saturating_sub(triples.len()).div_ceil(degrees.len() - done);
-        if share > 0 {
-            let edges = graph.edges(&[id], degree.relation, degree.direction, share)?;
-            let is_repeat = |head| degree.direction == Direction::Backward && head == id;
-            triples.extend(edges.into_iter().filter(|triple| !is_repeat(triple.head)));
-        }
+    let (mut triples, spans) = (Vec::new(), shares(&degrees, facts.start).zip(shares(&degrees, facts.end)));
+    for (degree, (start, end)) in degrees.iter().zip(spans).filter(|(_, (start, end))| start < end) {
+        let edges = graph.edges(&[id], degree.relation, degree.direction, end)?;
+        let is_repeat = |head| degree.direction == Direction::Backward && head == id;
+        triples.extend(edges.into_iter().skip(start).filter(|triple| !is_repeat(triple.head)));
     }
     triples.sort_by_key(|triple| (triple.head != id, triple.relation));
     let node = graph.nodes(&[id])?.pop();

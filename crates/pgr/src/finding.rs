@@ -139,7 +139,9 @@ impl Record {
     }
 }
 
-fn distinct<'a, T: Clone + Eq + std::hash::Hash + 'a>(items: impl Iterator<Item = &'a T>) -> Vec<T> {
+pub(crate) fn distinct<'a, T: Clone + Eq + std::hash::Hash + 'a>(
+    items: impl Iterator<Item = &'a T>,
+) -> Vec<T> {
     let mut seen = HashSet::new();
     items.filter(|&item| seen.insert(item)).cloned().collect()
 }

@@ -40,7 +40,7 @@ pub use answer::{Answer, Report, Stream, Summary};
 pub use batch::map_in_order;
 pub use chat_options::{ChatOptions, Prompts};
 pub use document::Place;
-pub use entities::Entity;
+pub use entities::{Entity, EntityPage, EntitySearch};
 pub use error::{Error, ErrorKind};
 pub use estimate::Estimate;
 pub use finding::Finding;

@@ -84,19 +84,54 @@ impl Evaluator<'_> {
                 return Ok(Candidates { nodes, listing: Listing::All });
             }
             if let Some(wanted) = self.wanted(variable, body, goal, bindings, budget)? {
-                for path in &search.route.back {
-                    self.store.prefetch(&wanted, path[0])?;
-                }
-                let mut nodes = Vec::new();
-                for node in wanted {
-                    if self.store.connection(Nodes::These(&[node]), &search.route.back, source)?.is_some() {
-                        nodes.push(node);
-                    }
-                }
+                let nodes = self.candidates_among(variable, wanted, bindings)?;
                 return Ok(Candidates { nodes, listing: Listing::Promising(goal) });
             }
             budget = budget.saturating_mul(4);
         }
+    }
+
+    /// The candidates that may meet the most selective part of a conjunction: the prize that someone did win,
+    /// though not in the claimed year. Only what is cheap to find is found.
+    pub(crate) fn near_misses(
+        &mut self,
+        variable: Variable,
+        body: &Formula,
+        bindings: &Bindings,
+    ) -> Result<Vec<NodeId>, RunError> {
+        let Shape::And(parts) = &body.shape else { return Ok(Vec::new()) };
+        let mut sets = Vec::new();
+        for part in parts {
+            sets.extend(self.wanted(variable, part, Goal::True, bindings, FIRST_BUDGET)?);
+        }
+        sets.sort_by_key(Vec::len);
+        for wanted in sets {
+            let nodes = self.candidates_among(variable, wanted, bindings)?;
+            if !nodes.is_empty() {
+                return Ok(nodes);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn candidates_among(
+        &mut self,
+        variable: Variable,
+        wanted: Vec<NodeId>,
+        bindings: &Bindings,
+    ) -> Result<Vec<NodeId>, RunError> {
+        let search = search(self.steps, variable);
+        let source = bindings.nodes(&search.source);
+        for path in &search.route.back {
+            self.store.prefetch(&wanted, path[0])?;
+        }
+        let mut nodes = Vec::new();
+        for node in wanted {
+            if self.store.connection(Nodes::These(&[node]), &search.route.back, source)?.is_some() {
+                nodes.push(node);
+            }
+        }
+        Ok(nodes)
     }
 
     /// A set that holds every node which, as the unbound `variable`, can make `formula` meet `goal`.

@@ -280,7 +280,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         };
         let mut nodes = vec![node];
         if best == Truth::False {
-            nodes = self.failures(variable, node, bindings)?;
+            nodes = self.failures(variable, body, node, bindings)?;
             if decisive && self.is_first_remark(variable) {
                 if truth == Truth::False {
                     let source = &search(self.evaluator.steps, variable).source;
@@ -302,20 +302,38 @@ impl<'e, 'a> Explainer<'e, 'a> {
         Ok(())
     }
 
-    /// A few candidates of a variable that has no true one, starting with the false one `first`.
+    /// A few candidates of a variable that has no true one: the nearest misses, else the false one `first` and the next.
     fn failures(
         &mut self,
         variable: Variable,
+        body: &Formula,
         first: NodeId,
-        bindings: &Bindings,
+        bindings: &mut Bindings,
     ) -> Result<Vec<NodeId>, RunError> {
         let candidates = self.evaluator.first_candidates(variable, bindings, FAILURES_OF_A_VARIABLE + 1)?;
-        let room = (FAILURES_OF_A_VARIABLE - 1).min(FAILURES - self.failures_shown);
-        let mut others = candidates.nodes.into_iter().filter(|&node| node != first);
-        let nodes: Vec<NodeId> = std::iter::once(first).chain(others.by_ref().take(room)).collect();
-        self.failures_shown += nodes.len() - 1;
-        self.proof.steps[variable].more |= candidates.listing != Listing::All || others.next().is_some();
-        Ok(nodes)
+        let are_few = candidates.listing == Listing::All && candidates.nodes.len() <= FAILURES_OF_A_VARIABLE;
+        let room = FAILURES_OF_A_VARIABLE.min(FAILURES + 1 - self.failures_shown);
+        let mut shown = Distinct::default();
+        if room > 1 && candidates.nodes.len() > 1 {
+            for node in self.evaluator.near_misses(variable, body, bindings)?.into_iter().take(room) {
+                bindings.set(variable, Some(node));
+                shown.add((self.evaluator.truth(body, bindings)? == Truth::False).then_some(node));
+            }
+        }
+        // A sample of many says nothing beside a near miss, or where another subject's values refute them all.
+        let is_object = |step: usize| {
+            self.evaluator.triple(step).subjects().all(|(subject, ..)| subject.variable() != Some(variable))
+        };
+        let fail_alike = matches!(body.shape, Shape::Match(step) if is_object(step));
+        if are_few || (shown.items.is_empty() && !fail_alike) {
+            shown.add(std::iter::once(first).chain(candidates.nodes.iter().copied()));
+        } else if shown.items.is_empty() {
+            shown.add([first]);
+        }
+        self.proof.steps[variable].more |= !are_few || shown.items.len() > room;
+        shown.items.truncate(room);
+        self.failures_shown += shown.items.len() - 1;
+        Ok(shown.items)
     }
 
     /// Shows the triples that lead to a bound variable's node.

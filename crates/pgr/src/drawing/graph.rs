@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use pgr_graph::name_key;
 use pgr_program::{Comparison, Operation, Pattern, Term};
 
+use super::labels::shortened;
+use super::ranges::Range;
 use super::reading::{Reading, as_stored};
 use super::{Edge, Node, Role};
 use crate::{Fact, Outcome, StepRecord};
@@ -17,18 +19,27 @@ pub(super) fn draw(reading: &Reading<'_>) -> (Vec<Node>, Vec<Edge>) {
     let refutations =
         reading.steps.iter().filter_map(|&(operation, step)| reading.refutation(operation, step));
     let refuting: HashSet<&Fact> = refutations.flatten().collect();
-    let mut drawn = HashSet::new();
-    for &(_, step) in &reading.steps {
-        for fact in step.triples.iter().filter(|&fact| drawn.insert(fact)) {
-            let role = match step.outcome {
-                _ if refuting.contains(fact) => Role::Contradicting,
-                Some(Outcome::True | Outcome::False) if !reading.disagrees(step) => Role::Supporting,
-                _ => Role::Related,
-            };
-            let [head, tail] =
-                [&fact[0], &fact[2]].map(|end| canvas.node(Key::Spelling(end.clone()), end, true));
-            canvas.edges.push(Edge { head, tail, label: fact[1].clone(), role, step: step.name.clone() });
-        }
+    let (mut facts, mut seen) = (Vec::new(), HashSet::new());
+    for &(operation, step) in &reading.steps {
+        let new = step.triples.iter().filter(|&fact| !lists_row(operation, fact) && seen.insert(fact));
+        facts.extend(new.map(|fact| (fact, step)));
+    }
+    facts.sort_by_key(|(fact, _)| reading.position(fact));
+    for (fact, step) in facts {
+        let role = match step.outcome {
+            _ if refuting.contains(fact) => Role::Contradicting,
+            Some(Outcome::True | Outcome::False) if !reading.disagrees(step) => Role::Supporting,
+            _ => Role::Related,
+        };
+        let [head, tail] = [&fact[0], &fact[2]].map(|end| canvas.node(Key::Spelling(end.clone()), end, true));
+        canvas.edges.push(Edge {
+            head,
+            tail,
+            label: fact[1].clone(),
+            short: None,
+            role,
+            step: step.name.clone(),
+        });
     }
     for &(operation, step) in &reading.steps {
         match (operation, step.outcome) {
@@ -41,13 +52,19 @@ pub(super) fn draw(reading: &Reading<'_>) -> (Vec<Node>, Vec<Edge>) {
             (
                 Operation::Compare(left, comparison, right),
                 Some(outcome @ (Outcome::True | Outcome::False)),
-            ) => {
+            ) if reading.range(step).is_none() => {
                 canvas.compared([left, right], sign(*comparison, outcome == Outcome::True), step);
             }
             _ => {}
         }
     }
-    (canvas.nodes, canvas.edges)
+    reading.ranges.iter().for_each(|range| canvas.ranged(range));
+    let Canvas { mut nodes, mut edges, .. } = canvas;
+    let short = shortened(nodes.iter().map(|node| &node.label));
+    nodes.iter_mut().for_each(|node| node.short = short.get(&node.label).cloned());
+    let short = shortened(edges.iter().map(|edge| &edge.label));
+    edges.iter_mut().for_each(|edge| edge.short = short.get(&edge.label).cloned());
+    (nodes, edges)
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -67,7 +84,7 @@ struct Canvas<'a> {
 impl Canvas<'_> {
     fn node(&mut self, key: Key, label: &str, found: bool) -> usize {
         *self.positions.entry(key).or_insert_with(|| {
-            self.nodes.push(Node { label: label.to_owned(), found });
+            self.nodes.push(Node { label: label.to_owned(), short: None, found });
             self.nodes.len() - 1
         })
     }
@@ -75,10 +92,7 @@ impl Canvas<'_> {
     fn ends(&mut self, term: &Term, step: &StepRecord) -> Vec<usize> {
         let (spellings, sought) = match term {
             Term::Constant(spellings) => (vec![self.as_found(spellings)], &step.name),
-            Term::Value { amount, unit, .. } => {
-                let words = Vec::from_iter([amount.to_string()].into_iter().chain(unit.clone()));
-                (vec![words.join(" ")], &step.name)
-            }
+            Term::Value { .. } => (vec![written(term)], &step.name),
             Term::Variable(name) => {
                 (self.reading.bindings(name).into_iter().take(BINDINGS).map(str::to_owned).collect(), name)
             }
@@ -127,16 +141,52 @@ impl Canvas<'_> {
         }
     }
 
+    fn ranged(&mut self, range: &Range<'_>) {
+        let Range { variable, steps, bounds, mention } = *range;
+        let sign = match steps.map(|step| step.outcome) {
+            [Some(Outcome::True), Some(Outcome::True)] => "fits",
+            [Some(Outcome::False), _] | [_, Some(Outcome::False)] => "does not fit",
+            _ => return,
+        };
+        let words =
+            mention.map(|mention| &mention.text).or(steps.iter().find_map(|step| step.phrase.as_ref()));
+        let label = words.cloned().unwrap_or_else(|| bounds.map(written).join(" to "));
+        let failed = steps.into_iter().find(|step| step.outcome == Some(Outcome::False));
+        self.compared([variable, &Term::Constant(vec![label])], sign, failed.unwrap_or(steps[0]));
+    }
+
     fn join(&mut self, ends: [&Term; 2], label: &str, role: Role, step: &StepRecord) {
         let [heads, tails] = ends.map(|end| self.ends(end, step));
         for (head, tail) in heads.iter().flat_map(|&head| tails.iter().map(move |&tail| (head, tail))) {
             // A step may fail for one binding and hold for another.
             let is_fact = |edge: &Edge| (edge.head, edge.tail, &*edge.label) == (head, tail, label);
             if !self.edges.iter().any(is_fact) {
-                self.edges.push(Edge { head, tail, label: label.to_owned(), role, step: step.name.clone() });
+                self.edges.push(Edge {
+                    head,
+                    tail,
+                    label: label.to_owned(),
+                    short: None,
+                    role,
+                    step: step.name.clone(),
+                });
             }
         }
     }
+}
+
+/// A constant or a value, in words.
+fn written(term: &Term) -> String {
+    match term {
+        Term::Value { amount, unit: Some(unit), .. } => format!("{amount} {unit}"),
+        Term::Value { amount, .. } => amount.to_string(),
+        Term::Constant(spellings) => spellings.join(" or "),
+        _ => String::new(),
+    }
+}
+
+/// Whether the fact is a row's naming cell, which only lists the row and leads back to it.
+fn lists_row(operation: &Operation, [head, _, tail]: &Fact) -> bool {
+    head == tail && matches!(operation, Operation::Search(pattern) if pattern.right == Term::Any)
 }
 
 /// The sign that does hold.

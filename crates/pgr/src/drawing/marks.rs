@@ -8,6 +8,7 @@ use pgr_program::{Operation, Term};
 
 use super::Fault;
 use super::reading::{Reading, as_stored};
+use crate::finding::distinct;
 use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
 /// How many of the graph's values are named in place of a wrong one.
@@ -40,7 +41,7 @@ pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Faul
             faults.len() - 1
         });
         let fault = &mut faults[at];
-        fault.instead.extend(facts.into_iter().cloned());
+        fault.instead = distinct(fault.instead.iter().chain(facts));
         let is_denial = step.outcome == Some(Outcome::True) && !matches!(operation, Operation::Compare(..));
         let words = text.get(span[0]..span[1]).filter(|_| !is_denial);
         fault.actual = fault.count.map(|count| count.to_string()).or_else(|| in_words(&fault.instead, words));
@@ -85,7 +86,10 @@ fn words(reading: &Reading<'_>, operation: &Operation, step: &StepRecord) -> Opt
         let end = start + text.trim_end().len();
         Some([end - text.trim().len(), end]).filter(|[start, end]| start < end)
     };
-    let [start, end] = mention(record, value).or_else(|| mention(record, subject)).or_else(between)?;
+    let [start, end] = match reading.range(step) {
+        Some(range) => range.mention?.span,
+        None => reading.mention(value).or_else(|| reading.mention(subject)).or_else(between)?,
+    };
     if step.outcome != Some(Outcome::True) {
         return Some([start, end]);
     }
@@ -100,7 +104,7 @@ fn words(reading: &Reading<'_>, operation: &Operation, step: &StepRecord) -> Opt
 
 /// The mention from which a variable was searched for.
 fn anchor(reading: &Reading<'_>, term: &Term) -> Option<[usize; 2]> {
-    let Term::Variable(name) = term else { return mention(reading.record, term) };
+    let Term::Variable(name) = term else { return reading.mention(term) };
     match reading.step(name)?.0 {
         Operation::Search(pattern) => {
             anchor(reading, &pattern.left).or_else(|| anchor(reading, &pattern.right))
@@ -113,17 +117,6 @@ fn anchor(reading: &Reading<'_>, term: &Term) -> Option<[usize; 2]> {
         }
         _ => None,
     }
-}
-
-fn mention(record: &Record, term: &Term) -> Option<[usize; 2]> {
-    let Term::Constant(spellings) = term else { return None };
-    let mut mentions = record.mentions.iter().filter(|mention| mention.span[0] < mention.span[1]);
-    let found = mentions.find(|mention| {
-        spellings
-            .iter()
-            .any(|spelling| mention.nodes.contains(spelling) || name_key(spelling) == name_key(&mention.text))
-    });
-    found.map(|mention| mention.span)
 }
 
 fn count(reading: &Reading<'_>, operation: &Operation) -> Option<usize> {

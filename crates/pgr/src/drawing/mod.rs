@@ -1,7 +1,9 @@
 //! A record as a picture: the proof as a graph, and the words of the claim to mark.
 
 mod graph;
+mod labels;
 mod marks;
+mod ranges;
 mod reading;
 
 use schemars::JsonSchema;
@@ -17,7 +19,7 @@ use crate::{Fact, Record};
 pub struct Drawing {
     /// The nodes of the proof.
     pub nodes: Vec<Node>,
-    /// Its edges.
+    /// Its edges, path by path, so that the first few make sense without the rest.
     pub edges: Vec<Edge>,
     /// The parts of a refuted claim that are wrong.
     pub faults: Vec<Fault>,
@@ -31,6 +33,9 @@ pub struct Drawing {
 pub struct Node {
     /// Its spelling, or `?` for a variable with no binding.
     pub label: String,
+    /// What to show if the label is too long. It keeps what tells the label from the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub short: Option<String>,
     /// Whether it is an end of a fact, and not only of a missing edge.
     pub found: bool,
 }
@@ -45,6 +50,9 @@ pub struct Edge {
     pub tail: usize,
     /// The relation.
     pub label: String,
+    /// What to show if the label is too long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub short: Option<String>,
     /// What it means for the claim.
     pub role: Role,
     /// The step that it belongs to.

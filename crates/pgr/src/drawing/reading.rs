@@ -3,29 +3,36 @@
 use std::collections::{HashMap, HashSet};
 
 use pgr_execute::written_paths;
+use pgr_graph::name_key;
 use pgr_program::{Conclusion, Expression, Operation, Pattern, Program, Term};
 
+use super::ranges::{self, Range};
 use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
 pub(super) struct Reading<'a> {
     pub(super) record: &'a Record,
     pub(super) steps: Vec<(&'a Operation, &'a StepRecord)>,
+    pub(super) ranges: Vec<Range<'a>>,
     /// For each step that an expression names, whether it must be true or false.
     wanted: HashMap<&'a str, bool>,
-    evidence: HashSet<&'a Fact>,
+    /// The position of each fact of the evidence.
+    evidence: HashMap<&'a Fact, usize>,
 }
 
 impl<'a> Reading<'a> {
     pub(super) fn new(record: &'a Record, program: &'a Program) -> Self {
-        let mut wanted = HashMap::new();
+        let outcome = |name: &str| record.steps.iter().find(|step| step.name == name);
+        let steps = program.steps.iter().filter_map(|step| Some((&step.operation, outcome(&step.name)?)));
+        let evidence = record.evidence.iter().enumerate().rev().map(|(at, fact)| (fact, at)).collect();
+        let mut reading =
+            Self { record, steps: steps.collect(), ranges: Vec::new(), wanted: HashMap::new(), evidence };
         if let Conclusion::Verify(expression) | Conclusion::Answer { condition: Some(expression), .. } =
             &program.conclusion
         {
-            note(expression, true, &mut wanted);
+            note(expression, true, &mut reading.wanted);
+            reading.ranges = ranges::find(&reading, expression);
         }
-        let outcome = |name: &str| record.steps.iter().find(|step| step.name == name);
-        let steps = program.steps.iter().filter_map(|step| Some((&step.operation, outcome(&step.name)?)));
-        Self { record, steps: steps.collect(), wanted, evidence: record.evidence.iter().collect() }
+        reading
     }
 
     pub(super) fn step(&self, name: &str) -> Option<(&'a Operation, &'a StepRecord)> {
@@ -50,10 +57,60 @@ impl<'a> Reading<'a> {
             Operation::Compare(left, _, right) => {
                 [left, right].into_iter().flat_map(|side| self.sources(side)).collect()
             }
+            // "Has no moons" is refuted by a thing that it has and that is a moon, and by neither fact alone.
+            Operation::Search(pattern) | Operation::Match(pattern) if step.outcome == Some(Outcome::True) => {
+                let mut steps = Vec::new();
+                self.denied_searches(pattern, &mut steps);
+                steps.push(step);
+                steps
+            }
             _ => vec![step],
         };
         let facts = sources.into_iter().flat_map(|step| &step.triples);
-        Some(facts.filter(|fact| self.evidence.contains(fact)).collect())
+        Some(facts.filter(|fact| self.evidence.contains_key(fact)).collect())
+    }
+
+    /// Adds the SEARCHes that lead to a triple's variables, unless the claim says that they find something.
+    fn denied_searches(&self, pattern: &Pattern, steps: &mut Vec<&'a StepRecord>) {
+        for end in [&pattern.left, &pattern.right] {
+            let Term::Variable(name) = end else { continue };
+            let Some((Operation::Search(search), step)) = self.step(name) else { continue };
+            let is_affirmed = self.steps.iter().any(|(operation, other)| {
+                let uses_it = match operation {
+                    Operation::Search(pattern) | Operation::Match(pattern) => {
+                        [&pattern.left, &pattern.right].contains(&end)
+                    }
+                    Operation::Compare(left, _, right) => [left, right].contains(&end),
+                    _ => false,
+                };
+                (uses_it || other.name == *name) && self.wanted.get(&*other.name) == Some(&true)
+            });
+            if !is_affirmed && steps.iter().all(|known| known.name != *name) {
+                self.denied_searches(search, steps);
+                steps.push(step);
+            }
+        }
+    }
+
+    /// Where a fact stands in the evidence, which lists one path after another.
+    pub(super) fn position(&self, fact: &Fact) -> usize {
+        self.evidence.get(fact).copied().unwrap_or(usize::MAX)
+    }
+
+    pub(super) fn range(&self, step: &StepRecord) -> Option<&Range<'a>> {
+        self.ranges.iter().find(|range| range.has(step))
+    }
+
+    /// Where the claim names a constant.
+    pub(super) fn mention(&self, term: &Term) -> Option<[usize; 2]> {
+        let Term::Constant(spellings) = term else { return None };
+        let mut mentions = self.record.mentions.iter().filter(|mention| mention.span[0] < mention.span[1]);
+        let found = mentions.find(|mention| {
+            spellings.iter().any(|spelling| {
+                mention.nodes.contains(spelling) || name_key(spelling) == name_key(&mention.text)
+            })
+        });
+        found.map(|mention| mention.span)
     }
 
     /// The steps that hold the triples behind a variable or a number.
