@@ -1,57 +1,101 @@
-// Shows a document with a verdict on each sentence, beside the record of the chosen one.
+// Shows a checked answer: its score, its marked text and its corrected one, beside the record of the chosen sentence.
 
-const WORST_FIRST = ["refuted", "error", "unknown", "supported", "filler"];
+/** @type {Record<string, number>} */
+const ARROW_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** @param {Checked} checked */
+function correctedView({ corrected, drawing, records }) {
+  if (!corrected || !records.some((record) => record.verdict === "refuted" || drawing.corrected)) return false;
+  if (!drawing.corrected) {
+    const words = "No wrong fact has one value that could take its place, so the text is unchanged.";
+    return html(
+      "div",
+      { class: "card corrected" },
+      titled("", "Corrected text", false, html("p", { class: "more" }, words)),
+    );
+  }
+  const copier = button("quiet", () => copy(corrected, copier), "Copy text");
+  const { view } = markdownView(drawing.corrected, []);
+  return html("div", { class: "card corrected" }, titled("", "Corrected text", copier, view));
+}
 
 /**
- * @param {string} source
- * @param {Result[]} records
+ * The view, and a way to choose its sentence. Without a valid one, the first of the worst is chosen.
+ * @param {Checked} checked
  * @param {Actions} actions
  */
-function documentView(source, records, actions) {
+function documentView(checked, actions) {
+  const { records } = checked;
+  const { view: text, elements } = markdownView(checked.drawing.document, records);
   const detail = html("div", { class: "detail", id: "detail" });
+  const having = (/** @type {Verdict} */ verdict) =>
+    records.flatMap((record, index) => (verdictsOf(record).includes(verdict) ? [index] : []));
   let chosen = -1;
-  const choose = (/** @type {number} */ index) => {
-    sentences[chosen]?.removeAttribute("aria-current");
+
+  const choose = (/** @type {number} */ wanted) => {
+    const index = wanted in records ? wanted : (WORST_FIRST.flatMap(having)[0] ?? 0);
+    if (index === chosen || !(index in records)) return chosen;
+    // Tab stops at the chosen sentence alone, and the arrows move among them.
+    for (const [at, isChosen] of /** @type {const} */ ([
+      [chosen, false],
+      [index, true],
+    ])) {
+      const element = elements[at];
+      if (element) fill(element, { "aria-current": String(isChosen), tabindex: isChosen ? 0 : -1 }, []);
+    }
     chosen = index;
-    sentences[index].setAttribute("aria-current", "true");
     detail.replaceChildren(recordView(records[index], actions));
+    requestAnimationFrame(() => reveal(elements[index], text));
+    return chosen;
   };
   const visit = (/** @type {number} */ index) => {
     choose(index);
-    sentences[index].scrollIntoView({ block: "nearest" });
-    detail.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
+    actions.chose?.(index);
+    elements[index]?.focus({ preventScroll: true });
+    detail.querySelector(".summary")?.scrollIntoView({ block: "nearest" });
+  };
+  const visitNext = (/** @type {Verdict} */ verdict) => {
+    const indices = having(verdict);
+    visit(indices.find((index) => index > chosen) ?? indices[0]);
   };
 
-  const slice = slicer(source);
-  const text = html("div", { class: "source" });
-  let done = 0;
-  const sentences = records.map((record, index) => {
-    const [kind, [start, end]] = [standing(record), record.span ?? [0, 0]];
-    const label = html("span", { class: "unseen" }, `${standingName(kind)}: `);
-    const attributes = { class: `sentence ${kind}`, "aria-controls": "detail" };
-    const words = corrected(slice, [start, end], record.drawing.faults);
-    const sentence = html("span", attributes, sign(RESULT_SIGNS[kind]), label, ...words);
-    fill(text, {}, [slice(done, start), pressable(sentence, () => visit(index))]);
-    done = end;
-    return sentence;
+  elements.forEach((element, index) => {
+    if (element)
+      fill(
+        pressable(element, () => visit(index)),
+        { "aria-controls": "detail", tabindex: -1 },
+        [],
+      );
   });
-  fill(text, {}, [slice(done).trimEnd()]);
+  text.addEventListener("keydown", (event) => {
+    const index = chosen + ARROW_STEPS[event.key];
+    if (!(index in records) || event.altKey || event.metaKey || event.target === text) return;
+    event.preventDefault();
+    visit(index);
+  });
 
-  const groups = WORST_FIRST.map((verdict) => ({
-    verdict,
-    indices: records.flatMap((record, index) => (standing(record) === verdict ? [index] : [])),
-  })).filter(({ indices }) => indices.length > 0);
-  const tallies = groups.map(({ verdict, indices }) => {
-    const next = () => visit(indices.find((index) => index > chosen) ?? indices[0]);
-    const tally = button("bare", next, badge(verdict, `${indices.length} ${standingName(verdict)}`));
-    return fill(tally, { title: "Go to the next one" }, []);
-  });
-  if (groups.length > 0) choose(groups[0].indices[0]);
-  const header = html(
-    "header",
-    { class: "tally" },
-    ...tallies,
-    groups.length === 0 && "There is no sentence to check.",
+  const marked = html("div", { class: "card source" }, titled("", "The answer", false, text));
+  const view = html(
+    "div",
+    { class: "document" },
+    scoreView(records, visitNext),
+    marked,
+    detail,
+    correctedView(checked),
   );
-  return html("div", { class: "document" }, html("section", { class: "card" }, header, text), detail);
+  return { view, choose };
+}
+
+/**
+ * Scrolls the text's box to a sentence, and a wide table to its row's wrong cell. The page stays where it is.
+ * @param {HTMLElement | undefined} sentence
+ * @param {HTMLElement} box
+ */
+function reveal(sentence, box) {
+  const [inner, outer] = [sentence?.getBoundingClientRect(), box.getBoundingClientRect()];
+  if (inner && (inner.top < outer.top || inner.bottom > outer.bottom)) {
+    box.scrollTop += inner.top - outer.top - outer.height / 3;
+  }
+  const cell = sentence?.closest("tr")?.querySelector("td:has(.wrong)");
+  cell?.closest(".sheet")?.scrollBy(Math.max(0, cell.getBoundingClientRect().right - outer.right + 8), 0);
 }

@@ -52,6 +52,40 @@ function button(kind, act, ...children) {
 }
 
 /**
+ * A section of a record.
+ * @param {string} kind
+ * @param {string} title
+ * @param {Child} beside What stands at the other end of the title's line.
+ * @param {Child[]} children
+ */
+function titled(kind, title, beside, ...children) {
+  return html("section", { class: kind }, html("header", {}, html("h2", {}, title), beside), ...children);
+}
+
+/**
+ * Copies a text, and says so on the button that was pressed.
+ * @param {string} text
+ * @param {HTMLElement} pressed
+ */
+async function copy(text, pressed) {
+  pressed.dataset.name ??= pressed.textContent;
+  // There is no clipboard for a page that came over plain HTTP from another machine, but a selection can be copied.
+  const copySelection = () => {
+    const source = html("textarea", { class: "unseen" });
+    source.value = text;
+    pressed.after(source);
+    source.select();
+    const isCopied = document.execCommand("copy");
+    source.remove();
+    pressed.focus();
+    return isCopied;
+  };
+  const isCopied = await (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(() => true, copySelection);
+  pressed.textContent = isCopied ? "Copied" : "The browser refused";
+  setTimeout(() => pressed.replaceChildren(pressed.dataset.name ?? ""), 2000);
+}
+
+/**
  * Makes a button of what cannot be one: a shape, or words that must wrap with their line.
  * @template {HTMLElement | SVGElement} E
  * @param {E} element
@@ -98,6 +132,7 @@ const SIGNS = {
   bang: "M8 3v6.5M8 13v.01",
   none: "M8 3.5a4.5 4.5 0 1 0 .01 0M13 3L3 13",
   dash: "M4 8h8",
+  pen: "M3 13l.7-3 7-7 2.3 2.3-7 7z",
   arrow: "M3 8h10M9 4l4 4-4 4",
 };
 
@@ -105,4 +140,31 @@ const SIGNS = {
 function sign(name) {
   const attributes = { class: "sign", viewBox: "0 0 16 16", width: 14, height: 14, "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: SIGNS[name] }));
+}
+
+/** @type {Record<string, keyof typeof SIGNS>} */
+const RESULT_SIGNS = {
+  supported: "tick",
+  refuted: "cross",
+  unknown: "query",
+  error: "bang",
+  answer: "arrow",
+  true: "tick",
+  false: "cross",
+  skipped: "dash",
+  filler: "dash",
+  edited: "pen",
+};
+
+/**
+ * @param {string} kind
+ * @param {string} words
+ */
+function badge(kind, words = standingName(kind)) {
+  return html("span", { class: `badge ${kind}` }, sign(RESULT_SIGNS[kind]), words);
+}
+
+/** @param {string} kind */
+function standingName(kind) {
+  return { filler: "no fact", error: "not checked" }[kind] ?? kind;
 }

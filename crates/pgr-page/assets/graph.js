@@ -18,13 +18,12 @@ const LEAST_SCALE = 0.72;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /**
- * The text, cut to fit a label, and its width.
- * @param {string} text
+ * What a label shows, and its width.
+ * @param {{label: string, short?: string}} labelled
  * @param {string} font
  */
-function measured(text, font) {
-  const letters = [...printable(text)];
-  const shown = letters.length > 32 ? `${letters.slice(0, 31).join("")}…` : letters.join("");
+function measured({ label, short }, font) {
+  const shown = printable(short ?? label);
   if (ruler) ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
   return { shown, width: Math.ceil(ruler?.measureText(shown).width ?? shown.length * 8) };
 }
@@ -33,17 +32,19 @@ function measured(text, font) {
  * @param {Drawing} drawing
  * @param {Edge[]} edges
  * @param {"LR" | "TB"} rankdir
+ * @param {number} room
  */
-function layOut(drawing, edges, rankdir) {
+function layOut(drawing, edges, rankdir, room) {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  const gaps = rankdir === "LR" ? { ranksep: 84, nodesep: 24, edgesep: 18 } : { ranksep: 64, nodesep: 14, edgesep: 10 };
+  const ranksep = room < 480 ? 40 : 84;
+  const gaps = rankdir === "LR" ? { ranksep, nodesep: 24, edgesep: 18 } : { ranksep: 64, nodesep: 14, edgesep: 10 };
   graph.setGraph({ rankdir, ...gaps, marginx: 6, marginy: 6 });
   edges.forEach((edge, index) => {
     for (const end of [edge.head, edge.tail]) {
-      const { shown, width } = measured(drawing.nodes[end].label, "600 15px");
+      const { shown, width } = measured(drawing.nodes[end], "600 15px");
       graph.setNode(`n${end}`, { shown, width: Math.max(width + 28, 40), height: 40 });
     }
-    const { shown, width } = measured(edge.label, "500 13px");
+    const { shown, width } = measured(edge, "500 13px");
     const label = { shown, width: width + (ROLES[edge.role].sign ? 38 : 20), height: 24, labelpos: "c" };
     graph.setEdge(`n${edge.head}`, `n${edge.tail}`, label, `e${index}`);
   });
@@ -131,9 +132,9 @@ function edgeLine(edge, [head, tail], label, isAcross) {
  * @param {Actions} actions
  */
 function picture(drawing, edges, room, actions) {
-  let layout = layOut(drawing, edges, "LR");
+  let layout = layOut(drawing, edges, "LR", room);
   if (layout.width > room) {
-    const upright = layOut(drawing, edges, "TB");
+    const upright = layOut(drawing, edges, "TB", room);
     if (upright.width < layout.width) layout = upright;
   }
   const { graph, width, height, isAcross } = layout;
@@ -168,7 +169,7 @@ function picture(drawing, edges, room, actions) {
     const title = svg("title", {}, isSought ? "something that was looked for" : label);
     const node = svg("g", { class: isSought ? "node sought" : "node" }, title, rectangle(box, 10), text);
     const show = actions.showEntity;
-    root.append(show && !isSought ? pressable(node, () => show(label)) : node);
+    root.append(show && found ? pressable(node, () => show(label)) : node);
   });
   return root;
 }
@@ -211,5 +212,5 @@ function proofView(drawing, actions) {
     room = contentRect.width;
     requestAnimationFrame(draw);
   }).observe(canvas);
-  return html("section", { class: "proof" }, html("header", {}, html("h2", {}, "Proof"), legend(all)), canvas, more);
+  return titled("proof", "Proof", legend(all), canvas, more);
 }

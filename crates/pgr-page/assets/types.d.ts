@@ -25,6 +25,7 @@ interface Edge {
   head: number;
   tail: number;
   label: string;
+  short?: string;
   role: Role;
   step: string;
 }
@@ -48,7 +49,7 @@ interface Finding {
 }
 
 interface Drawing {
-  nodes: { label: string; found: boolean }[];
+  nodes: { label: string; short?: string; found: boolean }[];
   edges: Edge[];
   faults: Fault[];
   unchecked: Span[];
@@ -74,6 +75,37 @@ interface Result {
   steps: Step[];
   mentions: { text: string; span: Span; nodes: string[] }[];
   drawing: Drawing;
+  /** Set by the page, where a visitor's program has taken the place of the record's own. */
+  isEdited?: boolean;
+}
+
+/** Markdown's text in one style, and a block of such parts. Spans are in bytes of the source. */
+interface Run {
+  text: string;
+  span: Span;
+  styles?: (keyof HTMLElementTagNameMap)[];
+}
+
+interface Block {
+  tag: keyof HTMLElementTagNameMap;
+  span: Span;
+  start?: number;
+  align?: string;
+  parts: Part[];
+}
+
+type Part = Run | Block;
+
+/** A checked answer. */
+interface Checked {
+  records: Result[];
+  corrected?: string | null;
+  drawing: { document: Part[]; corrected: Part[] | null };
+}
+
+interface Health {
+  data?: { name: string };
+  limits: { body_bytes: number };
 }
 
 interface Entity {
@@ -87,5 +119,8 @@ interface Entity {
 /** What a view can do where there is a server behind it. */
 interface Actions {
   showEntity?: (spelling: string) => void;
-  run?: (program: string) => Promise<Result>;
+  /** Shows this program's result in place of the record's, or with `null` the record's again. It fails if the run does. */
+  edit?: (program: string | null) => Promise<void>;
+  /** Tells which of an answer's records was chosen. */
+  chose?: (index: number) => void;
 }

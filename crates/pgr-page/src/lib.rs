@@ -2,6 +2,8 @@
 //!
 //! The page, a report and a notebook's view all draw a record with the same scripts in `assets`.
 
+mod markdown;
+
 use pgr::Record;
 use pgr::drawing::Drawing;
 use pgr::program::is_unprintable;
@@ -16,7 +18,16 @@ macro_rules! assets {
 const STYLE: &str = assets!("style.css");
 const LAYOUT: &str =
     concat!("/*! dagre and graphlib\n", assets!("vendor/LICENSE"), "*/\n", assets!("vendor/dagre.min.js"));
-const VIEWS: &str = assets!("dom.js", "graph.js", "record.js", "findings.js", "document.js");
+const VIEWS: &str = assets!(
+    "dom.js",
+    "facts.js",
+    "graph.js",
+    "program.js",
+    "record.js",
+    "markdown.js",
+    "score.js",
+    "document.js"
+);
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A file of the page.
@@ -38,7 +49,11 @@ pub const FILES: &[File] = &[
     File { path: "/style.css", media_type: "text/css; charset=utf-8", content: STYLE },
     File { path: "/layout.js", media_type: SCRIPT, content: LAYOUT },
     File { path: "/views.js", media_type: SCRIPT, content: VIEWS },
-    File { path: "/app.js", media_type: SCRIPT, content: assets!("api.js", "entity.js", "app.js") },
+    File {
+        path: "/app.js",
+        media_type: SCRIPT,
+        content: assets!("address.js", "api.js", "data.js", "entity.js", "form.js", "result.js", "app.js"),
+    },
 ];
 
 /// A record as JSON, with its [`Drawing`] under `drawing`. In a document, each fault has its `source` there.
@@ -54,9 +69,27 @@ pub fn drawn(record: &Record) -> Value {
     value
 }
 
+/// A document and its `corrected` text as trees of Markdown's blocks, whose text has its span in the source.
+pub fn drawn_document(document: &str, corrected: Option<&str>) -> Value {
+    let corrected = corrected.filter(|&corrected| corrected != document);
+    json!({ "document": markdown::parts(document), "corrected": corrected.map(markdown::parts) })
+}
+
 /// One HTML file that shows [`drawn`] records: those of a `document`'s sentences, or else a single one.
 pub fn standalone(title: &str, document: Option<&str>, records: &[Value]) -> String {
-    let data = json!({ "title": title, "document": document, "records": records });
+    match document {
+        Some(document) => standalone_answer(title, document, None, records),
+        None => file(title, json!({}), records),
+    }
+}
+
+/// One HTML file that shows a `document` with the [`drawn`] records of its sentences, and its `corrected` text.
+pub fn standalone_answer(title: &str, document: &str, corrected: Option<&str>, records: &[Value]) -> String {
+    file(title, json!({ "corrected": corrected, "drawing": drawn_document(document, corrected) }), records)
+}
+
+fn file(title: &str, mut data: Value, records: &[Value]) -> String {
+    (data["title"], data["records"]) = (json!(title), json!(records));
     let items: String = records.iter().map(item).collect();
     // In JSON these can stand only inside strings, where an escape means the same and ends no element.
     let data = replace(&data.to_string(), |character| {

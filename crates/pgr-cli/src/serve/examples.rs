@@ -1,173 +1,188 @@
-//! Claims, a question and a document to try, worded from the graph's own facts.
+//! Texts to try, made from the data's own facts.
+//!
+//! A relation may be a noun, a verb or neither, so no sentence would suit all data. The examples are labelled values:
+//! a line, a list and a table.
 
 use std::cmp::Reverse;
 
-use pgr::graph::{Direction, Graph, GraphError, Node, NodeId, RelationId, Triple};
+use pgr::graph::{Direction, Graph, GraphError, Node, NodeId, RelationId};
 use pgr::{Verdict, Verifier};
 use serde::Serialize;
 
-/// How many relations are looked at, how many edges of each, and how many wordings are tried for one example.
+/// How many relations are looked at, and how many edges of each.
 const RELATIONS: usize = 24;
 const SAMPLE: usize = 8;
-const TRIES: usize = 6;
-const PREPOSITIONS: [&str; 9] = ["at", "by", "for", "from", "in", "of", "on", "to", "with"];
+/// How many subjects are tried, how many facts of each, and how many facts and rows an example has.
+const SUBJECTS: usize = 3;
+const TRIES: usize = 8;
+const FIELDS: usize = 3;
+const ROWS: usize = 3;
+/// What would be markup in a list or a table.
+const MARKUP: [char; 11] = ['*', '_', '|', '[', ']', '<', '>', '`', '\\', '#', '~'];
 
 #[derive(Clone, Serialize, schemars::JsonSchema)]
 pub(crate) struct Example {
     #[schemars(extend("enum" = ["verify", "ask", "check"]))]
     task: &'static str,
     text: String,
+    /// What to call a text of several lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'static str>,
 }
 
-/// A fact in words, with another tail that its relation has elsewhere.
-struct Said {
-    triple: Triple,
-    head: String,
-    relation: String,
-    tail: String,
-    other: Option<String>,
-    variety: usize,
-    /// Whether the head has no other tail by this relation.
-    is_only: bool,
+/// A subject's only value by one relation, and a value that another subject has.
+struct Field {
+    relation: RelationId,
+    label: String,
+    value: String,
+    other: String,
 }
 
-impl Said {
-    /// Whether "the R of H" picks out the tail.
-    fn is_description(&self) -> bool {
-        self.is_only && self.verb().is_none()
-    }
-
-    /// A guess at whether the relation names a person, of whom one cannot ask "what".
-    fn is_agent(&self) -> bool {
-        ["er", "or", "ist", "ent"].iter().any(|ending| self.relation.ends_with(ending))
-    }
-
-    fn verb(&self) -> Option<String> {
-        let words: Vec<&str> = self.relation.split(' ').collect();
-        let (first, last) = (*words.first()?, *words.last()?);
-        if first.ends_with('s')
-            && !first.ends_with("ss")
-            && (words.len() == 1 || PREPOSITIONS.contains(&last) || first.len() <= 3)
-        {
-            Some(self.relation.clone())
-        } else if PREPOSITIONS.contains(&last) {
-            Some(format!("{} {}", if last == "by" || first == "born" { "was" } else { "is" }, self.relation))
-        } else {
-            None
-        }
-    }
-
-    fn claim(&self, head: &str, tail: &str) -> String {
-        capitalised(&match self.verb() {
-            Some(verb) => format!("{head} {verb} {tail}."),
-            None if self.is_only => format!("the {} of {head} is {tail}.", self.relation),
-            None => {
-                let article = if self.relation.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
-                format!("{tail} is {article} {} of {head}.", self.relation)
-            }
-        })
-    }
-
-    fn truth(&self) -> String {
-        self.claim(&self.head, &self.tail)
-    }
-
-    fn falsehood(&self) -> Option<String> {
-        Some(self.claim(&self.head, self.other.as_ref()?))
-    }
-}
-
-/// If `may_try`, a wording is offered only if it gets the result that it was made for.
+/// If `may_try`, a text is offered only if it gets the result that it was made for.
 pub(super) fn draw(verifier: &Verifier, may_try: bool) -> Result<Vec<Example>, GraphError> {
-    let graph = verifier.graph();
-    let mut facts = Vec::new();
-    let stride = graph.relations().len().div_ceil(RELATIONS).max(1);
-    for relation in (0..).map(RelationId).take(graph.relations().len()).step_by(stride) {
-        let sample = graph.sample(relation, SAMPLE)?;
-        facts.extend(sample.get(sample.len() / 2).map(|&triple| say(graph, triple)).transpose()?.flatten());
+    let maker = Maker { verifier, graph: verifier.graph(), may_try };
+    for (subject, name) in maker.subjects()? {
+        let fields = maker.fields(subject, &name)?;
+        let (Some(first), Some(last)) = (fields.first(), fields.last()) else { continue };
+        let documents = [("A list", Some(list(&name, &fields))), ("A table", maker.table(&fields)?)];
+        let documents = documents.into_iter().filter_map(|(title, text)| {
+            let text = text.filter(|text| maker.has_one_fault(text))?;
+            Some(Example { task: "check", text, title: Some(title) })
+        });
+        let question = format!("{name}, {}?", fields[fields.len() / 2].label);
+        let is_answered = !may_try || verifier.ask(&question, &[]).answers.is_some_and(|it| !it.is_empty());
+        let lines = [
+            Some(("verify", line(&name, first, &first.value))),
+            Some(("verify", line(&name, last, &last.other))),
+            is_answered.then_some(("ask", question)),
+        ];
+        let lines = lines.into_iter().flatten().map(|(task, text)| Example { task, text, title: None });
+        return Ok(documents.chain(lines).collect());
     }
-    facts.sort_by_key(|fact| Reverse(fact.variety));
-    let mut chains = Vec::new();
-    for fact in facts.iter().filter(|fact| fact.is_description()).take(TRIES) {
-        let subject = format!("the {} of {}", fact.relation, fact.head);
-        chains.extend(onward(graph, fact.triple.tail)?.map(|next| (subject, next)));
-    }
-    chains.sort_by_key(|(_, next)| Reverse(next.variety));
-
-    let pick = |texts: &mut dyn Iterator<Item = String>, verdict| {
-        texts.take(TRIES).find(|text| !may_try || verifier.verify(text, &[]).verdict == Some(verdict))
-    };
-    // Each example starts from another fact, so that they do not all speak of one thing.
-    let from = |first: usize| facts.iter().cycle().skip(first).take(facts.len());
-    let truth = pick(&mut from(0).map(Said::truth), Verdict::Supported);
-    let falsehood = pick(&mut from(1).filter_map(Said::falsehood), Verdict::Refuted);
-    let mut false_chains =
-        chains.iter().filter_map(|(subject, next)| Some(next.claim(subject, next.other.as_ref()?)));
-    let chain = pick(&mut false_chains, Verdict::Refuted);
-    let second_truth =
-        pick(&mut from(2).map(Said::truth), Verdict::Supported).filter(|it| Some(it) != truth.as_ref());
-    let nouns = from(3).filter(|fact| fact.is_description() && !fact.is_agent()).take(TRIES);
-    let question = (nouns.map(|fact| format!("What is the {} of {}?", fact.relation, fact.head)))
-        .find(|text| !may_try || verifier.ask(text, &[]).answers.is_some_and(|answers| !answers.is_empty()));
-    let sentences: Vec<&str> =
-        [&truth, &falsehood, &second_truth].into_iter().flatten().map(String::as_str).collect();
-    let document = (sentences.len() > 1).then(|| sentences.join(" "));
-
-    let examples =
-        [("verify", truth), ("verify", falsehood), ("verify", chain), ("ask", question), ("check", document)];
-    Ok(examples.into_iter().filter_map(|(task, text)| Some(Example { task, text: text? })).collect())
+    Ok(Vec::new())
 }
 
-/// The most telling fact of a node: the one whose relation has the most varied entities as tails.
-fn onward(graph: &dyn Graph, node: NodeId) -> Result<Option<Said>, GraphError> {
-    let mut facts = Vec::new();
-    let degrees = graph.degrees(&[node])?.concat();
-    for degree in degrees.iter().filter(|degree| degree.direction == Direction::Forward).take(TRIES) {
-        for triple in graph.edges(&[node], degree.relation, Direction::Forward, 1)? {
-            facts.extend(say(graph, triple)?);
+fn line(name: &str, field: &Field, value: &str) -> String {
+    format!("{name}, {}: {value}", field.label)
+}
+
+/// The fields under their subject's name. The last is wrong.
+fn list(name: &str, fields: &[Field]) -> String {
+    let items = fields.iter().enumerate().map(|(at, field)| {
+        let value = if at + 1 == fields.len() { &field.other } else { &field.value };
+        format!("- **{}:** {value}\n", capitalised(&field.label))
+    });
+    format!("### {name}\n\n{}", String::from_iter(items))
+}
+
+struct Maker<'a> {
+    verifier: &'a Verifier,
+    graph: &'a dyn Graph,
+    may_try: bool,
+}
+
+impl Maker<'_> {
+    /// A few named nodes that have many relations.
+    fn subjects(&self) -> Result<Vec<(NodeId, String)>, GraphError> {
+        let (count, mut heads) = (self.graph.relations().len(), Vec::new());
+        for relation in (0..).map(RelationId).take(count).step_by(count.div_ceil(RELATIONS).max(1)) {
+            heads.extend(self.graph.sample(relation, SAMPLE)?.iter().map(|edge| edge.head));
         }
+        heads.sort_unstable();
+        heads.dedup();
+        let mut subjects = Vec::new();
+        for ((&head, node), degrees) in
+            heads.iter().zip(self.graph.nodes(&heads)?).zip(self.graph.degrees(&heads)?)
+        {
+            let relations = degrees.iter().filter(|degree| degree.direction == Direction::Forward).count();
+            subjects.extend(name(&node).map(|name| (Reverse(relations), name.len(), head, name)));
+        }
+        subjects.sort();
+        Ok(subjects.into_iter().take(SUBJECTS).map(|(.., head, name)| (head, name)).collect())
     }
-    Ok(facts.into_iter().max_by_key(|fact| fact.variety))
+
+    /// A few of a subject's fields, each supported as it is and refuted with its other value.
+    fn fields(&self, subject: NodeId, name: &str) -> Result<Vec<Field>, GraphError> {
+        let mut fields = Vec::new();
+        let degrees = self.graph.degrees(&[subject])?.concat();
+        for degree in degrees.iter().filter(|degree| degree.direction == Direction::Forward).take(TRIES) {
+            let Some(field) = self.field(subject, degree.relation)? else { continue };
+            let gives = |value, verdict| {
+                !self.may_try
+                    || self.verifier.verify(&line(name, &field, value), &[]).verdict == Some(verdict)
+            };
+            if gives(&field.value, Verdict::Supported) && gives(&field.other, Verdict::Refuted) {
+                fields.push(field);
+            }
+            if fields.len() == FIELDS {
+                break;
+            }
+        }
+        Ok(fields)
+    }
+
+    fn field(&self, subject: NodeId, relation: RelationId) -> Result<Option<Field>, GraphError> {
+        let [own] = self.graph.edges(&[subject], relation, Direction::Forward, 2)?[..] else {
+            return Ok(None);
+        };
+        let others = self.graph.sample(relation, SAMPLE)?.into_iter().map(|edge| edge.tail);
+        let tails = Vec::from_iter([own.tail].into_iter().chain(others.filter(|&tail| tail != subject)));
+        let mut names = self.graph.nodes(&tails)?.into_iter().map(|node| name(&node));
+        let value = names.next().flatten().filter(|_| own.tail != subject);
+        let other = names.flatten().find(|other| Some(other) != value.as_ref());
+        let found = self.label(relation).zip(value.zip(other));
+        Ok(found.map(|(label, (value, other))| Field { relation, label, value, other }))
+    }
+
+    /// A column's own title if it is plain, or else the relation in words.
+    fn label(&self, relation: RelationId) -> Option<String> {
+        let column = self.graph.catalogue().and_then(|catalogue| catalogue.column(relation));
+        let names = &self.graph.relations()[relation.0 as usize].names;
+        column.map(|column| &column.title).into_iter().chain(names).find(|label| is_plain(label)).cloned()
+    }
+
+    /// A few subjects that have all these fields. One cell of the last is wrong.
+    fn table(&self, fields: &[Field]) -> Result<Option<String>, GraphError> {
+        let mut rows: Vec<(String, Vec<Field>)> = Vec::new();
+        for edge in self.graph.sample(fields[0].relation, SAMPLE)? {
+            let cells = fields.iter().map(|field| self.field(edge.head, field.relation));
+            let cells = cells.collect::<Result<Option<Vec<_>>, _>>()?;
+            let name = self.graph.nodes(&[edge.head])?.first().and_then(name);
+            rows.extend(name.filter(|name| rows.iter().all(|(known, _)| known != name)).zip(cells));
+            if rows.len() == ROWS {
+                break;
+            }
+        }
+        let [_, .., (_, last)] = &mut rows[..] else { return Ok(None) };
+        last[0].value = last[0].other.clone();
+        let row = |first: &str, cells: Vec<String>| format!("| {first} | {} |\n", cells.join(" | "));
+        let header = row("Name", fields.iter().map(|field| capitalised(&field.label)).collect());
+        let rule = row("---", vec!["---".to_owned(); fields.len()]);
+        let rows =
+            rows.into_iter().map(|(name, cells)| row(&name, cells.into_iter().map(|it| it.value).collect()));
+        Ok(Some([header, rule].into_iter().chain(rows).collect()))
+    }
+
+    fn has_one_fault(&self, document: &str) -> bool {
+        let faults = |records: &mut dyn Iterator<Item = pgr::Record>| {
+            let verdicts = records.flat_map(|record| record.findings).map(|finding| finding.verdict);
+            Vec::from_iter(verdicts.filter(|&verdict| verdict != Verdict::Supported))
+        };
+        !self.may_try
+            || self.verifier.check(document).is_ok_and(|mut it| faults(&mut it) == [Verdict::Refuted])
+    }
 }
 
-fn say(graph: &dyn Graph, triple: Triple) -> Result<Option<Said>, GraphError> {
-    let mut tails: Vec<NodeId> =
-        graph.sample(triple.relation, SAMPLE)?.iter().map(|edge| edge.tail).collect();
-    tails.sort_unstable();
-    tails.dedup();
-    let own = graph.between(&[triple.head], &tails)?;
-    let variety = tails.len();
-    tails.retain(|&tail| tail != triple.head && own.iter().all(|edge| edge.tail != tail));
-    let nodes = graph.nodes(&[&[triple.head, triple.tail], &tails[..]].concat())?;
-    let ([head, tail, others @ ..], Some(relation)) =
-        (&nodes[..], graph.relations()[triple.relation.0 as usize].names.first())
-    else {
-        return Ok(None);
-    };
-    // A name makes a better example than a number or a class.
-    let variety =
-        if tail.value.is_none() && tail.spelling.starts_with(char::is_uppercase) { variety } else { 0 };
-    let is_only = graph.edges(&[triple.head], triple.relation, Direction::Forward, 2)?.len() == 1;
-    let other = others.iter().find_map(name);
-    Ok(name(head).zip(name(tail)).map(|(head, tail)| Said {
-        triple,
-        head,
-        relation: relation.clone(),
-        tail,
-        other,
-        is_only,
-        variety,
-    }))
-}
-
-/// A node's name, if it would read well in a sentence.
+/// A node's name, if it is short and plain.
 fn name(node: &Node) -> Option<String> {
-    node.names
-        .first()
-        .filter(|name| (1..=48).contains(&name.len()) && !name.contains([':', '/', '\n']))
-        .cloned()
+    node.names.first().filter(|name| is_plain(name)).cloned()
+}
+
+fn is_plain(text: &str) -> bool {
+    (1..=48).contains(&text.len()) && !text.contains(MARKUP) && !text.contains([':', '/', '\n', '\r'])
 }
 
 fn capitalised(text: &str) -> String {
-    text.strip_prefix("the ").map_or_else(|| text.to_owned(), |rest| format!("The {rest}"))
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
