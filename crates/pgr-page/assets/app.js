@@ -7,3 +7,5 @@ function followAddress() {
 
 addEventListener("popstate", followAddress);
 followAddress();
+// The form works without examples, and tells of a server that is down when it is used.
+offerExamples().catch(() => {});

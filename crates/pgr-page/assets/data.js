@@ -7,6 +7,7 @@ const dataProblem = byId("data-problem", HTMLElement);
 /** @type {OwnFile | null} */
 let ownFile = JSON.parse(sessionStorage.getItem("file") ?? "null");
 let filesTaken = 0;
+const isNewForName = changeDetector();
 
 /**
  * Differs whenever the state's data does.
@@ -21,10 +22,10 @@ function dataKey(state) {
  * @template T
  * @param {string} route
  * @param {URLSearchParams} state
- * @param {{body?: object, signal?: AbortSignal}} options
+ * @param {{body: object, signal?: AbortSignal}} options
  * @returns {Promise<T>}
  */
-async function callOnData(route, state, { body, signal } = {}) {
+async function callOnData(route, state, { body, signal }) {
   const name = state.get("data");
   if (name === null) return call(route, { body, signal });
   if (ownFile?.name !== name)
@@ -32,13 +33,21 @@ async function callOnData(route, state, { body, signal } = {}) {
   return call(route, { body: { ...body, data: ownFile }, signal });
 }
 
-/** @param {URLSearchParams} state */
+/**
+ * The served files may change, so the server is asked again with each new text.
+ * @param {URLSearchParams} state
+ */
 async function renderData(state) {
+  if (!isNewForName([dataKey(state), textsIn(state)])) return;
   const [name, own] = [byId("data-name", HTMLElement), state.get("data")];
   byId("data-back", HTMLButtonElement).hidden = own === null;
+  dataProblem.textContent = "";
   if (own !== null) return name.replaceChildren(printable(own));
   const health = await /** @type {Promise<Health>} */ (call("health")).catch(() => null);
-  if (!address().has("data")) name.replaceChildren(printable(health?.data?.name ?? "the server’s data"));
+  if (!health || address().has("data")) return;
+  name.replaceChildren(printable(health.data?.name ?? "no data yet"));
+  name.title = health.data ? `Version ${health.data.version}` : "";
+  if (health.data?.problem) dataProblem.textContent = printable(`An earlier version is in use: ${health.data.problem}`);
 }
 
 /**
@@ -69,11 +78,11 @@ async function takeFile([file, ...others]) {
     if (others.length > 0) throw new Error("the page takes one file at a time");
     /** @type {Health} */
     const { limits } = await call("health");
-    if (file.size > limits.body_bytes) {
-      throw new Error(`it is past this server’s limit of ${limits.body_bytes.toLocaleString("en")} bytes`);
+    if (file.size > limits.data_bytes) {
+      throw new Error(`it is past this server’s limit of ${limits.data_bytes.toLocaleString("en")} bytes`);
     }
     const data = { name: file.name, content: await textOf(file) };
-    await call("entities?name=-&limit=0", { body: { data } });
+    await call("schema", { body: { data } });
     [ownFile, filesTaken] = [data, filesTaken + 1];
   } catch (error) {
     dataProblem.textContent = printable(`${file.name} was not taken: ${/** @type {Error} */ (error).message}`);

@@ -30,11 +30,10 @@ async function renderDialog(state) {
   title.focus();
 
   const page = entity
-    ? { exact: "true", facts: `${FACTS_A_PAGE}`, facts_offset: `${from}` }
-    : { limit: `${MATCHES_A_PAGE}`, offset: `${from}`, facts: `${FACTS_OF_A_MATCH}` };
-  const query = new URLSearchParams(Object.entries({ name, ...page }));
+    ? { exact: true, facts: FACTS_A_PAGE, facts_offset: from }
+    : { limit: MATCHES_A_PAGE, offset: from, facts: FACTS_OF_A_MATCH };
   /** @type {Promise<{entities: Entity[], total: number}>} */
-  const reply = callOnData(`entities?${query}`, state, { signal });
+  const reply = callOnData("entities", state, { body: { name, ...page }, signal });
   const views = await reply.then(
     ({ entities, total }) => {
       if (total === 0) return [html("p", { class: "more" }, "The data has no entity of this name.")];

@@ -18,7 +18,6 @@ const form = byId("form", HTMLFormElement);
 const textBox = byId("text", HTMLTextAreaElement);
 const askedBox = byId("asked", HTMLInputElement);
 const isNewText = changeDetector();
-const isNewForExamples = changeDetector();
 
 /** @param {URLSearchParams} state */
 function taskIn(state) {
@@ -80,20 +79,19 @@ function fillForm(state) {
 }
 
 /**
- * What is being typed stays, until the address has another text.
+ * What is being typed stays, until the address has another text. The examples are of the server's data.
  * @param {URLSearchParams} state
  */
-async function renderForm(state) {
+function renderForm(state) {
   if (isNewText(textsIn(state))) fillForm(state);
-  const key = dataKey(state);
-  if (!isNewForExamples(key)) return;
-  const offered = byId("examples", HTMLElement);
-  offered.replaceChildren();
+  byId("examples", HTMLElement).classList.toggle("foreign", state.has("data"));
+}
+
+async function offerExamples() {
   /** @type {{examples: {task: Task, text: string, title?: string}[]}} */
-  // The form works without examples, and tells of a server that is down when it is used.
-  const { examples } = await callOnData("examples", state).catch(() => ({ examples: [] }));
+  const { examples } = await call("examples");
   const offers = examples.map(({ task, text, title }) => button("example", () => submit(task, text), title ?? text));
-  if (offers.length > 0 && key === dataKey(address())) offered.replaceChildren(html("span", {}, "Try"), ...offers);
+  if (offers.length > 0) byId("examples", HTMLElement).replaceChildren(html("span", {}, "Try"), ...offers);
 }
 
 form.addEventListener("change", () => setTask(currentTask()));

@@ -104,8 +104,8 @@ interface Checked {
 }
 
 interface Health {
-  data?: { name: string };
-  limits: { body_bytes: number };
+  data: { name: string; version: string; problem?: string } | null;
+  limits: { data_bytes: number };
 }
 
 interface Entity {

@@ -7,7 +7,10 @@ mod markdown;
 use pgr::Record;
 use pgr::drawing::Drawing;
 use pgr::program::is_unprintable;
+use serde::Serialize;
 use serde_json::{Value, json};
+
+use self::markdown::Part;
 
 macro_rules! assets {
     ($($name:literal),+) => {
@@ -69,10 +72,19 @@ pub fn drawn(record: &Record) -> Value {
     value
 }
 
-/// A document and its `corrected` text as trees of Markdown's blocks, whose text has its span in the source.
-pub fn drawn_document(document: &str, corrected: Option<&str>) -> Value {
-    let corrected = corrected.filter(|&corrected| corrected != document);
-    json!({ "document": markdown::parts(document), "corrected": corrected.map(markdown::parts) })
+/// A document and its corrected text as trees of Markdown's blocks, whose text has its span in the source.
+#[derive(Serialize)]
+pub struct DrawnDocument {
+    document: Vec<Part>,
+    corrected: Option<Vec<Part>>,
+}
+
+impl DrawnDocument {
+    /// A `corrected` text that is the same as the `document` gets no tree.
+    pub fn new(document: &str, corrected: Option<&str>) -> Self {
+        let corrected = corrected.filter(|&corrected| corrected != document);
+        Self { document: markdown::parts(document), corrected: corrected.map(markdown::parts) }
+    }
 }
 
 /// One HTML file that shows [`drawn`] records: those of a `document`'s sentences, or else a single one.
@@ -85,7 +97,11 @@ pub fn standalone(title: &str, document: Option<&str>, records: &[Value]) -> Str
 
 /// One HTML file that shows a `document` with the [`drawn`] records of its sentences, and its `corrected` text.
 pub fn standalone_answer(title: &str, document: &str, corrected: Option<&str>, records: &[Value]) -> String {
-    file(title, json!({ "corrected": corrected, "drawing": drawn_document(document, corrected) }), records)
+    file(
+        title,
+        json!({ "corrected": corrected, "drawing": DrawnDocument::new(document, corrected) }),
+        records,
+    )
 }
 
 fn file(title: &str, mut data: Value, records: &[Value]) -> String {

@@ -9,6 +9,8 @@ use serde::Serialize;
 
 /// Blocks that are nested deeper than this are shown at this depth.
 const DEPTH: usize = 32;
+/// After this many of the parser's events the rest is plain text, so that the tree stays small.
+const EVENTS: usize = 200_000;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -47,8 +49,16 @@ pub(crate) fn parts(source: &str) -> Vec<Part> {
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let start = source.len() - source.trim_start_matches('\u{feff}').len();
     let mut tree = Tree::default();
-    for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
+    let mut events = Parser::new_ext(&source[start..], options).into_offset_iter();
+    for (event, range) in events.by_ref().take(EVENTS) {
         tree.read(event, start + range.start..start + range.end, source);
+    }
+    while !tree.open.is_empty() {
+        tree.close();
+    }
+    if let Some((_, next)) = events.find(|(event, _)| !matches!(event, Event::End(_))) {
+        tree.styles.clear();
+        tree.text(&source[start + next.start..], start + next.start..source.len());
     }
     tree.parts
 }
@@ -207,6 +217,13 @@ mod tests {
         ] {
             assert_eq!(shown(source, &parts(source)), expected);
         }
+    }
+
+    #[test]
+    fn a_long_document_ends_as_plain_text_and_loses_none() {
+        let source = "- a\n".repeat(EVENTS);
+        let tree = shown(&source, &parts(&source));
+        assert_eq!((tree.matches('a').count(), tree.matches("li(").count()), (EVENTS, EVENTS.div_ceil(3)));
     }
 
     #[test]

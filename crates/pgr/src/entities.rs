@@ -54,12 +54,13 @@ impl<'a> EntitySearch<'a> {
 }
 
 /// One page of the entities that match a name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EntityPage {
     /// The best first.
     pub entities: Vec<Entity>,
-    /// How many match in all. Of those that only hold the name's words, at most 1,000 are found.
+    /// How many match in all. Of those that only hold the name's words, at most 1,000 are found, and in an endpoint
+    /// or a database ten pages.
     pub total: usize,
 }
 
@@ -72,9 +73,11 @@ impl Verifier {
         Ok(self.entity_page(&EntitySearch { limit, facts, ..EntitySearch::new(name) }, limit)?.entities)
     }
 
-    /// Like [`find_entities`](Self::find_entities), a page at a time. Every page is cut from the same order.
+    /// Like [`find_entities`](Self::find_entities), a page at a time. Pages of one size are cut from one order.
     pub fn search_entities(&self, search: &EntitySearch<'_>) -> Result<EntityPage, Error> {
-        self.entity_page(search, limits::ENTITIES)
+        // Ranking a thousand names is quick only in an index.
+        let is_live = self.graph().learns_values() || self.graph().server().is_some();
+        self.entity_page(search, if is_live { search.limit } else { limits::ENTITIES })
     }
 
     /// Looser matches are sought until there are `enough`.

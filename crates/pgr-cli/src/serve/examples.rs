@@ -111,7 +111,11 @@ impl Maker<'_> {
                 !self.may_try
                     || self.verifier.verify(&line(name, &field, value), &[]).verdict == Some(verdict)
             };
-            if gives(&field.value, Verdict::Supported) && gives(&field.other, Verdict::Refuted) {
+            let reads_as_item = || self.has_one_fault(&list(name, std::slice::from_ref(&field)));
+            if gives(&field.value, Verdict::Supported)
+                && gives(&field.other, Verdict::Refuted)
+                && reads_as_item()
+            {
                 fields.push(field);
             }
             if fields.len() == FIELDS {

@@ -88,6 +88,9 @@ pub(super) fn document(entries: impl Iterator<Item = Entry>) -> Value {
     let mut schemas = taken.take_definitions(true);
     schemas.extend(given.take_definitions(true));
     schemas["Record"]["properties"]["drawing"] = drawing.into();
+    let trees =
+        "With ?drawing=true, the `document` and the `corrected` text as the page shows their Markdown.";
+    schemas["Report"]["properties"]["drawing"] = json!({ "type": "object", "description": trees });
     json!({
         "openapi": "3.1.0",
         "info": {

@@ -2,7 +2,7 @@
 //! The comments on their fields are the descriptions in the OpenAPI document and the MCP tools.
 
 use pgr::program::parse;
-use pgr::{Entity, Error, ErrorKind, Input, Record, Row, limits};
+use pgr::{EntityPage, EntitySearch, Error, ErrorKind, Input, Record, Row, limits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -113,7 +113,7 @@ impl Operation for Document {
         let records = call.gather(verifier.check_answer(question, &self.document)?)?;
         let mut report = verifier.report_from(&self.document, question, records);
         report.id = self.id.unwrap_or(report.id);
-        Ok(ShownReport::new(report, call.is_drawn))
+        Ok(ShownReport::new(report, call.is_drawn).drawing(call.is_drawn.then_some(&self.document)))
     }
 }
 
@@ -175,18 +175,22 @@ pub(crate) struct Search<const LIMIT: usize, const FACTS: usize> {
     /// The most facts to give for each.
     #[schemars(range(max = limits::FACTS_SHOWN), extend("default" = FACTS))]
     facts: Option<usize>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Found {
-    entities: Vec<Entity>,
+    /// How many matches to pass over.
+    offset: Option<usize>,
+    /// How many facts of each to pass over.
+    facts_offset: Option<usize>,
+    /// Whether only entities with exactly this spelling are wanted.
+    exact: Option<bool>,
 }
 
 impl<const LIMIT: usize, const FACTS: usize> Operation for Search<LIMIT, FACTS> {
-    type Reply = Found;
+    type Reply = EntityPage;
 
-    fn perform(self, call: &Call<'_>) -> Result<Found, Error> {
-        let (limit, facts) = (self.limit.unwrap_or(LIMIT), self.facts.unwrap_or(FACTS));
-        Ok(Found { entities: call.verifier().find_entities(&self.name, limit, facts)? })
+    fn perform(self, call: &Call<'_>) -> Result<EntityPage, Error> {
+        let mut search = EntitySearch::new(&self.name);
+        search.is_exact = self.exact.unwrap_or(false);
+        (search.offset, search.limit) = (self.offset.unwrap_or(0), self.limit.unwrap_or(LIMIT));
+        (search.facts_offset, search.facts) = (self.facts_offset.unwrap_or(0), self.facts.unwrap_or(FACTS));
+        call.verifier().search_entities(&search)
     }
 }

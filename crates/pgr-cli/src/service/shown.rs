@@ -3,6 +3,7 @@
 use std::borrow::{Borrow, Cow};
 
 use pgr::{Record, Report};
+use pgr_page::DrawnDocument;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -28,13 +29,20 @@ pub(crate) struct ShownReport {
     /// Its own list of records is empty.
     report: Report,
     records: Vec<Shown>,
+    drawing: Option<DrawnDocument>,
 }
 
 impl ShownReport {
     pub(crate) fn new(mut report: Report, is_drawn: bool) -> Self {
         let records =
             std::mem::take(&mut report.records).into_iter().map(|record| Shown { record, is_drawn });
-        Self { report, records: records.collect() }
+        Self { report, records: records.collect(), drawing: None }
+    }
+
+    /// Adds the Markdown of the `document` that it is about, if there is one to draw.
+    pub(crate) fn drawing(self, document: Option<&str>) -> Self {
+        let corrected = self.report.corrected.as_deref();
+        Self { drawing: document.map(|document| DrawnDocument::new(document, corrected)), ..self }
     }
 }
 
@@ -47,6 +55,7 @@ impl Serialize for ShownReport {
                 _ => fields.serialize_entry(name, value)?,
             }
         }
+        self.drawing.iter().try_for_each(|drawing| fields.serialize_entry("drawing", drawing))?;
         fields.end()
     }
 }
