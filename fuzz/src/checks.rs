@@ -42,11 +42,8 @@ pub fn document(verifier: &Verifier, document: &str) -> bool {
         assert_sound(verifier, &record);
         let place = record.place.expect("a sentence has a place");
         let whole = place.locate([0, record.input.text().map_or(0, str::len)]);
-        for [start, end] in [place.span, whole] {
-            assert!(document.get(start..end).is_some());
-        }
-        for finding in &record.findings {
-            let [start, end] = place.locate(finding.span);
+        let findings = record.findings.iter().map(|finding| finding.span);
+        for [start, end] in findings.chain([place.span, whole]) {
             assert!(document.get(start..end).is_some());
         }
         has_units = true;

@@ -91,3 +91,32 @@ fn a_damaged_file_is_an_error_that_names_it() {
     }
     assert!(refused > 50, "{refused}");
 }
+
+/// A file with no rows, whose columns lie under so many levels.
+fn with_schema(levels: u32, columns: u32) -> Vec<u8> {
+    let varint = |number: u32| [number as u8 | 0x80, (number >> 7) as u8 | 0x80, (number >> 14) as u8];
+    let group = |children: u32| [&b"\x35\0\x18\x01a\x15"[..], &varint(2 * children), b"\0"].concat();
+    let footer = [
+        &b"\x15\x02\x19\xfc"[..],
+        &varint(levels + columns),
+        &group(1).repeat(levels as usize - 1),
+        &group(columns),
+        &b"\x15\x02\x25\0\x18\x01a\0".repeat(columns as usize),
+        b"\x16\0\x19\x0c\0",
+    ]
+    .concat();
+    [&b"PAR1"[..], &footer, &(footer.len() as u32).to_le_bytes(), b"PAR1"].concat()
+}
+
+#[test]
+fn a_schema_has_a_greatest_depth_and_width() {
+    for (levels, columns, expected) in [
+        (100, 2, "it holds no facts"),
+        (101, 1, "past the limit of 100 levels"),
+        (200_000, 1, "past the limit of 100 levels"),
+        (1, 16_385, "past the limit of 16384 columns"),
+    ] {
+        let message = refusal("t.parquet", with_schema(levels, columns));
+        assert!(message.contains(expected), "{message}");
+    }
+}

@@ -80,3 +80,11 @@ fn a_locked_or_damaged_database_is_refused() {
         assert!(error.contains("damaged or cut short"), "{error}");
     }
 }
+
+#[test]
+fn a_cell_has_a_longest_length() {
+    let (_folder, path, _) =
+        create("CREATE TABLE t (name, note); INSERT INTO t VALUES ('a', hex(zeroblob(9 << 20)))");
+    let message = index(&path).unwrap_err().to_string();
+    assert!(message.contains(r#""note" is past the limit of 16 MiB in a cell"#), "{message}");
+}

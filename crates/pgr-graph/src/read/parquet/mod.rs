@@ -1,6 +1,7 @@
 //! Parquet. Its columns are put together into records, which are then read as JSON's are.
 
 mod column;
+mod footer;
 mod pages;
 mod schema;
 mod spelling;
@@ -72,6 +73,7 @@ fn read_rows(bytes: Bytes, records: &mut Records, tape: &mut Tape, sink: &mut Si
     if bytes.ends_with(b"PARE") {
         return Err(Fault::Refused("this Parquet file is encrypted; save it without encryption".to_owned()));
     }
+    footer::check_depth(&bytes)?;
     let (file, metadata) = (sink.file, ParquetMetaDataReader::new().parse_and_finish(&bytes)?);
     let schema = Schema::new(metadata.file_metadata().schema_descr()).map_err(Fault::Refused)?;
     let groups = metadata.row_groups();

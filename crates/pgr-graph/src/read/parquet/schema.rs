@@ -38,7 +38,6 @@ enum Form {
 struct Place {
     definition: i16,
     repetition: i16,
-    depth: usize,
 }
 
 impl Schema {
@@ -46,7 +45,7 @@ impl Schema {
         if schema.num_columns() > limits::RECORD_COLUMNS {
             return Err(limits::too_many_columns());
         }
-        Part::content(schema.root_schema(), Place::default(), &mut 0).map(Self)
+        Ok(Self(Part::content(schema.root_schema(), Place::default(), &mut 0)))
     }
 
     pub(super) fn put_record(&self, columns: &mut [Column], tape: &mut Tape) -> Result<(), Fault> {
@@ -73,32 +72,24 @@ impl Place {
         Self {
             definition: self.definition + i16::from(repetition(field) != Repetition::REQUIRED),
             repetition: self.repetition + i16::from(repetition(field) == Repetition::REPEATED),
-            depth: self.depth + 1,
         }
     }
 }
 
 impl Part {
     /// `next` is the number of the field's first column.
-    fn field(field: &Type, parent: Place, next: &mut usize) -> Result<Self, String> {
+    fn field(field: &Type, parent: Place, next: &mut usize) -> Self {
         let place = parent.within(field);
-        let content = Self::content(field, place, next)?;
+        let content = Self::content(field, place, next);
         if repetition(field) != Repetition::REPEATED {
-            return Ok(content);
+            return content;
         }
         let columns = content.columns.clone();
-        Ok(Self {
-            definition: parent.definition,
-            columns,
-            form: Form::List(place.repetition, content.into()),
-        })
+        Self { definition: parent.definition, columns, form: Form::List(place.repetition, content.into()) }
     }
 
     /// One occurrence of a field.
-    fn content(field: &Type, place: Place, next: &mut usize) -> Result<Self, String> {
-        if place.depth > limits::JSON_NESTING {
-            return Err(limits::too_deep(limits::JSON_NESTING));
-        }
+    fn content(field: &Type, place: Place, next: &mut usize) -> Self {
         let (first, info) = (*next, field.get_basic_info());
         let is_list = info.converted_type() == ConvertedType::LIST
             || matches!(info.logical_type_ref(), Some(LogicalType::List));
@@ -118,13 +109,11 @@ impl Part {
                         if is_map && key.is_primitive() && repetition(key) != Repetition::REPEATED =>
                     {
                         *next += 1;
-                        let value = Self::field(value, inner, next)?;
+                        let value = Self::field(value, inner, next);
                         Form::Map(inner.repetition, value.into())
                     }
-                    [item] if !is_item => {
-                        Form::List(inner.repetition, Self::field(item, inner, next)?.into())
-                    }
-                    _ => Form::List(inner.repetition, Self::content(items, inner, next)?.into()),
+                    [item] if !is_item => Form::List(inner.repetition, Self::field(item, inner, next).into()),
+                    _ => Form::List(inner.repetition, Self::content(items, inner, next).into()),
                 }
             }
             members => {
@@ -140,13 +129,13 @@ impl Part {
                     let is_taken =
                         |key: &&str| *key != member.name() && members.iter().any(|own| own.name() == *key);
                     let key = key.map(|key| if is_taken(&key) { "index" } else { key });
-                    parts.push((key.map(str::to_owned), Self::field(member, place, next)?));
+                    parts.push((key.map(str::to_owned), Self::field(member, place, next)));
                 }
                 parts.retain(|(_, part)| !part.columns.is_empty());
                 Form::Object(parts)
             }
         };
-        Ok(Self { definition: place.definition, columns: first..*next, form })
+        Self { definition: place.definition, columns: first..*next, form }
     }
 
     fn put(&self, columns: &mut [Column], tape: &mut Tape) -> Result<(), Fault> {

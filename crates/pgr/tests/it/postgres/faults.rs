@@ -117,3 +117,13 @@ fn no_row_is_read_twice_and_what_is_left_out_is_told() {
     let stray = Database::open(&base.url_with_password("tables=prats"), &ReadOptions::default()).unwrap_err();
     assert!(stray.to_string().contains("no table \"prats\""), "{stray}");
 }
+
+#[test]
+#[ignore = "needs .ci/postgres"]
+fn a_database_has_a_greatest_number_of_tables() {
+    let others = String::from_iter((0..1_000).map(|at| format!("; CREATE TABLE t{at} (n integer)")));
+    let base = Base::new("crowded", &format!("{PARTS}{others}"));
+    let refusal = Database::open(&base.url_with_password(""), &ReadOptions::default()).err().unwrap();
+    assert!(refusal.to_string().contains("past the limit of 1000 tables"), "{refusal}");
+    assert_eq!(outcome(&verifier(open(&base, "tables=parts"), |_| {}), TOTAL), "5");
+}
