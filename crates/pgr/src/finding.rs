@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::drawing::{Fault, Marks, in_words};
-use crate::{Fact, Input, Place, Record, StepRecord, Verdict};
+use crate::{Fact, Input, Place, Record, Replacement, StepRecord, Verdict};
 
 /// One fact in a claim, with its own verdict and proof.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -26,13 +26,19 @@ pub struct Finding {
     /// For a refuted fact, what the data has instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actual: Option<String>,
+    /// For a refuted fact in a document, the change that makes it true.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<Replacement>,
+    /// Why a refuted fact in a document has no replacement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_replaced: Option<String>,
     /// Why the verdict is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip)]
     pub(crate) marks: Marks,
     #[serde(skip)]
-    steps: Vec<StepRecord>,
+    pub(crate) steps: Vec<StepRecord>,
     #[serde(skip)]
     unchecked: Vec<String>,
     #[serde(skip)]
@@ -60,7 +66,21 @@ impl Finding {
         }
         let Record { program, evidence, reason, error, steps, unchecked, assumed, .. } = run;
         let (text, reason) = (claim.get(span[0]..span[1]).unwrap_or_default().to_owned(), error.or(reason));
-        Self { text, span, verdict, program, evidence, actual, reason, marks, steps, unchecked, assumed }
+        Self {
+            text,
+            span,
+            verdict,
+            program,
+            evidence,
+            actual,
+            replacement: None,
+            not_replaced: None,
+            reason,
+            marks,
+            steps,
+            unchecked,
+            assumed,
+        }
     }
 
     /// Words of `claim` that became no look-up, and why.

@@ -22,6 +22,7 @@ use pgr_graph::{Graph, Inferred, RelationId, name_key};
 use pgr_planner::{Plan, Planner, World};
 use pgr_program::{Conclusion, Program};
 
+pub(crate) use self::check::Checker;
 use crate::{ChatOptions, Error, Input, MentionRecord, Method, Open, Options, Record, Row, Task, limits};
 
 /// Verifies claims, answers questions and runs programs on one graph.

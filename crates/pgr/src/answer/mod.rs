@@ -1,5 +1,6 @@
 //! A whole answer: its score and its corrected text, at once or as it is written.
 
+mod correct;
 mod report;
 mod stream;
 mod summary;
@@ -50,8 +51,11 @@ impl Verifier {
     }
 
     /// The report on a text whose `records` came from [`check_answer`](Self::check_answer) or a [`Stream`].
-    pub fn report_from(&self, text: &str, _question: Option<&str>, records: Vec<Record>) -> Report {
-        Report::new(records, text.to_owned())
+    ///
+    /// If anything is replaced, the corrected text is checked too.
+    pub fn report_from(&self, text: &str, question: Option<&str>, mut records: Vec<Record>) -> Report {
+        let corrected = self.correct(text, question, &mut records);
+        Report::new(records, corrected)
     }
 
     /// The report on an answer, against its own data if it has any.

@@ -29,11 +29,13 @@ pub(super) struct Block {
     pub(super) prose: Prose,
     /// A row's cells.
     pub(super) fields: Vec<Field>,
+    /// The start of its line, if the text from there reads the same alone.
+    pub(super) restart: Option<usize>,
 }
 
 impl Block {
     pub(super) fn new(kind: UnitKind, rank: Rank, prose: Prose) -> Self {
-        Self { kind, rank, prose, fields: Vec::new() }
+        Self { kind, rank, prose, fields: Vec::new(), restart: None }
     }
 }
 

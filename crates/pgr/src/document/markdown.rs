@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::layout::{self, Block, Line, Rank};
-use super::notation::{ends_like_sentence, is_reference_number, opens_like_sentence};
+use super::notation::{ends_like_sentence, is_citation, is_reference_number, opens_like_sentence};
 use super::prose::{Prose, Style};
 use super::{UnitKind, check_count};
 use crate::Error;
@@ -21,19 +21,52 @@ const INLINE_ELEMENTS: [&str; 11] =
 /// Each row repeats its headers, so a longer one is cut.
 const HEADER_CHARACTERS: usize = 100;
 
-pub(super) fn blocks(source: &str) -> Result<Vec<Block>, Error> {
-    let start = after_front_matter(source);
+/// The blocks from `start`, which is 0 or a block's [`restart`](Block::restart).
+pub(super) fn blocks(source: &str, start: usize) -> Result<Vec<Block>, Error> {
+    let start = if start == 0 { after_front_matter(source) } else { start };
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
     let mut reader = Reader { source, ..Reader::default() };
-    for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
-        reader.read(event, start + range.start..start + range.end);
+    // A link reads the same whether or not it is defined further down, so that a stream need not wait to see.
+    let undefined = |link: BrokenLink<'_>| {
+        is_reference_link(source, start + link.span.start..start + link.span.end)
+            .then(|| ("".into(), "".into()))
+    };
+    let parser = Parser::new_with_broken_link_callback(&source[start..], options, Some(undefined));
+    let (mut depth, mut restarts) = (0, Vec::new());
+    for (event, range) in parser.into_offset_iter() {
+        let range = start + range.start..start + range.end;
+        let is_outermost = matches!((&event, depth), (Event::Start(_), 0) | (Event::Start(Tag::Item), 1));
+        if let Some(line) = is_outermost.then(|| line_start(source, range.start)).flatten() {
+            reader.end_block();
+            restarts.push((reader.blocks.len(), line));
+        }
+        depth = depth + usize::from(matches!(event, Event::Start(_)))
+            - usize::from(matches!(event, Event::End(_)));
+        reader.read(event, range);
         check_count(reader.blocks.len() + reader.lines.len())?;
     }
     reader.end_block();
+    for (first, line) in restarts {
+        if let Some(block) = reader.blocks.get_mut(first) {
+            block.restart = Some(line);
+        }
+    }
     Ok(reader.blocks)
+}
+
+/// The start of the line that `at` opens, unless it is indented.
+fn line_start(source: &str, at: usize) -> Option<usize> {
+    (source[..at].ends_with('\n') && !source[at..].starts_with([' ', '\t', '\n', '\r'])).then_some(at)
+}
+
+/// "[the Danube][1]" is a link. "[1]", "[1][2]" and "x[i][j]" are text.
+fn is_reference_link(source: &str, link: Range<usize>) -> bool {
+    let words = source[link.clone()].trim_start_matches(['!', '[']).split_once("][").map(|(words, _)| words);
+    words.is_some_and(|words| !is_citation(words, ']'))
+        && !source[..link.start].ends_with(char::is_alphanumeric)
 }
 
 fn after_front_matter(source: &str) -> usize {
@@ -86,6 +119,13 @@ impl Reader<'_> {
             Event::Start(Tag::Strong) => self.bold += 1,
             Event::End(TagEnd::Strong) => self.bold -= 1,
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {}
+            Event::Start(Tag::Link { link_type: LinkType::Shortcut | LinkType::Reference, .. })
+                if !is_reference_link(self.source, range.clone()) =>
+            {
+                self.read(Event::Text(self.source[range.clone()].into()), range);
+                self.in_citation = true;
+            }
+            Event::FootnoteReference(_) => self.read(Event::Text(self.source[range.clone()].into()), range),
             Event::Start(Tag::Link { .. }) => {
                 // "[1](url)" cites what ends before it, and "Apollo [11](url)" does not.
                 let words = self.source[range].trim_start_matches('[').split(']').next();
@@ -114,13 +154,18 @@ impl Reader<'_> {
                 self.blocks.push(layout::row(&self.headers, &std::mem::take(&mut self.cells), self.items));
             }
             Event::End(TagEnd::Heading(level)) => {
-                let prose = layout::joined(&self.take_lines());
-                let is_ruled_off = !self.source[range].starts_with('#') && ends_like_sentence(&prose.text);
-                self.blocks.push(if is_ruled_off {
-                    Block::new(UnitKind::Sentence, Rank::Paragraph, prose)
+                let lines = self.take_lines();
+                let prose = layout::joined(&lines);
+                let is_prose = || {
+                    ends_like_sentence(&prose.text) || pgr_english::sentences(&prose.text, |_| true).len() > 1
+                };
+                if !self.source[range].starts_with('#') && is_prose() {
+                    // It was only ruled off from what follows.
+                    self.lines = lines;
+                    self.end_block();
                 } else {
-                    Block::new(UnitKind::Heading, Rank::Heading(level as usize), prose)
-                });
+                    self.blocks.push(Block::new(UnitKind::Heading, Rank::Heading(level as usize), prose));
+                }
             }
             Event::Start(Tag::HtmlBlock) => self.html(range),
             Event::Start(_) | Event::End(_) | Event::Rule => self.end_block(),

@@ -1,5 +1,6 @@
 //! Plain text or Markdown to units that know where they stand, and under what.
 
+mod growing;
 mod layout;
 mod markdown;
 mod notation;
@@ -7,10 +8,11 @@ mod prose;
 
 use std::ops::Range;
 
-use pgr_graph::{Graph, name_key};
+use pgr_graph::{Graph, GraphError, name_key};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use self::growing::Growing;
 use self::layout::{Block, Rank};
 use self::prose::{Piece, Prose, locate};
 use crate::{Error, limits};
@@ -38,7 +40,7 @@ impl Place {
 }
 
 /// A sentence, an item, a heading or a row.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Unit {
     /// Without markup or citations. An item keeps its label, and a row is "Header: cell; Header: cell".
     pub(crate) text: String,
@@ -79,32 +81,75 @@ impl Unit {
 
 /// The units in order. The graph's names settle which full stops end a sentence.
 pub(crate) fn parts(source: &str, graph: &dyn Graph) -> Result<Vec<Unit>, Error> {
-    if source.len() > limits::DOCUMENT_BYTES {
+    check_length(source.len())?;
+    let (mut units, mut outline) = (Vec::new(), Outline::default());
+    for block in markdown::blocks(source, 0)? {
+        outline.add(source, &block, &|runs| has_name(graph, runs), &mut units)?;
+    }
+    Ok(units)
+}
+
+fn check_length(bytes: usize) -> Result<(), Error> {
+    if bytes > limits::DOCUMENT_BYTES {
         return Err(Error::limit("bytes in a document", limits::DOCUMENT_BYTES));
     }
-    let (mut units, mut cursor) = (Vec::<Unit>::new(), Cursor::new(source));
-    let mut above: Vec<(Rank, usize)> = Vec::new();
-    for block in markdown::blocks(source)? {
-        let (kind, first) = (block.kind, units.len());
-        while above.pop_if(|(rank, _)| *rank >= block.rank).is_some() {}
-        for prose in split(&block, graph)? {
-            let is_continued = kind == UnitKind::Item && units.len() > first;
-            let lead_in = if is_continued { Some(first) } else { above.last().map(|&(_, index)| index) };
+    Ok(())
+}
+
+/// Whether one of some runs of words is a name.
+type HasName<'a> = dyn Fn(&[&str]) -> Result<bool, GraphError> + 'a;
+
+fn has_name(graph: &dyn Graph, runs: &[&str]) -> Result<bool, GraphError> {
+    let keys: Vec<String> = runs.iter().map(|run| name_key(run)).collect();
+    Ok(!graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)))?.concat().is_empty())
+}
+
+/// What the blocks so far mean for the next one.
+#[derive(Clone, Default)]
+struct Outline {
+    /// How many units they had.
+    units: usize,
+    /// The units that a later one may stand under.
+    above: Vec<(Rank, usize)>,
+    cursor: Cursor,
+}
+
+impl Outline {
+    /// Adds a block's units to `units`.
+    fn add(
+        &mut self,
+        source: &str,
+        block: &Block,
+        has_name: &HasName<'_>,
+        units: &mut Vec<Unit>,
+    ) -> Result<(), Error> {
+        let (kind, first) = (block.kind, self.units);
+        while self.above.pop_if(|(rank, _)| *rank >= block.rank).is_some() {}
+        for prose in split(block, has_name)? {
+            let is_continued = kind == UnitKind::Item && self.units > first;
+            let lead_in = if is_continued { Some(first) } else { self.above.last().map(|&(_, index)| index) };
             let fields = match notation::label(&prose.text, prose.bold_length()) {
                 Some((end, start)) if matches!(kind, UnitKind::Sentence | UnitKind::Item) => {
                     vec![Field { label: 0..end, value: start..prose.text.len() }]
                 }
                 _ => block.fields.clone(),
             };
-            units.push(Unit { place: cursor.place(&prose), text: prose.text, kind, lead_in, fields });
-            check_count(units.len())?;
+            units.push(Unit {
+                place: self.cursor.place(source, &prose),
+                text: prose.text,
+                kind,
+                lead_in,
+                fields,
+            });
+            self.units += 1;
+            check_count(self.units)?;
         }
-        if let Some(last) = units[first..].last() {
+        if let Some(last) = units.last().filter(|_| self.units > first) {
             let leads_in = kind == UnitKind::Sentence || last.text.ends_with(':');
-            above.push((block.rank, if leads_in { units.len() - 1 } else { first }));
+            self.above.push((block.rank, if leads_in { self.units - 1 } else { first }));
         }
+        Ok(())
     }
-    Ok(units)
 }
 
 fn check_count(units: usize) -> Result<(), Error> {
@@ -115,13 +160,9 @@ fn check_count(units: usize) -> Result<(), Error> {
 }
 
 /// A block's sentences, or the whole of a heading or a row.
-fn split(block: &Block, graph: &dyn Graph) -> Result<Vec<Prose>, Error> {
+fn split(block: &Block, has_name: &HasName<'_>) -> Result<Vec<Prose>, Error> {
     let (prose, mut failure) = (&block.prose, None);
-    let has_name = |runs: &[&str]| {
-        let keys: Vec<String> = runs.iter().map(|run| name_key(run)).collect();
-        let found = graph.find_names(&Vec::from_iter(keys.iter().map(String::as_str)));
-        found.map_err(|error| failure = Some(error)).is_ok_and(|found| !found.concat().is_empty())
-    };
+    let has_name = |runs: &[&str]| has_name(runs).map_err(|error| failure = Some(error)).unwrap_or(false);
     let ranges = match block.kind {
         UnitKind::Heading | UnitKind::Row => Vec::from_iter(Some(0..prose.text.len())),
         UnitKind::Sentence | UnitKind::Item => pgr_english::sentences(&prose.text, has_name),
@@ -133,36 +174,35 @@ fn split(block: &Block, graph: &dyn Graph) -> Result<Vec<Prose>, Error> {
 }
 
 /// Counts lines and columns in one pass.
-struct Cursor<'a> {
-    source: &'a str,
+#[derive(Clone, Default)]
+struct Cursor {
     at: usize,
-    line: usize,
-    column: usize,
+    /// The whole lines before it, and the characters after them.
+    lines: usize,
+    characters: usize,
 }
 
-impl<'a> Cursor<'a> {
-    fn new(source: &'a str) -> Self {
-        Self { source, at: source.len() - source.trim_start_matches('\u{feff}').len(), line: 1, column: 1 }
-    }
-
-    fn place(&mut self, prose: &Prose) -> Place {
+impl Cursor {
+    fn place(&mut self, source: &str, prose: &Prose) -> Place {
+        if self.at == 0 {
+            self.at = source.len() - source.trim_start_matches('\u{feff}').len();
+        }
         let pieces = prose.pieces_of(&(0..prose.text.len()));
         let Range { start, end } = locate(&pieces, 0..prose.text.len());
         // The marks of emphasis or of a link that the unit opens with are part of it.
-        let start = self.source[..start].trim_end_matches(['*', '_', '[', '`']).len().max(self.at);
-        let (line, column) = self.advance(start);
-        Place { line, column, span: [start, end.max(start)], pieces }
+        let start = source[..start].trim_end_matches(['*', '_', '[', '`']).len().max(self.at);
+        self.advance(source, start);
+        Place { line: self.lines + 1, column: self.characters + 1, span: [start, end.max(start)], pieces }
     }
 
-    fn advance(&mut self, to: usize) -> (usize, usize) {
-        for character in self.source.get(self.at..to).unwrap_or_default().chars() {
+    fn advance(&mut self, source: &str, to: usize) {
+        for character in source.get(self.at..to).unwrap_or_default().chars() {
             self.at += character.len_utf8();
-            self.column += 1;
-            if character == '\n' || (character == '\r' && !self.source[self.at..].starts_with('\n')) {
-                (self.line, self.column) = (self.line + 1, 1);
+            self.characters += 1;
+            if character == '\n' || (character == '\r' && !source[self.at..].starts_with('\n')) {
+                (self.lines, self.characters) = (self.lines + 1, 0);
             }
         }
-        (self.line, self.column)
     }
 }
 

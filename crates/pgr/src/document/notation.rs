@@ -95,7 +95,7 @@ pub(super) fn citations(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-fn is_citation(inside: &str, close: char) -> bool {
+pub(super) fn is_citation(inside: &str, close: char) -> bool {
     let lower = inside.to_lowercase();
     let numbers = lower.trim_start_matches("doc").trim_start_matches("source");
     match close {

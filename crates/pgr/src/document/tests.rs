@@ -1,11 +1,16 @@
+use std::sync::LazyLock;
+
 use pgr_graph::Index;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 
+static NAMES: LazyLock<Index> =
+    LazyLock::new(|| Index::from_triples([("Malcolm X", "born", "Omaha"), ("Yahoo! Japan", "in", "Tokyo")]));
+
 fn read(source: &str) -> Vec<Unit> {
-    parts(source, &Index::from_triples([("Malcolm X", "born", "Omaha")])).unwrap()
+    parts(source, &*NAMES).unwrap()
 }
 
 fn outline(source: &str) -> Vec<String> {
@@ -164,5 +169,87 @@ proptest! {
                 prop_assert!(text.get(label).is_some() && text.get(value).is_some() && source.get(start..end).is_some());
             }
         }
+    }
+}
+
+/// Each unit, and after how many bytes the stream gave it.
+fn streamed<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Vec<(usize, Unit)> {
+    let (graph, mut growing, mut given) = (&*NAMES, Growing::default(), Vec::new());
+    for piece in pieces {
+        growing.push(piece, graph).unwrap();
+        given.resize(growing.units().len(), growing.text().len());
+    }
+    growing.finish(graph).unwrap();
+    given.resize(growing.units().len(), usize::MAX);
+    given.into_iter().zip(growing.units().to_vec()).collect()
+}
+
+fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
+}
+
+/// What a record depends on. A place's pieces may be cut differently.
+fn seen(unit: &Unit) -> impl PartialEq + std::fmt::Debug + use<> {
+    let Unit { text, place, kind, lead_in, fields } = unit.clone();
+    (text, place.line, place.column, place.span, kind, lead_in, fields)
+}
+
+#[test]
+fn a_stream_gives_a_unit_as_soon_as_nothing_can_change_it() {
+    // Each unit is given at its caret.
+    for marked in [
+        "It costs $5. ^It weighs 2 kg.\n^\nIt is red. ^",
+        "# Tents\n^Ours are:\n\n^- **Solo:** $5\n- ^Duo is new. ^It is red.\n^\n| a | b |\n|-|-|\n| 1 | 2 |\n^| 3 |",
+        "It is *old. Very* ^old. ^It is ~5 km. It is far.\n\n^^It is [new][1]. ^Yes.\n^\n[1]: x.html",
+    ] {
+        let source = marked.replace('^', "");
+        let mut expected = Vec::from_iter(marked.match_indices('^').enumerate().map(|(n, (at, _))| at - n));
+        let given = Vec::from_iter(streamed(characters(&source)).into_iter().map(|(at, _)| at));
+        expected.resize(given.len(), usize::MAX);
+        assert_eq!(given, expected, "{marked:?}");
+    }
+}
+
+#[test]
+fn a_stream_reads_each_byte_a_bounded_number_of_times() {
+    let work = |source: &str| {
+        let (graph, mut growing) = (&*NAMES, Growing::default());
+        source.split_inclusive(' ').for_each(|word| growing.push(word, graph).unwrap());
+        growing.bytes_read
+    };
+    for (opening, repeated) in
+        [("", "It is old. "), ("", "- It is old.\n"), ("| a |\n|-|\n", "| b c |\n"), ("```\n", "x = 1\n")]
+    {
+        let [short, long] = [5_000, 20_000]
+            .map(|bytes| work(&(opening.to_owned() + &repeated.repeat(bytes / repeated.len()))));
+        assert!(long < 5 * short, "{repeated:?}: {short} and then {long}");
+    }
+}
+
+#[rustfmt::skip]
+const STREAMED: [&str; 53] = [
+    "It is old. ", "Él is 3.5 kg. ", "I met Malcolm X. ", "Yahoo! Japan ", "Dr. ", "5 in. ", "Price: $19", "and so ", "Big ", "It has:",
+    "? ", " ", "\n", "\n", "\n\n", "\n\n", "\r\n", "\n- ", "\n  - ", "\n1. ", "\n> ", "\n# ", "\n---\n", "\n• ", "\n✅ ", "\n❌ ", "\n    ",
+    "**", "**Bold** ", "**Size:** ", "*", "_", "`", "~", "\n```\n", "[1] ", "[1][2] ", "[it][1] ", "[^a] ", "[a. B](x) ", "(Source: a. B) ", "(", ")",
+    "\n\n[1]: x.html\n\n", "\n\n[^a]: ", "<b>", "\n\n<div>", "<!-- ", " -->", "\n| A. B | c |\n|-|-|\n", "\n| d | e. F |\n", " – ", "&amp; ",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(1000) })]
+
+    #[test]
+    fn a_stream_has_the_units_of_the_whole_text(
+        pieces in prop::collection::vec(prop::sample::select(&STREAMED[..]), 0..16),
+        sizes in prop::collection::vec(1..12usize, 1..5),
+    ) {
+        let source = pieces.concat();
+        let (all, mut sizes) = (Vec::from_iter(characters(&source)), sizes.into_iter().cycle());
+        let mut rest = &all[..];
+        let chunks = Vec::from_iter(std::iter::from_fn(|| {
+            let size = sizes.next()?.min(rest.len());
+            rest.split_off(..size).filter(|chunk| !chunk.is_empty()).map(<[&str]>::concat)
+        }));
+        let units = Vec::from_iter(streamed(chunks.iter().map(String::as_str)).iter().map(|(_, unit)| seen(unit)));
+        prop_assert_eq!(units, Vec::from_iter(read(&source).iter().map(seen)), "{:?}", source);
     }
 }

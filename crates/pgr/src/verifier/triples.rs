@@ -22,12 +22,19 @@ pub(super) struct Reader<'a> {
     asked_about: Option<Subject>,
     /// For each unit so far, the subject of those under it, where that is certain.
     subjects: Vec<Option<Subject>>,
+    /// The last unit's record and what it stands under. They are taken in once the next unit's kind is known.
+    last: Option<(Record, Option<Subject>)>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(verifier: &'a Verifier, question: Option<&str>) -> Self {
-        let mut reader =
-            Self { verifier, earlier: Earlier::default(), asked_about: None, subjects: Vec::new() };
+        let mut reader = Self {
+            verifier,
+            earlier: Earlier::default(),
+            asked_about: None,
+            subjects: Vec::new(),
+            last: None,
+        };
         if let Some(question) = question {
             let mentions = reader.names(question);
             reader.remember(&mentions);
@@ -38,6 +45,7 @@ impl<'a> Reader<'a> {
 
     /// The record of `units[index]`, with spans in its text. It is called for each unit in order.
     pub(super) fn read(&mut self, units: &[Unit], index: usize) -> Record {
+        self.take_in_last(units, index);
         let unit = &units[index];
         let above = unit.lead_in.map_or(&self.asked_about, |lead_in| &self.subjects[lead_in]).clone();
         let record = if self.states_no_fact(unit) {
@@ -47,10 +55,15 @@ impl<'a> Reader<'a> {
         } else {
             Fragments::new(self, unit, above.as_ref()).read(unit.lead_in.map(|lead_in| &units[lead_in]))
         };
-        let is_parent = units.get(index + 1).is_some_and(|next| next.kind != UnitKind::Sentence);
-        let subject = self.take_in(unit, &record, above, is_parent || unit.kind != UnitKind::Sentence);
-        self.subjects.push(subject);
+        self.last = Some((record.clone(), above));
         record
+    }
+
+    fn take_in_last(&mut self, units: &[Unit], index: usize) {
+        let Some((record, above)) = self.last.take() else { return };
+        let may_lead = units[index - 1..=index].iter().any(|unit| unit.kind != UnitKind::Sentence);
+        let subject = self.take_in(&units[index - 1], &record, above, may_lead);
+        self.subjects.push(subject);
     }
 
     /// The same for a unit that the planner for tables has read.
@@ -62,6 +75,7 @@ impl<'a> Reader<'a> {
             }
             return planners::better(self.verifier.graph(), first, second, false);
         }
+        self.take_in_last(units, index);
         let subject = self.take_in(&units[index], &first, None, true);
         self.subjects.push(subject);
         first

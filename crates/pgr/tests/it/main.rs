@@ -2,6 +2,7 @@
 
 mod answers;
 mod batches;
+mod corrections;
 mod drawings;
 mod english;
 mod hubs;
@@ -13,10 +14,13 @@ mod programs;
 mod related;
 mod scans;
 mod silence;
+mod streams;
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pgr::graph::Index;
+use pgr::graph::{Index, ReadOptions, index_texts};
 use pgr::{EncoderSource, Options, Record, Verifier};
 
 /// A verifier that has no encoder, to show that none is needed.
@@ -30,6 +34,25 @@ fn verifier(graph: Arc<dyn pgr::graph::Graph>, configure: impl FnOnce(&mut Optio
 /// Runs statements that are separated by semicolons.
 fn run(verifier: &Verifier, source: &str) -> Record {
     verifier.run(&pgr::program::parse(&source.replace(';', "\n")).unwrap())
+}
+
+/// Each set of benches/answers that has answers: a verifier over its data, and its rows.
+fn answer_sets(models: &Verifier) -> impl Iterator<Item = (Verifier, Vec<serde_json::Value>)> {
+    let listed = |folder: &Path| {
+        let mut paths = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+        paths.sort();
+        paths
+    };
+    let root = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/answers"));
+    ["one-table", "shapes"].into_iter().flat_map(move |kind| listed(&root.join(kind))).map(move |set| {
+        let files = listed(&set).into_iter().filter(|path| path.extension().unwrap() != "jsonl");
+        let files = Vec::from_iter(files.map(|path| (fs::read_to_string(&path).unwrap(), path)));
+        let texts = Vec::from_iter(files.iter().map(|(text, path)| (path.to_str().unwrap(), &**text)));
+        let graph = index_texts(&texts, &ReadOptions::default()).unwrap();
+        let rows = fs::read_to_string(set.join("answers.jsonl")).unwrap();
+        let rows = rows.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        (models.with_graph(Arc::new(graph)).unwrap(), rows)
+    })
 }
 
 /// Invented people and books.
