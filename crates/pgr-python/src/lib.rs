@@ -4,9 +4,12 @@
 
 mod errors;
 mod interrupt;
+mod json;
 mod settings;
 mod source;
+mod stream;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use pgr::{Record, Row, map_in_order};
@@ -15,8 +18,10 @@ use serde_json::Value;
 
 use crate::errors::{raised, raised_by};
 use crate::interrupt::interruptible;
+use crate::json::{Drawn, drawn, going_on, report, unless_fatal};
 use crate::settings::Settings;
 use crate::source::{Reading, Source};
+use crate::stream::Stream;
 
 #[pyclass(frozen, module = "pgr._native")]
 struct Verifier(Arc<pgr::Verifier>);
@@ -24,10 +29,15 @@ struct Verifier(Arc<pgr::Verifier>);
 #[pymethods]
 impl Verifier {
     #[new]
-    fn new(py: Python<'_>, graph: Source, reading: Reading, settings: Settings) -> PyResult<Self> {
+    #[pyo3(signature = (graph, reading, settings))]
+    fn new(py: Python<'_>, graph: Option<Source>, reading: Reading, settings: Settings) -> PyResult<Self> {
         let verifier = interruptible(py, move |_| {
-            let options = settings.options()?;
-            pgr::Verifier::new(graph.open(reading)?, options)
+            let mut options = settings.options()?;
+            options.data = reading.options()?;
+            match graph {
+                Some(graph) => pgr::Verifier::new(graph.open(&options.data)?, options),
+                None => pgr::Verifier::without_data(options),
+            }
         })?;
         Ok(Self(Arc::new(verifier)))
     }
@@ -45,40 +55,64 @@ impl Verifier {
     }
 
     /// Each row is an object in JSON.
-    fn verify_many(
+    fn verify_many(&self, py: Python<'_>, rows: Vec<String>, threads: NonZeroUsize) -> PyResult<Vec<String>> {
+        self.many(py, rows, threads, |verifier, row| going_on(verifier.verify_row(row)))
+    }
+
+    #[pyo3(signature = (document, question))]
+    fn check(&self, py: Python<'_>, document: String, question: Option<String>) -> PyResult<Drawn> {
+        let verifier = Arc::clone(&self.0);
+        interruptible(py, move |is_wanted| {
+            verifier.load()?;
+            let records = verifier.check_answer(question.as_deref(), &document)?.take_while(|_| is_wanted());
+            let records = records.map(unless_fatal).collect::<Result<_, _>>()?;
+            if !is_wanted() {
+                return Ok(Drawn::default());
+            }
+            report(verifier.report_from(&document, question.as_deref(), records))
+        })
+    }
+
+    /// Each row is an object in JSON.
+    fn check_many(&self, py: Python<'_>, rows: Vec<String>, threads: NonZeroUsize) -> PyResult<Vec<Drawn>> {
+        self.many(py, rows, threads, |verifier, row| report(verifier.report_row(row)))
+    }
+
+    #[pyo3(signature = (question))]
+    fn stream(&self, py: Python<'_>, question: Option<String>) -> PyResult<Stream> {
+        let verifier = Arc::clone(&self.0);
+        interruptible(py, move |_| Stream::start(verifier, question))
+    }
+
+    /// The data is in JSON.
+    fn with_data(&self, py: Python<'_>, data: String) -> PyResult<Self> {
+        let verifier = Arc::clone(&self.0);
+        let own = interruptible(py, move |_| verifier.with_data(&parsed(&data)?))?;
+        Ok(Self(Arc::new(own)))
+    }
+}
+
+impl Verifier {
+    fn many<T: Send + 'static>(
         &self,
         py: Python<'_>,
         rows: Vec<String>,
-        threads: std::num::NonZeroUsize,
-    ) -> PyResult<Vec<String>> {
+        threads: NonZeroUsize,
+        work: fn(&pgr::Verifier, &Row) -> Result<T, pgr::Error>,
+    ) -> PyResult<Vec<T>> {
         let verifier = Arc::clone(&self.0);
         interruptible(py, move |is_wanted| {
             verifier.load()?;
             let rows = (1..).zip(rows).take_while(|_| is_wanted());
             let work = |(number, row): (u64, String)| {
-                verifier.verify_row(&Row::new(number, serde_json::from_str(&row).unwrap_or(Value::Null)))
+                work(&verifier, &Row::new(number, parsed(&row).unwrap_or_default()))
             };
-            let mut records = Vec::new();
-            map_in_order(rows, threads, work, |record| going_on(record).map(|json| records.push(json)))?;
-            Ok(records)
+            let mut results = Vec::new();
+            map_in_order(rows, threads, work, |result| result.map(|result| results.push(result)))?;
+            Ok(results)
         })
     }
 
-    #[pyo3(signature = (document, question))]
-    fn check(&self, py: Python<'_>, document: String, question: Option<String>) -> PyResult<Vec<String>> {
-        let verifier = Arc::clone(&self.0);
-        interruptible(py, move |is_wanted| {
-            verifier.load()?;
-            verifier
-                .check_answer(question.as_deref(), &document)?
-                .take_while(|_| is_wanted())
-                .map(going_on)
-                .collect()
-        })
-    }
-}
-
-impl Verifier {
     /// A single failure is raised.
     fn one(
         &self,
@@ -89,22 +123,14 @@ impl Verifier {
         let record = interruptible(py, move |_| work(&verifier))?;
         match record.error_kind().zip(record.error.as_deref()) {
             Some((kind, message)) => Err(raised(py, kind, message)),
-            None => Ok(json(&record)),
+            None => Ok(drawn(&record)),
         }
     }
 }
 
-/// In a batch a failure is a record, unless every later row would fail in the same way.
-fn going_on(record: Record) -> Result<String, pgr::Error> {
-    match record.chat_error().filter(|error| error.is_fatal()) {
-        Some(error) => Err(error.clone().into()),
-        None => Ok(json(&record)),
-    }
-}
-
-/// A record and its drawing, in JSON.
-fn json(record: &Record) -> String {
-    pgr_page::drawn(record).to_string()
+fn parsed(json: &str) -> Result<Value, pgr::Error> {
+    serde_json::from_str(json)
+        .map_err(|error| pgr::Error::BadInput(format!("the data cannot be used: {error}")))
 }
 
 /// One HTML file for drawn records, given as a list in JSON: those of a document, or else a single one.
@@ -119,5 +145,6 @@ fn html(py: Python<'_>, title: &str, document: Option<&str>, records: &str) -> P
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<Verifier>()?;
+    module.add_class::<Stream>()?;
     module.add_function(wrap_pyfunction!(html, module)?)
 }

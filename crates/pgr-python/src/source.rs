@@ -14,9 +14,9 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(crate) fn open(self, reading: Reading) -> Result<Arc<dyn Graph>, Error> {
+    pub(crate) fn open(self, options: &ReadOptions) -> Result<Arc<dyn Graph>, Error> {
         Ok(match self {
-            Self::Location(location) => pgr::graph::open(&location, &reading.options()?)?,
+            Self::Location(location) => pgr::graph::open(&location, options)?,
             Self::Triples(triples) => Arc::new(Index::from_triples(triples)),
         })
     }
@@ -43,7 +43,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    fn options(self) -> Result<ReadOptions, Error> {
+    pub(crate) fn options(self) -> Result<ReadOptions, Error> {
         let mut options = ReadOptions::default();
         options.keys = self.key;
         let parsed = |given: &String| {

@@ -7,12 +7,15 @@
 ('refuted', (Fact(head='Yuri Gagarin', relation='birthplace', tail='Klushino'),))
 """
 
+from ._data import Data
 from ._errors import Error, GraphError, InputError, LimitError, ModelError, ProgramError
 from ._native import __version__
-from ._records import Fact, Finding, Inference, Mention, Record, Report, Step, Verdict
+from ._records import Fact, Finding, Inference, Mention, Record, Replacement, Report, Step, Summary, Verdict
+from ._stream import Stream
 from ._verifier import Verifier
 
 __all__ = [
+    "Data",
     "Error",
     "Fact",
     "Finding",
@@ -24,8 +27,11 @@ __all__ = [
     "ModelError",
     "ProgramError",
     "Record",
+    "Replacement",
     "Report",
     "Step",
+    "Stream",
+    "Summary",
     "Verdict",
     "Verifier",
     "__version__",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import html
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, overload
 
 from . import _native
@@ -32,6 +32,15 @@ class Mention:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Replacement:
+    """What to write in place of `document[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """One fact with its own proof. `start` and `end` index the document in a `Report`, and else the claim."""
 
@@ -43,6 +52,8 @@ class Finding:
     evidence: tuple[Fact, ...]
     actual: str | None
     reason: str | None
+    replacement: Replacement | None = None
+    not_replaced: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,11 +128,31 @@ class Record:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Summary:
+    """How many of a document's sentences have each verdict."""
+
+    supported: int = 0
+    refuted: int = 0
+    unknown: int = 0
+    error: int = 0
+    no_fact: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report(Sequence[Record]):
-    """The records of a document's sentences, in order."""
+    """The records of a document's sentences, in order.
+
+    `score` is the share of its facts that are supported, and None if it states none. `corrected` is the document
+    with the data's values in place of wrong ones. `error` says why it, or a part of it, could not be checked.
+    """
 
     document: str = field(repr=False)
     records: tuple[Record, ...]
+    id: object = 1
+    score: float | None = None
+    summary: Summary = Summary()
+    corrected: str | None = field(default=None, repr=False)
+    error: str | None = None
 
     @property
     def refuted(self) -> tuple[Record, ...]:
@@ -132,6 +163,12 @@ class Report(Sequence[Record]):
     def findings(self) -> tuple[Finding, ...]:
         """Every fact of the document, in order."""
         return tuple(finding for record in self.records for finding in record.findings)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as `pgr check --input` prints it."""
+        records = [record.to_dict() for record in self.records]
+        fields = {"id": self.id, "score": self.score, "summary": asdict(self.summary), "records": records}
+        return fields | {"corrected": self.corrected} | ({"error": self.error} if self.error else {})
 
     def to_html(self, title: str = "Document") -> str:
         """The report of `pgr check --format html`."""
@@ -156,30 +193,39 @@ def _framed(page: str) -> str:
     return f'<iframe title="Proof" style="width:100%;height:560px;border:0" srcdoc="{html.escape(page)}"></iframe>'
 
 
-def records_in(document: str, sources: Iterable[str]) -> Iterator[Record]:
-    """Reads a document's records."""
-    index_of = _indexer(document.encode())
-    return (record_of(source, index_of) for source in sources)
-
-
-def _indexer(text: bytes) -> Callable[[int], int]:
+class Offsets:
     """Turns offsets in bytes into indexes. Each is counted from the last, so a long document is read once."""
-    at = index = 0
 
-    def index_of(offset: int) -> int:
-        nonlocal at, index
-        index += len(text[at:offset].decode(errors="ignore")) - len(text[offset:at].decode(errors="ignore"))
-        at = offset
-        return index
+    def __init__(self, text: bytes = b"") -> None:
+        self.text = bytearray(text)
+        self._at = self._index = 0
 
-    return index_of
+    def __call__(self, offset: int) -> int:
+        ahead, behind = self.text[self._at : offset], self.text[offset : self._at]
+        self._index += len(ahead.decode(errors="ignore")) - len(behind.decode(errors="ignore"))
+        self._at = offset
+        return self._index
+
+
+def report_of(document: str, source: tuple[str, list[str]]) -> Report:
+    """Reads the JSON of a report, and of each of its records."""
+    fields, index_of = json.loads(source[0]), Offsets(document.encode(errors="replace"))
+    return Report(
+        document=document,
+        records=tuple(record_of(record, index_of) for record in source[1]),
+        id=fields["id"],
+        score=fields["score"],
+        summary=Summary(**fields["summary"]),
+        corrected=fields["corrected"],
+        error=fields.get("error"),
+    )
 
 
 def record_of(source: str, index_in_document: Callable[[int], int] | None = None) -> Record:
     """Reads the JSON that the native module gives."""
     fields = json.loads(source)
     text = (fields.get("claim") or fields.get("question") or "").encode()
-    index_of = index_in_document or _indexer(text)
+    index_of = index_in_document or Offsets(text)
     return Record(
         id=fields["id"],
         claim=fields.get("claim"),
@@ -215,7 +261,14 @@ def _finding(fields: dict[str, Any], index_of: Callable[[int], int]) -> Finding:
         evidence=tuple(map(Fact._make, fields["evidence"])),
         actual=fields.get("actual"),
         reason=fields.get("reason"),
+        replacement=_replacement(fields["replacement"], index_of) if "replacement" in fields else None,
+        not_replaced=fields.get("not_replaced"),
     )
+
+
+def _replacement(fields: dict[str, Any], index_of: Callable[[int], int]) -> Replacement:
+    start, end = map(index_of, fields["span"])
+    return Replacement(start=start, end=end, text=fields["text"])
 
 
 def _step(fields: dict[str, Any]) -> Step:

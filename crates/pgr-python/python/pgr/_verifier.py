@@ -1,7 +1,7 @@
 """The entry point."""
 
 import codecs
-import json
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import Literal
 
 from . import _native
+from ._data import Data, DataFrame, to_json
 from ._errors import InputError
-from ._records import Record, Report, record_of, records_in
+from ._records import Record, Report, record_of, report_of
+from ._stream import Stream
 
 StrPath = str | os.PathLike[str]
+Triples = Iterable[Iterable[object]]
 
 
 class Verifier:
@@ -24,7 +27,7 @@ class Verifier:
 
     def __init__(
         self,
-        graph: StrPath | Iterable[Iterable[object]],
+        graph: StrPath | Data | Triples | None = None,
         *,
         closed_world: bool = False,
         open: str | Iterable[str] = (),
@@ -54,6 +57,7 @@ class Verifier:
     ) -> None:
         """`graph` is a file, a folder, an index, a SPARQL or PostgreSQL URL, or (head, relation, tail) triples.
 
+        It may also be data in memory, as `with_data` takes it. Without it, each answer brings its own `data`.
         The options are the command's flags of the same names, and read the same environment variables.
         """
         settings = {
@@ -86,12 +90,30 @@ class Verifier:
             "named_graph": _names(named_graph),
             "names": names,
         }
-        source = os.fspath(graph) if isinstance(graph, str | os.PathLike) else _triples(graph)
+        source, data = _source(graph)
         self._native = _native.Verifier(source, reading, settings)
+        self._has_graph = source is not None
+        if data is not None:
+            self._native, self._has_graph = self._native.with_data(to_json(data)), True
+
+    def with_data(self, data: Data | str) -> "Verifier":
+        """A verifier over `data` alone, which shares this one's models and options. It reads no file.
+
+        `data` is a DataFrame, a dict, a list of dicts, a dict of DataFrames as related tables, or a file's text,
+        alone or as `{"name", "content"}`.
+        """
+        verifier = copy.copy(self)
+        verifier._native, verifier._has_graph = self._native.with_data(to_json(data)), True
+        return verifier
+
+    def _over(self, data: Data | str | None = None) -> _native.Verifier:
+        if data is None and not self._has_graph:
+            raise InputError("this verifier has no graph; give it one, or give data")
+        return self._native if data is None else self.with_data(data)._native
 
     def verify(self, claim: str, entities: str | Iterable[str] = ()) -> Record:
         """Verifies a claim. `entities` are names that it is known to be about."""
-        return record_of(self._native.verify(claim, _names(entities)))
+        return record_of(self._over().verify(claim, _names(entities)))
 
     def verify_many(self, claims: Iterable[str | Mapping[str, object]], *, threads: int | None = None) -> list[Record]:
         """Verifies claims, or rows with a `claim` and perhaps an `id` and `entities`, on every core.
@@ -100,26 +122,38 @@ class Verifier:
         """
         if isinstance(claims, str | Mapping):
             raise TypeError("verify_many takes many claims; use verify for one, or check for a document")
-        if threads is not None and not 1 <= threads <= 1024:
-            raise InputError("threads must be from 1 to 1024")
-        rows = [_row(claim) for claim in claims]
-        return [record_of(record) for record in self._native.verify_many(rows, threads or os.cpu_count() or 1)]
+        rows = [to_json(_row(claim, "claim", "entities")) for claim in claims]
+        return [record_of(record) for record in self._over().verify_many(rows, _threads(threads))]
 
     def ask(self, question: str, entities: str | Iterable[str] = ()) -> Record:
         """Answers a question."""
-        return record_of(self._native.ask(question, _names(entities)))
+        return record_of(self._over().ask(question, _names(entities)))
 
-    def check(self, document: str, question: str | None = None) -> Report:
+    def check(self, document: str, question: str | None = None, *, data: Data | str | None = None) -> Report:
         """Verifies each sentence, list item and table row of plain text or Markdown, which answers `question`.
 
-        One that fails has the verdict `error`.
+        One that fails has the verdict `error`. With `data`, it is checked against that and not the graph.
         """
-        records = self._native.check(document, question)
-        return Report(document=document, records=tuple(records_in(document, records)))
+        return report_of(document, self._over(data).check(document, question))
+
+    def check_many(self, answers: Iterable[str | Mapping[str, object]], *, threads: int | None = None) -> list[Report]:
+        """Checks texts, or rows with a `text` and perhaps an `id`, a `question` and `data`, on every core.
+
+        The reports are in the same order. A row that fails has an `error`, and the rest go on.
+        """
+        if isinstance(answers, str | Mapping | DataFrame):
+            raise TypeError("check_many takes a list of texts or of dicts; use check for one text")
+        rows = [_row(answer, "text", "question", "data") for answer in answers]
+        reports = self._native.check_many([to_json(row) for row in rows], _threads(threads))
+        return [report_of(str(row.get("text", "")), report) for row, report in zip(rows, reports, strict=True)]
+
+    def stream(self, question: str | None = None, *, data: Data | str | None = None) -> Stream:
+        """Begins to check an answer that is still being written."""
+        return Stream(self._over(data).stream(question))
 
     def run(self, program: str) -> Record:
         """Runs a program, such as the one in a record."""
-        return record_of(self._native.run(program))
+        return record_of(self._over().run(program))
 
 
 def _variable(name: str) -> str | None:
@@ -139,19 +173,28 @@ def _read(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error}") from error
 
 
-def _row(claim: str | Mapping[str, object]) -> str:
-    row = claim if isinstance(claim, Mapping) else {"claim": claim}
-    return json.dumps({name: row[name] for name in ("id", "claim", "entities") if name in row}, default=_plain)
+def _row(item: str | Mapping[str, object], text: str, *others: str) -> dict[str, object]:
+    row = item if isinstance(item, Mapping) else {text: item}
+    return {name: row[name] for name in ("id", text, *others) if name in row}
 
 
-def _plain(value: object) -> object:
-    """What JSON can hold of a set, an array, a NumPy number or a UUID."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return list(value) if isinstance(value, Iterable) else str(value)
+def _threads(threads: int | None) -> int:
+    if threads is not None and not 1 <= threads <= 1024:
+        raise InputError("threads must be from 1 to 1024")
+    return threads or os.cpu_count() or 1
 
 
-def _triples(graph: Iterable[Iterable[object]]) -> list[tuple[str, str, str]]:
+def _source(graph: StrPath | Data | Triples | None) -> tuple[str | list[tuple[str, str, str]] | None, object]:
+    """A location or triples for the native verifier, or else the data to give it."""
+    if isinstance(graph, str | os.PathLike):
+        return os.fspath(graph), None
+    if graph is None or isinstance(graph, DataFrame | Mapping):
+        return None, graph
+    rows = list(graph)
+    return (None, rows) if rows and all(isinstance(row, Mapping) for row in rows) else (_triples(rows), None)
+
+
+def _triples(graph: Triples) -> list[tuple[str, str, str]]:
     triples = []
     for number, triple in enumerate(graph, 1):
         is_row = isinstance(triple, Iterable) and not isinstance(triple, str | bytes | Mapping)
