@@ -13,7 +13,7 @@ use crate::graph::{GraphArgs, ReadingArgs};
 #[derive(Parser)]
 #[command(name = "pgr", version, max_term_width = 100)]
 #[command(after_help = "Exit status: 2 for an error, in any row. Otherwise 0, except that one claim or \
-    program gives 1 when it is not supported, and check gives 1 when a sentence is refuted.")]
+    program gives 1 when it is not supported, and check gives 1 when a sentence is refuted or a score is too low.")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -34,8 +34,9 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   jq -r .program record.json | pgr run --graph facts.ttl -")]
     Run(RunArgs),
-    /// Verify each sentence of a text or Markdown document
+    /// Verify each sentence of a text or Markdown document, or score a file of answers
     #[command(after_help = check::EXAMPLES)]
+    #[command(mut_arg("paths", |graph| graph.required(false).required_unless_present("input")))]
     Check(check::CheckArgs),
     /// Serve the web page and the HTTP API
     #[command(after_help = serve::EXAMPLES)]

@@ -55,6 +55,10 @@ pub(crate) fn report_error(message: &str) {
     _ = writeln!(anstream::stderr(), "{0}error:{0:#} {1}", style::ERROR, Plain(&secrets::hidden(message)));
 }
 
+pub(crate) fn report_note(message: &str) {
+    _ = writeln!(anstream::stderr(), "{0}note:{0:#} {1}", style::UNSURE, Plain(message));
+}
+
 /// Lets a closed pipe end a command as if it had finished.
 pub(crate) fn unless_closed(result: Result<(), Failure>) -> Result<(), Failure> {
     match result {

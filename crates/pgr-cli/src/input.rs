@@ -43,13 +43,38 @@ pub(crate) fn rows(
 
 /// A whole text of at most `limit` bytes, in UTF-8 or in UTF-16 with a byte order mark.
 pub(crate) fn text(path: &Path, limit: usize) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    let read = open(path).and_then(|(reader, _)| reader.take(limit as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|cause| Failure::Read { name: name(path), cause })?;
-    let problem = match encoding_rs::UTF_8.decode(&bytes) {
-        _ if bytes.len() > limit => format!("past the limit of {limit} bytes"),
-        (text, _, false) if !text.contains('\0') => return Ok(text.into_owned()),
-        _ => "the text is not UTF-8; save it as UTF-8".to_owned(),
-    };
-    Err(Failure::BadFile { name: name(path), problem })
+    let (mut reader, _) = open(path).map_err(|cause| Failure::Read { name: name(path), cause })?;
+    let mut whole = String::new();
+    decode(path, &mut reader, limit, |text| whole += &text)?;
+    Ok(whole)
+}
+
+/// Gives such a text piece by piece, as it can be read. A character is never cut.
+pub(crate) fn decode(
+    path: &Path,
+    reader: &mut dyn Read,
+    limit: usize,
+    mut take: impl FnMut(String),
+) -> Result<(), Failure> {
+    let refusal = |problem| Err(Failure::BadFile { name: name(path), problem });
+    let (mut decoder, mut bytes, mut total) = (encoding_rs::UTF_8.new_decoder(), vec![0; 64 << 10], 0);
+    loop {
+        let length = match reader.read(&mut bytes) {
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+            read => read.map_err(|cause| Failure::Read { name: name(path), cause })?,
+        };
+        total += length;
+        if total > limit {
+            return refusal(format!("past the limit of {limit} bytes"));
+        }
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+        let (_, _, is_malformed) = decoder.decode_to_string(&bytes[..length], &mut text, length == 0);
+        if is_malformed || text.contains('\0') {
+            return refusal("the text is not UTF-8; save it as UTF-8".to_owned());
+        }
+        take(text);
+        if length == 0 {
+            return Ok(());
+        }
+    }
 }

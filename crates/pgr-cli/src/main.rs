@@ -1,6 +1,7 @@
 //! The `pgr` command.
 
 mod args;
+mod arriving;
 mod chat;
 mod commands;
 mod failure;

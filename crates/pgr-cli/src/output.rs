@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::args::{Format, OutputArgs};
 use crate::failure::{Failure, unless_closed};
 use crate::input::is_standard_stream;
-use crate::render::{csv, json};
+use crate::render::{Plain, csv, json};
 use crate::result_file::ResultFile;
 
 pub(crate) struct Output {
@@ -96,10 +96,33 @@ impl Output {
             }
             Destination::File(file) => file.append(printed.as_bytes()),
         });
-        written.map_err(|cause| match cause.kind() {
+        written.map_err(|cause| self.failure(cause))
+    }
+
+    /// Prints the user's own text byte for byte, except that a terminal gets no control characters to obey.
+    pub(crate) fn verbatim(&mut self, text: &str) -> Result<(), Failure> {
+        let written = match &mut self.destination {
+            Destination::Standard(stream) if self.is_terminal => {
+                text.lines().try_for_each(|line| writeln!(stream, "{}", Plain(&line.replace('\t', "    "))))
+            }
+            Destination::Standard(_) => {
+                io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())
+            }
+            Destination::File(file) => file.append(text.as_bytes()),
+        };
+        written.map_err(|cause| self.failure(cause))
+    }
+
+    fn failure(&self, cause: io::Error) -> Failure {
+        match cause.kind() {
             io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
             _ => Failure::Write { name: self.name.clone(), cause },
-        })
+        }
+    }
+
+    /// Whether finishing would put these results in the place of earlier ones.
+    pub(crate) fn would_replace(&self) -> bool {
+        matches!(&self.destination, Destination::File(file) if file.would_replace())
     }
 
     /// Prints the last thing, which a reader need not wait for.

@@ -40,6 +40,10 @@ impl ResultFile {
         Ok(Self { file, length: 0, replacement: Some(replacement) })
     }
 
+    pub(crate) fn would_replace(&self) -> bool {
+        self.replacement.is_some()
+    }
+
     pub(crate) fn append(&mut self, record: &[u8]) -> io::Result<()> {
         self.file.write_all(record).inspect_err(|_| _ = self.file.set_len(self.length))?;
         self.length += record.len() as u64;

@@ -21,6 +21,9 @@ pub(crate) enum Purpose {
 impl VerifierArgs {
     pub(crate) fn verifier(&self, purpose: Purpose) -> Result<Verifier, Failure> {
         let options = self.options(purpose)?;
+        if self.graph.paths.is_empty() {
+            return Ok(Verifier::without_data(options)?);
+        }
         let graph = self.graph.open()?.into_graph();
         Ok(Verifier::new(graph, options)?)
     }
@@ -50,6 +53,7 @@ impl VerifierArgs {
             Open::Relations(self.open.clone())
         };
         options.max_work = self.max_work;
+        options.data = self.graph.reading.options();
         // An empty variable means the same as an unset one.
         options.encoder = match self.encoder.as_ref().filter(|folder| !folder.is_empty()) {
             Some(folder) => EncoderSource::folder(PathBuf::from(folder)),

@@ -57,10 +57,14 @@ impl Errors {
     }
 
     fn count(&mut self, record: &Record) {
+        self.count_error(record.error.as_deref());
+    }
+
+    fn count_error(&mut self, error: Option<&str>) {
         self.rows += 1;
-        if let Some(error) = &record.error {
+        if let Some(error) = error {
             self.count += 1;
-            self.first.get_or_insert_with(|| error.clone());
+            self.first.get_or_insert_with(|| error.to_owned());
         }
     }
 

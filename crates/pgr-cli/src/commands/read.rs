@@ -67,6 +67,10 @@ fn batch(task: Task, path: &Path, args: &ReadArgs) -> Result<Status, Failure> {
     });
     bar.finish_and_clear();
     unless_closed(result)?;
+    if errors.rows == 0 && output.would_replace() {
+        let problem = "there are no rows, so the earlier results stay".to_owned();
+        return Err(Failure::BadFile { name: input::name(path), problem });
+    }
     output.finish()?;
     if let Some(usage) = usage {
         _ = writeln!(anstream::stderr(), "model: {}", Spent(usage));

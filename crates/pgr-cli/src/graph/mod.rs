@@ -3,7 +3,6 @@
 mod reading;
 mod relations;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,10 +13,9 @@ use pgr::graph::{FileReport, GraphError, ReadOptions, Store};
 use self::reading::ENDPOINT;
 pub(crate) use self::reading::ReadingArgs;
 pub(crate) use self::relations::{Listed, commonest};
-use crate::failure::Failure;
+use crate::failure::{Failure, report_note};
 use crate::input::is_standard_stream;
 use crate::progress;
-use crate::render::{Plain, style};
 
 #[derive(Args)]
 pub(crate) struct GraphArgs {
@@ -107,12 +105,6 @@ pub(crate) fn remarks(file: &FileReport) -> Vec<String> {
 
 pub(crate) fn warn(file: &FileReport) {
     for remark in remarks(file) {
-        _ = writeln!(
-            anstream::stderr(),
-            "{0}note:{0:#} {1}: {2}",
-            style::UNSURE,
-            Plain(&file.name),
-            Plain(&remark)
-        );
+        report_note(&format!("{}: {remark}", file.name));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anstyle::Style;
 use pgr::drawing::Drawing;
-use pgr::{Place, Record, Verdict};
+use pgr::{Place, Record, Replacement, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use super::Plain;
@@ -72,6 +72,15 @@ impl Display for Diagnostic<'_> {
             fault.instead.iter().take(FACTS).try_for_each(|fact| note("the graph says", &Edge(fact)))?;
             if fault.instead.len() > FACTS {
                 note("the graph says", &format!("{} more such facts", fault.instead.len() - FACTS))?;
+            }
+        }
+        for finding in &record.findings {
+            if let Some(Replacement { span, text, .. }) = &finding.replacement {
+                let old = self.source.get(span[0]..span[1]).unwrap_or_default();
+                note("replace", &Plain(&format!("\"{old}\" with \"{text}\"")))?;
+            } else if let Some(why) = &finding.not_replaced {
+                let words = if has_several { format!("\"{}\": ", finding.text) } else { String::new() };
+                note("not replaced", &Plain(&(words + why)))?;
             }
         }
         for finding in record.findings.iter().filter(|_| has_several) {

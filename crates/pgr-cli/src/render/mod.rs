@@ -3,7 +3,11 @@
 pub(crate) mod csv;
 pub(crate) mod diagnostic;
 pub(crate) mod json;
+pub(crate) mod junit;
+pub(crate) mod problem;
 pub(crate) mod record;
+pub(crate) mod report;
+pub(crate) mod sarif;
 pub(crate) mod scores;
 pub(crate) mod usage;
 

@@ -38,8 +38,15 @@ impl TryFrom<&Row> for Answer {
     type Error = Error;
 
     fn try_from(row: &Row) -> Result<Self, Error> {
-        let text = row.text("text")?.to_owned();
-        let question = row.field("question").map(|_| row.text("question").map(str::to_owned)).transpose()?;
+        // A bare text, such as a line or a CSV's only column, is read as both a claim and a question.
+        let is_bare = row.field("text").is_none()
+            && row.field("claim").is_some_and(|own| Some(own) == row.field("question"));
+        let text = row.text(if is_bare { "claim" } else { "text" })?.to_owned();
+        let question = row
+            .field("question")
+            .filter(|_| !is_bare)
+            .map(|_| row.text("question").map(str::to_owned))
+            .transpose()?;
         Ok(Self { id: Some(row.id()), text, question, data: row.field("data").cloned() })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Summary;
-use crate::{Record, Verdict};
+use crate::Record;
 
 /// The result for one answer. It serialises to a line of `pgr check --input`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -30,12 +30,9 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(records: Vec<Record>, corrected: String) -> Self {
-        let findings = || records.iter().flat_map(|record| &record.findings);
-        let supported = findings().filter(|finding| finding.verdict == Verdict::Supported).count();
-        let score = Some(findings().count()).filter(|&all| all > 0).map(|all| supported as f64 / all as f64);
         let error = records.iter().find_map(|record| record.error.clone());
-        let summary = records.iter().collect();
-        Self { id: 1.into(), score, summary, records, corrected: Some(corrected), error }
+        let summary = Summary::from_iter(&records);
+        Self { id: 1.into(), score: summary.score(), summary, records, corrected: Some(corrected), error }
     }
 
     /// The report on an answer that could not be checked.

@@ -21,6 +21,10 @@ pub struct Summary {
     pub error: usize,
     /// Those that state no fact.
     pub no_fact: usize,
+    #[serde(skip)]
+    findings: usize,
+    #[serde(skip)]
+    supported_findings: usize,
 }
 
 impl Summary {
@@ -33,6 +37,14 @@ impl Summary {
             Some(Verdict::Error) => &mut self.error,
             Some(Verdict::Unknown) | None => &mut self.unknown,
         } += 1;
+        self.findings += record.findings.len();
+        self.supported_findings +=
+            record.findings.iter().filter(|own| own.verdict == Verdict::Supported).count();
+    }
+
+    /// Supported findings over all findings, if there are any.
+    pub fn score(&self) -> Option<f64> {
+        (self.findings > 0).then(|| self.supported_findings as f64 / self.findings as f64)
     }
 
     /// All the records that were counted.
@@ -51,7 +63,7 @@ impl<'a> FromIterator<&'a Record> for Summary {
 
 impl Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { supported, refuted, unknown, error, no_fact } = self;
+        let Self { supported, refuted, unknown, error, no_fact, .. } = self;
         let plural = if self.sentences() == 1 { "" } else { "s" };
         write!(
             f,

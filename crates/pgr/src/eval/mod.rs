@@ -40,7 +40,7 @@ pub struct Judgement {
 pub fn judge(verifier: &Verifier, mut row: Row, ignore_entities: bool) -> Judgement {
     let entities = row.entities().unwrap_or_default();
     if ignore_entities {
-        row.drop_entities();
+        row.remove("entities");
     }
     let gold = Gold::of(&row);
     let mut record = match &gold {

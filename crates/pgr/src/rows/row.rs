@@ -43,11 +43,14 @@ impl Row {
         self.fields.iter().flatten()
     }
 
-    /// Forgets the given entities, so that they must be found in the text.
-    pub(crate) fn drop_entities(&mut self) {
-        if let Ok(fields) = &mut self.fields {
-            fields.shift_remove("entities");
-        }
+    /// Takes a field out, and gives it unless it is absent or null.
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        self.fields.as_mut().ok()?.shift_remove(name).filter(|value| !value.is_null())
+    }
+
+    /// The line on which it starts, from 1, if it came from a file.
+    pub fn line(&self) -> Option<u64> {
+        Some(self.line).filter(|&line| line > 0)
     }
 
     pub(crate) fn entities(&self) -> Result<Vec<String>, Error> {

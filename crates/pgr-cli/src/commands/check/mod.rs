@@ -1,112 +1,123 @@
 //! `pgr check`
 
-use std::path::PathBuf;
+mod answers;
+mod documents;
+mod gate;
+mod printer;
+
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use pgr::{Summary, limits};
 
-use super::{Errors, dry_run};
-use crate::args::{Format, Method, OutputArgs, VerifierArgs};
-use crate::failure::{Failure, report_error, unless_closed};
-use crate::render::diagnostic::Diagnostic;
-use crate::setup::Purpose;
-use crate::{Status, input, progress};
+use self::gate::Gate;
+use crate::Status;
+use crate::args::{Format, OutputArgs, ThreadArgs, VerifierArgs};
+use crate::failure::Failure;
+use crate::input::is_standard_stream;
 
 pub(crate) const EXAMPLES: &str = "Examples:
   pgr check --graph examples/space.tsv examples/answer.md
   chatbot | pgr check --graph facts.ttl --question \"Who founded Acme?\" --strict -
-  pgr check --graph facts.ttl notes.md --format html --output report.html";
+  pgr check --graph examples/products.csv --corrected examples/product-answer.md
+  pgr check --graph facts.ttl docs/*.md --output results.sarif
+  pgr check --input answers.jsonl --min-score 0.9 --output reports.jsonl";
 
 #[derive(Args)]
 pub(crate) struct CheckArgs {
-    /// Plain text or Markdown; "-" is standard input
-    document: PathBuf,
+    /// Plain text or Markdown; "-" is standard input, which is checked as it arrives
+    #[arg(value_name = "DOCUMENT", required_unless_present = "input", conflicts_with = "input")]
+    documents: Vec<PathBuf>,
+    /// Answers as rows with a "text", and perhaps an "id", a "question" and their own "data"
+    #[arg(long, short, value_name = "FILE")]
+    input: Option<PathBuf>,
     /// What the document answers; it says what "it" or a bare "Price: $19" is about
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "input")]
     question: Option<String>,
-    /// Fail on an unknown fact too, and on a document without sentences
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    gate: Gate,
+    /// Print only the document, with the data's values in place of wrong ones
+    #[arg(long, conflicts_with_all = ["input", "format"])]
+    corrected: bool,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How to print results [default: text; with --output, html for a .html file and json for another]
+    /// How to print results [default: text; with --output, by its ending: .html, .xml, .sarif, or else json]
     #[arg(long, value_enum)]
-    format: Option<Report>,
+    format: Option<Form>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     verifier: VerifierArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Report {
+enum Form {
     /// Like a compiler's diagnostics
     Text,
-    /// One JSON object for each sentence, item and row
+    /// One JSON object for each sentence, item and row, or for each answer of --input
     Json,
-    /// One page that needs no other file
+    /// For one document, a page that needs no other file
     Html,
+    /// For --input, a row of scores for each answer
+    Csv,
+    /// JUnit XML, with a test for each sentence
+    Junit,
+    /// SARIF 2.1.0, with a result for each wrong or unknown fact
+    Sarif,
 }
 
 pub(crate) fn run(args: &CheckArgs) -> Result<Status, Failure> {
-    args.verifier.graph.leave_standard_input_to(&args.document)?;
-    let (name, source) = (input::name(&args.document), input::text(&args.document, limits::DOCUMENT_BYTES)?);
-    let verifier = args.verifier.verifier(Purpose::Read)?;
-    verifier.load()?;
-    let records = verifier.check_answer(args.question.as_deref(), &source)?;
-
-    let is_html_file =
-        args.output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end == "html");
-    let report = args.format.or(is_html_file.then_some(Report::Html));
-    let format = report.map(|report| if report == Report::Json { Format::Json } else { Format::Text });
-    let destination = OutputArgs { output: args.output.clone(), format };
-    if args.verifier.chat.dry_run {
-        let records = Vec::from_iter(records).into_iter();
-        return dry_run::batch(records, std::num::NonZeroUsize::MIN, Ok, &destination);
-    }
-    let mut output = destination.open(&args.verifier.files(Some(&args.document)))?;
-    let is_html = report == Some(Report::Html);
-    let bar = progress::batch(Some(source.len() as u64));
-    if output.is_terminal && !is_html {
-        bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
-    }
-
-    let (mut tally, mut errors, mut kept) = (Summary::default(), Errors::default(), Vec::new());
-    for record in records {
-        // Under `auto` the built-in method's findings stand, whatever became of the server.
-        match errors.add(&record) {
-            Err(_) if args.verifier.method == Method::Auto => errors.count(&record),
-            added => added?,
+    let inputs = Vec::from_iter(args.inputs());
+    inputs.iter().try_for_each(|path| args.verifier.graph.leave_standard_input_to(path))?;
+    let is_single = args.documents.len() == 1;
+    let problem = match args.form() {
+        _ if inputs.iter().filter(|path| is_standard_stream(path)).count() > 1 => {
+            "standard input can be read only once"
         }
-        tally.add(&record);
-        bar.set_position(record.place.as_ref().map_or(0, |place| place.span[1] as u64));
-        bar.set_message(format!("{} sentences", tally.sentences()));
-        if is_html {
-            kept.push(pgr_page::drawn(&record));
-        } else {
-            // The status gates a pipeline, so the check goes on even if nobody reads its output.
-            unless_closed(
-                output.print(&record, Diagnostic { name: &name, source: &source, record: &record }),
-            )?;
+        _ if args.corrected && !is_single => "--corrected prints one document; use --input for many",
+        Form::Html if !is_single => "HTML shows one document; use --format junit or sarif for many",
+        Form::Csv if args.input.is_none() => {
+            "CSV holds the scores of --input; use --format json for documents"
         }
-    }
-    bar.finish_and_clear();
-    if is_html {
-        output.finish_with(&(), pgr_page::standalone(&name, Some(&source), &kept))?;
-    } else if output.format == Format::Text {
-        output.finish_with(&(), format_args!("{tally}\n"))?;
-    } else {
-        output.finish()?;
+        _ => {
+            return args
+                .input
+                .as_deref()
+                .map_or_else(|| documents::run(args), |path| answers::run(path, args));
+        }
+    };
+    Err(Failure::Flags(problem))
+}
+
+impl CheckArgs {
+    fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.documents.iter().chain(&self.input).map(PathBuf::as_path)
     }
 
-    Ok(if let Some(first) = errors.first {
-        report_error(&format!(
-            "{} of {} sentences failed, the first because {first}",
-            errors.count, errors.rows
-        ));
-        Status::Error
-    } else if tally.refuted > 0 || (args.strict && (tally.unknown > 0 || tally.sentences() == 0)) {
-        Status::NotSupported
-    } else {
-        Status::Success
-    })
+    fn form(&self) -> Form {
+        let file = self.output.as_deref().filter(|path| !is_standard_stream(path) && !self.corrected);
+        let ending = file.map(|file| file.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+        self.format.unwrap_or(match ending.as_deref() {
+            None => Form::Text,
+            Some("html" | "htm") => Form::Html,
+            Some("xml") => Form::Junit,
+            Some("sarif") => Form::Sarif,
+            Some("csv") if self.input.is_some() => Form::Csv,
+            Some(_) => Form::Json,
+        })
+    }
+
+    fn destination(&self) -> OutputArgs {
+        let format = match self.form() {
+            Form::Json | Form::Sarif => Format::Json,
+            Form::Csv => Format::Csv,
+            Form::Text | Form::Html | Form::Junit => Format::Text,
+        };
+        OutputArgs { output: self.output.clone(), format: Some(format) }
+    }
+
+    /// A dry run prints no results, so a file's ending says nothing of its form.
+    fn estimate_destination(&self) -> OutputArgs {
+        OutputArgs { output: None, format: self.format.and(self.destination().format) }
+    }
 }
