@@ -7,7 +7,7 @@ pub use pgr_planner::limits::{TEXT_BYTES, TEXT_WORDS};
 /// Bytes in a document.
 pub const DOCUMENT_BYTES: usize = 16 << 20;
 /// Bytes in an answer's own data, as JSON or as a file's text.
-pub const DATA_BYTES: usize = 64 << 20;
+pub const DATA_BYTES: usize = 256 << 20;
 /// Sentences, items, rows and headings in a document, or lines in one of its paragraphs.
 pub const DOCUMENT_UNITS: usize = 500_000;
 /// Facts that one search gives for one entity.

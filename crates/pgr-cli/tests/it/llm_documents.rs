@@ -183,3 +183,21 @@ fn a_dry_run_needs_no_server_and_a_long_document_takes_several_calls() {
     };
     assert_eq!([calls(2), calls(6)], [1, 2]);
 }
+
+#[test]
+fn a_model_s_refuted_fact_is_corrected_and_checked_again() {
+    let reply = |price| {
+        Answer::says(&format!(
+            "1 \"Oak Plank costs ${price}.\" VERIFY(MATCH('Oak Plank', 'price_usd', VALUE({price}, 'USD')))"
+        ))
+    };
+    let server = Server::scripted([reply("14"), reply("12.50")]);
+    let args = ["check", "-g", "shop", "-i", "-", "--format", "json", "--method", "llm", "--llm-model", "m"];
+    let ran = shop()
+        .pgr(&[&args[..], &["--llm-url", &server.url()]].concat(), "{\"text\": \"Oak Plank costs $14.\"}");
+    let report = ran.json();
+    assert_eq!(report["corrected"], "Oak Plank costs $12.50.", "{report}");
+    assert!(
+        report["records"][0]["usage"]["calls"] == 2 && server.seen()[1].prompt().contains("costs $12.50")
+    );
+}

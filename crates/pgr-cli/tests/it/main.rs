@@ -7,6 +7,7 @@ mod check;
 mod english;
 mod files;
 mod graphs;
+mod guard;
 mod inference;
 mod llm;
 mod llm_documents;

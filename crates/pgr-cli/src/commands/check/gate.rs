@@ -9,7 +9,7 @@ pub(super) struct Gate {
     #[arg(long)]
     pub(super) strict: bool,
     /// Fail only if the share of a text's facts that are supported is under this, from 0 to 1
-    #[arg(long, value_name = "X", value_parser = share, conflicts_with = "strict", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", value_parser = share, allow_negative_numbers = true)]
     min_score: Option<f64>,
 }
 
@@ -23,7 +23,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 impl Gate {
     pub(super) fn passes(&self, summary: &Summary) -> bool {
         let has_fault = summary.refuted > 0 || (self.strict && summary.unknown > 0);
-        self.fault_of_whole(summary).is_none() && (self.min_score.is_some() || !has_fault)
+        let is_up_to_score = self.min_score.is_some() && !self.strict;
+        self.fault_of_whole(summary).is_none() && (is_up_to_score || !has_fault)
     }
 
     /// Why a text fails, where that is not down to one of its sentences.
