@@ -135,10 +135,19 @@ fn parsed(json: &str) -> Result<Value, pgr::Error> {
 
 /// One HTML file for drawn records, given as a list in JSON: those of a document, or else a single one.
 #[pyfunction]
-fn html(py: Python<'_>, title: &str, document: Option<&str>, records: &str) -> PyResult<String> {
+fn html(
+    py: Python<'_>,
+    title: &str,
+    document: Option<&str>,
+    corrected: Option<&str>,
+    records: &str,
+) -> PyResult<String> {
     let records: Vec<Value> = serde_json::from_str(records)
         .map_err(|error| raised_by(py, &pgr::Error::BadInput(error.to_string())))?;
-    Ok(pgr_page::standalone(title, document, &records))
+    Ok(match document {
+        Some(document) => pgr_page::standalone_answer(title, document, corrected, &records),
+        None => pgr_page::standalone(title, None, &records),
+    })
 }
 
 #[pymodule]

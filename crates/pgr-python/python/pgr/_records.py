@@ -112,7 +112,7 @@ class Record:
 
     def to_html(self) -> str:
         """A page that shows the proof and needs no other file."""
-        return _native.html(self.claim or self.question or "pgr", None, f"[{self._json}]")
+        return _native.html(self.claim or self.question or "pgr", None, None, f"[{self._json}]")
 
     def _repr_html_(self) -> str:
         return _framed(self.to_html())
@@ -172,7 +172,8 @@ class Report(Sequence[Record]):
 
     def to_html(self, title: str = "Document") -> str:
         """The report of `pgr check --format html`."""
-        return _native.html(title, self.document, f"[{','.join(record._json for record in self.records)}]")
+        records = ",".join(record._json for record in self.records)
+        return _native.html(title, self.document, self.corrected, f"[{records}]")
 
     def _repr_html_(self) -> str:
         return _framed(self.to_html())

@@ -18,7 +18,7 @@ use crate::{Status, input, progress};
 pub(super) fn run(args: &CheckArgs) -> Result<Status, Failure> {
     match &args.documents[..] {
         _ if args.verifier.chat.dry_run => estimate(args),
-        [path] if input::is_standard_stream(path) && !args.corrected => streamed(path, args),
+        [path] if input::is_standard_stream(path) && !args.shows_corrected() => streamed(path, args),
         [path] => {
             let source = input::text(path, limits::DOCUMENT_BYTES)?;
             whole(&loaded(args)?, path, &source, args)
@@ -55,10 +55,10 @@ fn whole(verifier: &Verifier, path: &Path, source: &str, args: &CheckArgs) -> Re
     for record in records {
         bar.set_position(record.place.as_ref().map_or(0, |place| place.span[1] as u64));
         printer.record(&origin, &record)?;
-        kept.extend(args.corrected.then_some(record));
+        kept.extend(args.shows_corrected().then_some(record));
     }
-    if args.corrected {
-        printer.corrected(&verifier.report_from(source, question, kept))?;
+    if args.shows_corrected() {
+        printer.corrected(&origin, &verifier.report_from(source, question, kept))?;
     }
     printer.end_text(&origin)?;
     printer.finish()

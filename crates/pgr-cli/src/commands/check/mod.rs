@@ -107,6 +107,11 @@ impl CheckArgs {
         })
     }
 
+    /// Whether what is printed holds the corrected document, and so waits for all of its records.
+    fn shows_corrected(&self) -> bool {
+        self.corrected || self.form() == Form::Html
+    }
+
     fn destination(&self) -> OutputArgs {
         let format = match self.form() {
             Form::Json | Form::Sarif => Format::Json,

@@ -35,8 +35,8 @@ pub(super) struct Printer<'a> {
     unread: Errors,
     usage: Option<Usage>,
     suite: junit::Suite,
-    /// What is printed only at the end: drawn records, or SARIF's results.
-    kept: Vec<Value>,
+    /// SARIF's results, which are printed at the end.
+    results: Vec<Value>,
 }
 
 /// A record among those of several documents.
@@ -57,8 +57,22 @@ impl<'a> Printer<'a> {
             // The results themselves show the progress.
             bar.set_draw_target(ProgressDrawTarget::hidden());
         }
-        let (own, total, texts, failing, errors, unread, usage, suite, kept) = Default::default();
-        Ok(Self { args, form, output, bar, own, total, texts, failing, errors, unread, usage, suite, kept })
+        let (own, total, texts, failing, errors, unread, usage, suite, results) = Default::default();
+        Ok(Self {
+            args,
+            form,
+            output,
+            bar,
+            own,
+            total,
+            texts,
+            failing,
+            errors,
+            unread,
+            usage,
+            suite,
+            results,
+        })
     }
 
     /// The status gates a pipeline, so the check goes on even if nobody reads its output.
@@ -79,10 +93,10 @@ impl<'a> Printer<'a> {
         let (is_row, strict) = (self.args.input.is_some(), self.args.gate.strict);
         match self.form {
             _ if self.args.corrected => {}
-            Form::Html => self.kept.push(pgr_page::drawn(record)),
+            Form::Html => {}
             Form::Junit => self.suite.add(origin, record, &Problem::all(origin, record, strict)),
             Form::Sarif => {
-                self.kept.extend(
+                self.results.extend(
                     Problem::all(origin, record, strict).iter().map(|own| sarif::result(origin, own)),
                 );
             }
@@ -113,16 +127,12 @@ impl<'a> Printer<'a> {
     fn end(&mut self, origin: &Origin<'_>, whole: Option<Problem>) -> Result<(), Failure> {
         self.texts += 1;
         match (self.form, whole) {
-            (Form::Html, _) => {
-                let page = pgr_page::standalone(&origin.name, Some(origin.source), &self.kept);
-                return self.print(&(), page);
-            }
             (Form::Junit, whole) => {
                 let suite = std::mem::take(&mut self.suite).finish(origin, whole.as_ref());
                 return self
                     .print(&(), format_args!("{}{suite}", if self.texts == 1 { junit::START } else { "" }));
             }
-            (Form::Sarif, whole) => self.kept.extend(whole.map(|own| sarif::result(origin, &own))),
+            (Form::Sarif, whole) => self.results.extend(whole.map(|own| sarif::result(origin, &own))),
             (Form::Text, Some(whole)) if !self.args.corrected => {
                 return self.print(&(), format_args!("{}: {}\n", Plain(&origin.name), Plain(&whole.message)));
             }
@@ -159,7 +169,15 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub(super) fn corrected(&mut self, report: &Report) -> Result<(), Failure> {
+    /// The corrected document, in its page or alone.
+    pub(super) fn corrected(&mut self, origin: &Origin<'_>, report: &Report) -> Result<(), Failure> {
+        if self.form == Form::Html {
+            let (corrected, records) =
+                (report.corrected.as_deref(), report.records.iter().map(pgr_page::drawn));
+            let page =
+                pgr_page::standalone_answer(&origin.name, origin.source, corrected, &Vec::from_iter(records));
+            return self.print(&(), page);
+        }
         unless_closed(self.output.verbatim(report.corrected.as_deref().unwrap_or_default()))
     }
 
@@ -169,7 +187,7 @@ impl<'a> Printer<'a> {
         match self.form {
             Form::Junit => self.print(&(), junit::END)?,
             Form::Sarif => {
-                let log = sarif::log(std::mem::take(&mut self.kept));
+                let log = sarif::log(std::mem::take(&mut self.results));
                 self.print(&log, "")?;
             }
             Form::Text if self.args.corrected => {}
