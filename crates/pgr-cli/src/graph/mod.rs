@@ -51,7 +51,7 @@ impl GraphArgs {
             Err(Failure::Graph(error @ GraphError::Write { .. })) => {
                 let store = self.open()?;
                 let advice = "so the index is read in place: replace it only by renaming a new one over it";
-                _ = writeln!(anstream::stderr(), "{0}note:{0:#} {error}, {advice}", style::UNSURE);
+                report_note(&format!("{error}, {advice}"));
                 Ok(store)
             }
             opened => opened,

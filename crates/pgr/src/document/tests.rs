@@ -214,7 +214,10 @@ fn a_stream_gives_a_unit_as_soon_as_nothing_can_change_it() {
 fn a_stream_reads_each_byte_a_bounded_number_of_times() {
     let work = |source: &str| {
         let (graph, mut growing) = (&*NAMES, Growing::default());
-        source.split_inclusive(' ').for_each(|word| growing.push(word, graph).unwrap());
+        source
+            .as_bytes()
+            .chunks(40)
+            .for_each(|piece| growing.push(str::from_utf8(piece).unwrap(), graph).unwrap());
         growing.bytes_read
     };
     for (opening, repeated) in

@@ -51,7 +51,7 @@ pub(super) fn rewrite(
 
     let is_rough = claimed.tolerance / factor > 0.501 * 0.1f64.powi(numeral.decimals() as i32);
     let (size, scale) = rescaled(size, numeral, words);
-    let text = numeral.written(size, is_rough, scale.as_ref().is_some_and(String::is_empty), words);
+    let text = numeral.written(size, is_rough, scale.as_deref(), words);
     let agreement = agreement(numeral, &text, words)?;
     let mut edit = words.edit(numeral.first, numeral.last, text);
     if let Some(scale) = scale {
@@ -138,11 +138,12 @@ impl Numeral {
         self.figures.as_ref().is_some_and(|(figures, _)| figures.contains(','))
     }
 
-    fn written(&self, size: f64, is_rough: bool, lost_scale: bool, words: &Words<'_>) -> String {
-        let is_scaled = !lost_scale && self.unit.as_ref().is_some_and(|unit| unit.scale() > 1.0);
+    /// `scale` is the new one, if it has changed.
+    fn written(&self, size: f64, is_rough: bool, scale: Option<&str>, words: &Words<'_>) -> String {
+        let is_scaled = scale != Some("") && self.unit.as_ref().is_some_and(|unit| unit.scale() > 1.0);
         let is_money = !is_scaled
             && (self.has_currency_sign(words) || self.unit.as_ref().is_some_and(Unit::is_currency));
-        let least = if lost_scale { 0 } else { self.decimals() };
+        let least = if scale.is_some() { 0 } else { self.decimals() };
         let places = |digits: i32| digits - 1 - size.max(f64::MIN_POSITIVE).log10().floor() as i32;
         let rounded = |places: i32| (size * 10f64.powi(places)).round() / 10f64.powi(places);
         let exact = least.max(2) as i32;

@@ -120,7 +120,9 @@ fn in_source(edits: &[Edit], claim: &str, place: &Place, source: &str) -> Result
         text += new;
         span = Some([first, end]);
     }
-    Ok(Replacement { span: span.ok_or(Kept::Form)?, text })
+    // A rounded value may come out as it was.
+    let span = span.filter(|&[start, end]| source[start..end] != text).ok_or(Kept::Form)?;
+    Ok(Replacement { span, text })
 }
 
 /// A cell must stay text in the answer. Escapes will not do, since the answer may be plain text.

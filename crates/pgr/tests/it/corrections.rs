@@ -43,14 +43,14 @@ Model,Brand,Colour,Price (USD),Weight (kg),Revenue (USD),Released,Warranty (year
 Aero 13,Nimbus,Silver,1299.00,1.25,3340000000,2023-03-14,2,12,Yes,15,Matte|Gloss
 Aero 15,Nimbus,Orange,1549.50,1.80,850000000,2024-11-02,1,4,No,10,Matte|Satin
 Brick Pro,Ironside,Black,899.00,2.60,120000000,2021-07-30,3,6,Yes,5,Gloss|Satin
-Slate,Ironside,A|B,649.00,0.95,45000000,2022-01-21,3,2,Yes,20,Matte|Gloss
+Slate,Ironside,Black,649.00,0.95,45000000,2022-01-21,3,2,Yes,20,Matte|Gloss
 Quill,Nimbus,Silver,999.00,1.10,61000000,2020-05-09,2,3,No,0,Satin|Gloss
 ";
 
 #[test]
 fn a_cell_is_written_in_the_text_s_own_format() {
     assert_corrects(
-        &over("laptops.csv", &LAPTOPS.replace("A|B", "Black")),
+        &over("laptops.csv", LAPTOPS),
         &[
             "The Aero 13 costs **{$999>$1,299}**.",
             "The Aero 13 costs {$1,199.99>$1,299.00}.",
@@ -71,7 +71,7 @@ fn a_cell_is_written_in_the_text_s_own_format() {
             "The Brick Pro is made by *{Nimbus>Ironside}*.",
             "Ironside makes {four>two} models.",
             "| Model | Price | Weight |\n|-|-|-|\n| Slate | {$699>$649} | {1.2>0.95} kg |",
-            "## Él – Quill\n\n- **Price:** \\{$899>$999} [1]\n- **Ports:** {5>3}",
+            "Voilà!\n\n## Quill\n\n- **Price:** \\{$899>$999} [1]\n- **Ports:** {5>3}",
         ],
     );
 }
@@ -79,7 +79,7 @@ fn a_cell_is_written_in_the_text_s_own_format() {
 #[test]
 fn the_text_stays_where_no_single_replacement_is_right() {
     assert_corrects(
-        &over("laptops.csv", &LAPTOPS.replace("A|B", "Black")),
+        &over("laptops.csv", LAPTOPS),
         &[
             "The Aero 13 is cheaper than the Slate. !comparison",
             "The Aero 13 is the heaviest laptop. !superlative",
@@ -93,7 +93,7 @@ fn the_text_stays_where_no_single_replacement_is_right() {
 #[test]
 fn a_sentence_about_a_graph_is_corrected_as_a_whole() {
     let triples = "Ada_Quill\tbirthplace\tNew_Norwick\nAda_Quill\tbirth date\t1901-03-04\nBen_Ink\tbirthplace\tEastby\n\
-        Cy_Nib\tbirthplace\t<b>Ulm</b>\nAcme\trevenue\t3340000000\nAcme\temployees\t1240\nRain\tauthor\tAda_Quill\n\
+        Cy_Nib\tbirthplace\t<b>Ulm</b>\nAcme\trevenue\t3340000000\nAcme\temployees\t12400\nRain\tauthor\tAda_Quill\n\
         Rain\tauthor\tBen_Ink\nFog\tauthor\tCy_Nib\n";
     assert_corrects(
         &over("facts.tsv", triples),
@@ -102,11 +102,11 @@ fn a_sentence_about_a_graph_is_corrected_as_a_whole() {
             "Ada Quill was born in *{Eastby>New Norwick}* on {5 May 1903>4 March 1901}.",
             "## Ben Ink\n- Birthplace: {New Norwick>Eastby}",
             "Acme has a revenue of {2.1>3.3} billion.",
-            "Acme has about {900>1,200} employees.",
+            "Acme has about {9,000>12,000} employees.",
             "Rain has {three>two} authors.",
             "Rain was written by Cy Nib. !no single value",
             "Ben Ink was not born in Eastby. !denial",
-            "Acme has more than 2,000 employees. !bound",
+            "Acme has more than 20,000 employees. !bound",
             "Cy Nib was born in Eastby. !markup",
         ],
     );
