@@ -64,7 +64,7 @@ pub(super) fn is_likely(column: &Typed, has_unit: bool) -> bool {
         could_be && column.filled_rows() >= 3 && column.texts().all(is_recent)
     };
     let are_serials = says_so
-        && title.ends_in("date launched")
+        && title.ends_in("date launched released introduced founded established")
         && !title.has("to")
         && column.texts().all(|text| serial(text).is_some());
     let dated = column.share(|_, text| are_serials || is_date(text) || (says_so && packed(text).is_some()));
