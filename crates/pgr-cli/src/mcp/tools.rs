@@ -108,11 +108,16 @@ fn offer<O: Operation>(name: &'static str, title: &str, description: &'static st
 fn call<O: Operation>(data: &Data, given: Value, is_wanted: &dyn Fn() -> bool) -> Outcome {
     let failure = |error: Error| json!({ "error": error.to_string() });
     let (operation, own) = request::<O>(given).map_err(failure)?;
+    // An assistant has no health route to ask.
+    let problem = data.condition().1.filter(|_| own.is_none());
     let edition = &*data.edition_for(own).map_err(failure)?;
     let call = Call { edition, is_drawn: false, size: ReplySize::at_most(MESSAGE_BYTES), is_wanted };
-    match operation.perform(&call) {
-        Ok(reply) if O::failure(&reply).is_none() => Ok(json!(edition.versioned(reply))),
-        Ok(reply) => Err(json!(edition.versioned(reply))),
-        Err(error) => Err(json!(edition.versioned(failure(error)))),
+    let (has_failed, mut reply) = match operation.perform(&call) {
+        Ok(reply) => (O::failure(&reply).is_some(), json!(edition.versioned(reply))),
+        Err(error) => (true, json!(edition.versioned(failure(error)))),
+    };
+    if let Some(problem) = problem {
+        reply["data_problem"] = format!("the data may be out of date: {problem}").into();
     }
+    if has_failed { Err(reply) } else { Ok(reply) }
 }

@@ -100,6 +100,10 @@ def test_the_server_follows_its_file(tmp_path: Path) -> None:
                 await asyncio.sleep(0.05)
                 new = await call(client, "find_entity", name="Io")
             assert new["entities"][0]["facts"] == [["Io", "orbits", "Jupiter"]]
+            facts.write_text("")
+            while "data_problem" not in (kept := await call(client, "find_entity", name="Io")):
+                await asyncio.sleep(0.05)
+            assert kept["entities"] == new["entities"]
 
     asyncio.run(asyncio.wait_for(use(), 120))
 
