@@ -113,7 +113,7 @@ impl Operation for Document {
         let records = call.gather(verifier.check_answer(question, &self.document)?)?;
         let mut report = verifier.report_from(&self.document, question, records);
         report.id = self.id.unwrap_or(report.id);
-        Ok(ShownReport::new(report, call.is_drawn).drawing(call.is_drawn.then_some(&self.document)))
+        Ok(ShownReport::new(report, &self.document, call.is_drawn))
     }
 }
 

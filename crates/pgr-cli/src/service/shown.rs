@@ -33,16 +33,11 @@ pub(crate) struct ShownReport {
 }
 
 impl ShownReport {
-    pub(crate) fn new(mut report: Report, is_drawn: bool) -> Self {
+    pub(crate) fn new(mut report: Report, document: &str, is_drawn: bool) -> Self {
         let records =
             std::mem::take(&mut report.records).into_iter().map(|record| Shown { record, is_drawn });
-        Self { report, records: records.collect(), drawing: None }
-    }
-
-    /// Adds the Markdown of the `document` that it is about, if there is one to draw.
-    pub(crate) fn drawing(self, document: Option<&str>) -> Self {
-        let corrected = self.report.corrected.as_deref();
-        Self { drawing: document.map(|document| DrawnDocument::new(document, corrected)), ..self }
+        let drawing = is_drawn.then(|| DrawnDocument::new(document, report.corrected.as_deref()));
+        Self { report, records: records.collect(), drawing }
     }
 }
 
