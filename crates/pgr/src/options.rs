@@ -25,6 +25,8 @@ pub struct Options {
     pub vocabulary: Vocabulary,
     /// The work that one run may do, about one unit for each edge read or binding tried.
     pub max_work: u64,
+    /// The sentences, items, rows and headings that one document may have, up to [`limits::DOCUMENT_UNITS`].
+    pub max_units: usize,
     /// How an answer's own [data](crate::Verifier::with_data) is read.
     pub data: ReadOptions,
 }
@@ -39,6 +41,7 @@ impl Default for Options {
             encoder: EncoderSource::default(),
             vocabulary: Vocabulary::default(),
             max_work: limits::WORK,
+            max_units: limits::DOCUMENT_UNITS,
             data: ReadOptions::default(),
         }
     }

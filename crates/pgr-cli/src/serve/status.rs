@@ -12,6 +12,7 @@ use super::Server;
 use super::dispatch::{REPLY_BYTES, on_worker};
 use super::examples::{self, Example};
 use super::reply::Reply;
+use crate::service::DOCUMENT_UNITS;
 
 const PROBLEM_WITHHELD: &str = "its files have changed and cannot be used; send the token to see why";
 
@@ -47,6 +48,8 @@ struct Limits {
     body_bytes: usize,
     /// Of its own data, which is part of its body.
     data_bytes: usize,
+    /// Sentences, items, rows and headings in a document.
+    document_units: usize,
     reply_bytes: usize,
     seconds: u64,
 }
@@ -68,6 +71,7 @@ pub(super) async fn health(State(server): State<Arc<Server>>, headers: HeaderMap
         limits: Limits {
             body_bytes: server.uploads.max_body,
             data_bytes: server.uploads.max_body.min(pgr::limits::DATA_BYTES),
+            document_units: DOCUMENT_UNITS,
             reply_bytes: REPLY_BYTES,
             seconds: server.timeout.as_secs(),
         },

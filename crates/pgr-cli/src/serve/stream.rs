@@ -178,7 +178,11 @@ impl Checking {
         let records = std::mem::take(&mut sent.records);
         let mut report = edition.verifier.report_from(&text, opening.question.as_deref(), records);
         report.id = opening.id.unwrap_or(report.id);
-        Ok(sent.send(&Line::Report(Box::new(edition.versioned(ShownReport::new(report, &text, sent.is_drawn)))))?)
+        Ok(sent.send(&Line::Report(Box::new(edition.versioned(ShownReport::new(
+            report,
+            &text,
+            sent.is_drawn,
+        )))))?)
     }
 }
 

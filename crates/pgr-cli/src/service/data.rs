@@ -18,6 +18,9 @@ use crate::render::Plain;
 use crate::setup::Purpose;
 use crate::{input, secrets};
 
+/// A reply holds all of a document's records at once, where the command prints each and lets it go.
+pub(crate) const DOCUMENT_UNITS: usize = 50_000;
+
 /// The version of an endpoint or a database, which is read at each request.
 const LIVE: &str = "live";
 /// The name and version of the data that a request brings.
@@ -127,9 +130,9 @@ impl Edition {
         let vocabulary = args.vocabulary.iter().filter(|path| path.is_file()).flat_map(fs::read);
         let vocabulary = vocabulary.flatten().collect::<Vec<u8>>();
         let mut options = args.options(Purpose::Read)?;
+        options.max_units = DOCUMENT_UNITS;
         let (mut version, mut relation_sizes) = (NONE.to_owned(), None);
         let (name, verifier) = if args.graph.paths.is_empty() {
-            options.data = args.graph.reading.options();
             (NONE.to_owned(), Verifier::without_data(options)?)
         } else {
             // The flags are about the served files, and would misread a request's.

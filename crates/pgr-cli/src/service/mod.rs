@@ -9,7 +9,7 @@ mod shown;
 mod size;
 
 pub(crate) use self::call::{Call, Operation, WithData, arguments, request, take_data};
-pub(crate) use self::data::{Data, Edition, Loading};
+pub(crate) use self::data::{DOCUMENT_UNITS, Data, Edition, Loading};
 pub(crate) use self::operations::{Batch, Claim, Document, Program, Question, Search};
 pub(crate) use self::outline::Describe;
 pub(crate) use self::schemas::{schema_settings, tidy};

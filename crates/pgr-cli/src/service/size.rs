@@ -33,3 +33,15 @@ impl io::Write for &ReplySize {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_of_a_reply_share_its_limit() {
+        let size = ReplySize::at_most(10);
+        assert!(size.add(&"abc").and_then(|()| size.add(&"def")).is_ok());
+        assert!(size.add(&1).unwrap_err().to_string().contains("10 bytes in a reply"));
+    }
+}

@@ -99,17 +99,22 @@ fn a_requests_data_is_never_a_path_and_leaves_the_servers_as_it_is() {
 fn a_stream_gives_the_records_and_the_report_of_the_whole_text() {
     let served = Served::with(&Folder::new(), &["--threads", "1", "--queue", "0"]);
     let mut streamed = Streamed::open(&served, &json!({ "id": 7, "data": bikes() }));
-    let lines =
-        String::from_iter(ANSWER.split_inclusive(' ').map(|text| format!("{}\r\n", json!({ "text": text }))));
-    lines.as_bytes().chunks(7).for_each(|bytes| streamed.send(bytes));
+    let line = |text| format!("{}\r\n", json!({ "text": text }));
+    let (start, end) = ANSWER.split_at(ANSWER.find("900").unwrap());
+    start.split_inclusive(' ').for_each(|word| streamed.send(line(word).as_bytes()));
+    let first = streamed.next().unwrap();
+    assert_eq!(first["verdict"], "supported");
+
+    line(end).as_bytes().chunks(7).for_each(|bytes| streamed.send(bytes));
     streamed.send(b"");
-    let mut lines = Vec::from_iter(streamed);
+    let mut lines = Vec::from_iter([first].into_iter().chain(streamed));
     let report = unversioned((200, lines.pop().unwrap()));
     assert_eq!(
         report,
         unversioned(served.post("/v1/check", json!({ "id": 7, "document": ANSWER, "data": bikes() })))
     );
     assert_eq!(report["records"], json!(lines));
+    assert_eq!(report["corrected"], ANSWER.replace("900", "850"));
 }
 
 #[test]
@@ -127,4 +132,12 @@ fn a_stream_that_is_bad_long_or_slow_ends_with_the_cause() {
         let last = streamed.last().unwrap();
         assert!(last["error"].as_str().unwrap().contains(cause), "{last}");
     }
+}
+
+#[test]
+fn a_document_of_too_many_sentences_is_refused() {
+    let served = Served::on(SPACE, &Folder::new(), &[]);
+    let most = served.get("/v1/health")["limits"]["document_units"].as_u64().unwrap();
+    let (status, reply) = served.post("/v1/check", json!({ "document": "- a\n".repeat(most as usize + 1) }));
+    assert!(status == 422 && reply["error"].as_str().unwrap().contains(&most.to_string()), "{reply}");
 }

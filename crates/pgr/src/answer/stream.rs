@@ -45,7 +45,7 @@ impl Stream {
     /// A piece that would take the text past [the limit](crate::limits::DOCUMENT_BYTES) is refused.
     pub fn push(&mut self, piece: &str) -> Result<Vec<Record>, Error> {
         self.document.push(piece, self.checker.borrow_owner().graph())?;
-        Ok(self.records(false))
+        self.records(false)
     }
 
     /// The text so far.
@@ -56,13 +56,14 @@ impl Stream {
     /// Ends the answer, and gives the records that are left.
     pub fn finish(mut self) -> Result<Vec<Record>, Error> {
         self.document.finish(self.checker.borrow_owner().graph())?;
-        Ok(self.records(true))
+        self.records(true)
     }
 
-    fn records(&mut self, is_whole: bool) -> Vec<Record> {
+    fn records(&mut self, is_whole: bool) -> Result<Vec<Record>, Error> {
         let (source, units) = (self.document.text(), self.document.units());
-        self.checker.with_dependent_mut(|_, checker| {
+        self.checker.borrow_owner().check_count(units)?;
+        Ok(self.checker.with_dependent_mut(|_, checker| {
             std::iter::from_fn(|| checker.next(source, units, is_whole)).flatten().collect()
-        })
+        }))
     }
 }

@@ -153,8 +153,12 @@ impl Outline {
 }
 
 fn check_count(units: usize) -> Result<(), Error> {
-    if units > limits::DOCUMENT_UNITS {
-        return Err(Error::limit("sentences, items and rows in a document", limits::DOCUMENT_UNITS));
+    check_count_within(units, limits::DOCUMENT_UNITS)
+}
+
+pub(crate) fn check_count_within(units: usize, most: usize) -> Result<(), Error> {
+    if units > most {
+        return Err(Error::limit("sentences, items and rows in a document", most));
     }
     Ok(())
 }

@@ -20,8 +20,13 @@ impl Verifier {
         document: &str,
     ) -> Result<impl Iterator<Item = Record> + use<'a>, Error> {
         let (units, source) = (document::parts(document, self.graph())?, document.to_owned());
+        self.check_count(&units)?;
         let mut checker = Checker::new(self, question)?;
         Ok(std::iter::from_fn(move || checker.next(&source, &units, true)).flatten())
+    }
+
+    pub(crate) fn check_count(&self, units: &[Unit]) -> Result<(), Error> {
+        document::check_count_within(units.len(), self.options.max_units)
     }
 }
 
