@@ -65,6 +65,14 @@ impl Cells {
     }
 }
 
+/// Where `hop` goes back along a reference: the relations of the table that is referred to. A node with an edge
+/// of one of them is a row that the hop can start from, even if nothing refers to it.
+pub(crate) fn referred_columns(graph: &dyn Graph, hop: Hop) -> Option<Vec<RelationId>> {
+    let catalogue = graph.catalogue().filter(|_| hop.direction == Direction::Backward)?;
+    let table = &catalogue.tables[catalogue.column(hop.relation)?.reference.as_ref()?.table];
+    Some(table.columns.iter().map(|column| column.relation).collect())
+}
+
 /// The value of a word for yes or no.
 pub(crate) fn flag(text: &str) -> Option<Value> {
     let is_among = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
@@ -125,6 +133,7 @@ pub(crate) fn starts(
     let key = name_key(text);
     let named = if key.is_empty() { Vec::new() } else { graph.find_names(&[&key])?.concat() };
     let found = distinct(spelt.iter().copied().chain(named));
+    let referred = Vec::from_iter(paths.iter().filter_map(|path| referred_columns(graph, path[0])).flatten());
     let (mut exact, mut loose) = (Vec::new(), Vec::new());
     for ((&id, node), degrees) in found.iter().zip(graph.nodes(&found)?).zip(graph.degrees(&found)?) {
         let mut hops = degrees.iter().map(|it| Hop { relation: it.relation, direction: it.direction });
@@ -133,7 +142,7 @@ pub(crate) fn starts(
             paths.iter().any(|path| {
                 path[0] == hop
                     || (path[0].direction, hop.direction) == (Direction::Forward, Direction::Forward)
-            })
+            }) || (hop.direction == Direction::Forward && referred.contains(&hop.relation))
         };
         if !hops.any(is_meant) {
             continue;

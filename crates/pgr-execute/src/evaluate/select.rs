@@ -8,15 +8,17 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use pgr_graph::NodeId;
+use pgr_graph::{Degree, Direction, NodeId};
 
 use super::candidates::Goal;
-use super::{BATCH, Evaluator};
+use super::{BATCH, Evaluator, FIRST_TRIES};
 use crate::RunError;
+use crate::cells::referred_columns;
 use crate::formula::{Bindings, Formula, Selection, Shape, Variable, search};
+use crate::relations::Hop;
 use crate::store::ENTRY_WORK;
 use crate::truth::Truth;
-use crate::walk::distinct;
+use crate::walk::{Nodes, distinct};
 
 pub(crate) struct Selected {
     /// The variables that lead to the selected one, and that one last.
@@ -135,6 +137,8 @@ impl Evaluator<'_> {
         let is_partial = |&variable: &Variable| search(self.steps, variable).route.partial;
         Ok(if has_doubt || selection.chain().iter().any(is_partial) {
             Truth::Unsettled
+        } else if is_empty && self.is_unreferenced(&selection.chain(), outer.clone())? {
+            Truth::True
         } else if is_empty {
             match self.truth(&selection.formula, &mut outer.clone())? {
                 // A table's row that lacks a cell does not meet a condition on it.
@@ -146,6 +150,44 @@ impl Evaluator<'_> {
         } else {
             Truth::True
         })
+    }
+
+    /// Whether the chain ends at rows that nothing refers to. A missing cell says nothing, but a table holds all
+    /// of its rows: a customer with no orders has none.
+    fn is_unreferenced(&mut self, chain: &[Variable], mut bindings: Bindings) -> Result<bool, RunError> {
+        let (graph, steps) = (self.store.graph, self.steps);
+        let referred = |hop: &Hop| referred_columns(graph, *hop);
+        let has_reference = |&variable: &Variable| {
+            search(steps, variable).route.onward.iter().any(|path| referred(&path[0]).is_some())
+        };
+        if !chain.iter().any(has_reference) {
+            return Ok(false);
+        }
+        let (searched, candidates) =
+            (search(steps, chain[0]), self.first_candidates(chain[0], &bindings, FIRST_TRIES)?.nodes);
+        if !candidates.is_empty() {
+            for node in candidates {
+                bindings.set(chain[0], Some(node));
+                if !self.is_unreferenced(&chain[1..], bindings.clone())? {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
+        }
+        let source @ Nodes::These(rows) = bindings.nodes(&searched.source) else { return Ok(false) };
+        for path in &searched.route.onward {
+            let Some(columns) = referred(&path[0]) else { continue };
+            let is_cell = |degree: &Degree| {
+                degree.direction == Direction::Forward && columns.contains(&degree.relation)
+            };
+            if (path.iter().all(|hop| referred(hop).is_some())
+                || self.store.walks(source, &path[..1], 1)?.is_empty())
+                && graph.degrees(rows)?.iter().flatten().any(is_cell)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn has_candidate(&mut self, chain: &[Variable], mut bindings: Bindings) -> Result<bool, RunError> {

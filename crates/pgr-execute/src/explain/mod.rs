@@ -5,6 +5,7 @@
 
 mod each;
 mod grounds;
+mod naming;
 mod numbers;
 mod probe;
 mod proof;

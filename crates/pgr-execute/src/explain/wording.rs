@@ -1,12 +1,13 @@
 //! The sentences in a record's `reason` and `assumed`.
 
 use pgr_graph::Unit;
-use pgr_program::{Operation, Program};
+use pgr_program::Program;
 
+use super::naming::{found_by, no_notion, relations, values, words};
 use crate::RunError;
 use crate::amount::Doubt;
 use crate::formula::{Bindings, Selection, Variable};
-use crate::resolve::{End, Match, Resolved, Search, written_paths};
+use crate::resolve::{End, Match, Resolved, Search};
 use crate::store::Store;
 
 pub(crate) struct Wording<'w, 'a> {
@@ -32,10 +33,7 @@ impl Wording<'_, '_> {
     }
 
     pub(crate) fn partial_count(program: &Program, count: &Selection) -> String {
-        format!(
-            "{} is only a lower bound: some candidates could not be checked",
-            program.steps[count.step].name
-        )
+        format!("{} is only a lower bound: some candidates could not be checked", words(program, count.step))
     }
 
     pub(crate) fn complete_count(program: &Program, count: &Selection) -> String {
@@ -46,7 +44,7 @@ impl Wording<'_, '_> {
         let relations = relations(self.program, step);
         match subject {
             End::Constant(subject) => format!("the values of {relations} for {} are complete", subject.text),
-            _ => format!("the values of {relations} for each {} are complete", self.variable_name(subject)),
+            _ => format!("the values of {relations} for each {} are complete", self.kind(subject)),
         }
     }
 
@@ -56,7 +54,7 @@ impl Wording<'_, '_> {
             End::Any => format!("the graph's list of {relations} is complete"),
             End::Constant(source) => format!("the list of {relations} for {} is complete", source.text),
             _ => {
-                format!("the list of {relations} for each {} is complete", self.variable_name(source))
+                format!("the list of {relations} for each {} is complete", self.kind(source))
             }
         }
     }
@@ -117,10 +115,7 @@ impl Wording<'_, '_> {
             Doubt::UnknownUnit(unit) => format!("\"{unit}\" is not a unit that pgr knows"),
             Doubt::Units(from, to) => format!("{from} cannot be converted to {to}"),
             Doubt::Unordered(source) => {
-                format!(
-                    "the values of {} are dates or numbers that it cannot combine",
-                    words(program, *source)
-                )
+                format!("{} takes dates or numbers that cannot be combined", words(program, *source))
             }
             Doubt::NoValues(source) => format!("there are no values for {}", words(program, *source)),
             Doubt::Incomplete(source) => format!("{} may lack some of its values", words(program, *source)),
@@ -165,44 +160,12 @@ impl Wording<'_, '_> {
                 words(self.program, *step)
             }
             (_, Some(node)) => self.store.node(node)?.spelling.clone(),
-            _ => self.variable_name(end).to_owned(),
+            (End::Variable(_), None) => format!("any {}", self.kind(end)),
+            _ => "anything".to_owned(),
         })
     }
 
-    fn variable_name(&self, end: &End) -> &str {
-        end.variable().map_or("anything", |variable| &self.program.steps[variable].name)
+    fn kind(&self, end: &End) -> String {
+        end.variable().map_or_else(|| "thing".to_owned(), |variable| found_by(self.program, variable))
     }
-}
-
-/// The user's words for a step, or else its name.
-fn words(program: &Program, step: usize) -> String {
-    let step = &program.steps[step];
-    step.comment.as_ref().map_or_else(|| step.name.clone(), |phrase| format!("\"{phrase}\""))
-}
-
-fn no_notion(program: &Program, step: usize) -> String {
-    match &program.steps[step].comment {
-        Some(phrase) => format!("the graph has no notion of \"{phrase}\""),
-        None => format!("the graph has no relation for {}", program.steps[step].name),
-    }
-}
-
-/// A step's relations in words, as in "birth_city or birth_country/continent".
-fn relations(program: &Program, step: usize) -> String {
-    let predicate = match &program.steps[step].operation {
-        Operation::Search(pattern) | Operation::Match(pattern) => &pattern.predicate,
-        Operation::Missing(_, predicate) => predicate,
-        _ => return String::new(),
-    };
-    let mut names: Vec<String> = Vec::new();
-    for path in written_paths(predicate) {
-        let name = match path.as_slice() {
-            [relation] => relation.strip_prefix('~').unwrap_or(relation).to_owned(),
-            path => path.join("/"),
-        };
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    names.join(" or ")
 }

@@ -60,6 +60,12 @@ proptest! {
             }
             prop_assert!(record.evidence.iter().all(|fact| all.contains(fact)));
 
+            for message in record.reason.iter().chain(&record.assumed) {
+                let mut words = message.split(|c: char| !c.is_alphanumeric() && c != '\'');
+                let is_data = |word| all.iter().flatten().any(|own| own == word) || random::NODES.contains(&word);
+                prop_assert!(words.all(|word| is_data(word) || program.steps.iter().all(|step| step.name != word)), "{}\n{}", message, program);
+            }
+
             // A verdict that assumes nothing follows from its evidence alone.
             let is_decided = matches!(record.verdict, Some(Verdict::Supported | Verdict::Refuted));
             if is_decided && record.assumed.is_empty() && world == World::Open {

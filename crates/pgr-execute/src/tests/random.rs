@@ -9,7 +9,7 @@ use proptest::sample::select;
 use crate::Fact;
 
 pub(super) const RELATIONS: [&str; 3] = ["p", "q", "r"];
-const NODES: &[&str] = &["a", "a", "b", "b", "c", "d", "e", "f", "2", "1950", "1950-04-01"];
+pub(super) const NODES: &[&str] = &["a", "a", "b", "b", "c", "d", "e", "f", "2", "1950", "1950-04-01"];
 
 pub(super) fn graph() -> impl Strategy<Value = Vec<Fact>> {
     let fact = (select(NODES), select(&RELATIONS[..]), select(NODES));

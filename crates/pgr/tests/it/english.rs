@@ -81,7 +81,7 @@ fn a_vocabulary_teaches_phrases_and_aliases() {
 }
 
 #[test]
-fn questions_are_answered() {
+fn questions_are_answered_and_replay() {
     for (question, answer) in [
         ("When was the commander of [Gemini 8] born?", "1930-08-05"),
         ("Which planet does the moon that Christiaan Huygens discovered orbit?", "Saturn"),
@@ -95,7 +95,13 @@ fn questions_are_answered() {
         ("How much does Curiosity weigh?", "899"),
         ("What is Pluto?", "dwarf planet"),
     ] {
-        assert_eq!(SPACE.ask(question, &[]).answers.unwrap(), [answer], "{question}");
+        let record = SPACE.ask(question, &[]);
+        let replayed = SPACE.run(&pgr::program::parse(&record.program).unwrap());
+        assert_eq!(record.answers.unwrap(), [answer], "{question}");
+        match answer {
+            "no" => assert_eq!(replayed.verdict, Some(Verdict::Refuted)),
+            _ => assert_eq!(replayed.answers.unwrap(), [answer], "{question}"),
+        }
     }
 }
 
@@ -206,7 +212,12 @@ proptest! {
         for record in [SPACE.verify(&text, &[]), SPACE.ask(&text, &[])] {
             prop_assert!(record.error.is_none(), "{text}: {:?}", record.error);
             let replayed = SPACE.run(&pgr::program::parse(&record.program).unwrap());
-            prop_assert!(record.answers.is_some() || replayed.verdict == record.verdict, "{text}");
+            prop_assert_eq!(replayed.verdict, record.verdict, "{}", text);
+            // A yes-or-no question's program ends in VERIFY, so its run has the verdict and no answers.
+            if record.verdict.is_none() {
+                prop_assert_eq!(&replayed.answers, &record.answers, "{}", text);
+            }
+            prop_assert_eq!(&replayed.evidence, &record.evidence, "{}", text);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{run, verifier};
 
 fn shop() -> Verifier {
     let files = [
-        ("suppliers.csv", "id,name,city\n1,Harbor Mills,Leeds\n2,Nordvik,Bergen\n"),
+        ("suppliers.csv", "id,name,city\n1,Harbor Mills,Leeds\n2,Nordvik,Bergen\n3,Idle Works,Ulm\n"),
         ("products.csv", "id,name,supplier_id,price\n1,Plank,2,$5\n2,Paper,1,$3\n3,Beam,2,$9\n"),
         ("orders.csv", "id,placed\n1030,2024-05-01\n1031,2024-05-01\n"),
         ("lines.csv", "order_id,product_id,quantity,price\n1030,1,2,€4\n1030,2,7,€3\n1031,1,2,€5\n"),
@@ -42,9 +42,9 @@ fn a_reference_leads_to_a_row_of_its_own_table_by_name_or_by_id() {
 fn rows_are_selected_by_table_and_keep_their_cells_together() {
     let shop = shop();
     for (source, answer) in [
-        ("row = SEARCH(None, 'name', ANY); n = COUNT(row)", "5"),
+        ("row = SEARCH(None, 'name', ANY); n = COUNT(row)", "6"),
         ("row = SEARCH(None, 'products.name', ANY); n = COUNT(row)", "3"),
-        ("row = SEARCH(None, 'rdf:type', 'suppliers'); n = COUNT(row)", "2"),
+        ("row = SEARCH(None, 'rdf:type', 'suppliers'); n = COUNT(row)", "3"),
         ("price = SEARCH(ANY, 'products.price', None); n = SUM(price)", "17 USD"),
         (
             "line = SEARCH(None, 'order_id', 'order 1030'); q = SEARCH(line, 'quantity', None); n = SUM(q)",
@@ -63,4 +63,51 @@ fn rows_are_selected_by_table_and_keep_their_cells_together() {
         let step = run(&shop, &format!("{source}; ANSWER(n)")).steps.pop().unwrap();
         assert_eq!(step.value.or(step.count.map(|count| count.to_string())).unwrap(), answer, "{source}");
     }
+}
+
+#[test]
+fn a_row_that_nothing_refers_to_has_a_count_of_zero() {
+    let shop = shop();
+    let count = |source: &str| run(&shop, &format!("{source}; n = COUNT(x); ANSWER(n)"));
+    for source in [
+        "x = SEARCH(None, 'products.supplier_id', 'Idle Works')",
+        "x = SEARCH('idle works', ['~supplier_id'], None)",
+        "x = SEARCH('Beam', ['~product_id'], None)",
+        "x = SEARCH('Idle Works', [('~products.supplier_id', '~product_id')], None)",
+        "s = SEARCH(None, 'city', 'Ulm'); x = SEARCH(None, 'products.supplier_id', s)",
+        "line = SEARCH(None, 'product_id', 'Beam'); x = SEARCH(line, 'order_id', None)",
+    ] {
+        let record = count(source);
+        assert_eq!(record.answers.unwrap(), ["0"], "{source}: {:?}", record.reason);
+        assert!(record.assumed[0].ends_with("as complete"), "{source}");
+    }
+    // Neither an absent name nor a row of another table is a supplier with no products.
+    for source in [
+        "x = SEARCH(None, 'products.supplier_id', 'Nobody')",
+        "x = SEARCH(None, 'products.supplier_id', 'Plank')",
+        "p = SEARCH(None, 'products.name', ANY); x = SEARCH(None, 'products.supplier_id', p)",
+    ] {
+        assert!(count(source).answers.unwrap().is_empty(), "{source}");
+    }
+    let idle = "s = SEARCH(None, 'city', ANY); x = SEARCH(None, 'products.supplier_id', s); \
+                none = COMPARE(COUNT(x), '==', 0); ANSWER(s, none)";
+    assert_eq!(run(&shop, idle).answers.unwrap(), ["Idle Works"]);
+    let which = run(&shop, "x = SEARCH(None, 'products.supplier_id', 'Idle Works'); ANSWER(x)");
+    assert_eq!(which.reason.unwrap(), "the graph has no products.supplier_id for Idle Works");
+}
+
+#[test]
+fn a_message_calls_a_step_by_the_words_of_the_data() {
+    let shop = shop();
+    let sum = run(
+        &shop,
+        "value_1 = SEARCH('Nobody', 'products.price', None); total_1 = SUM(value_1); ANSWER(total_1)",
+    );
+    assert!(sum.reason.as_ref().unwrap().contains("the sum of products.price"), "{:?}", sum.reason);
+    let city = "row_1 = SEARCH('Beam', 'supplier_id', None); r = MATCH(row_1, 'city', 'Leeds'); VERIFY(r)";
+    let assumed = run(&shop, city).assumed;
+    assert!(
+        assumed.contains(&"the values of city for each supplier_id of Beam are complete".to_owned()),
+        "{assumed:?}"
+    );
 }
