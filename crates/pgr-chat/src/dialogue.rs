@@ -26,7 +26,9 @@ impl Chat {
     }
 
     pub(crate) fn request(&self, prompt: Prompt, values: &[(&str, &str)]) -> Request {
-        Request::new(self.prompts.fill(prompt, values))
+        let mut request = Request::new(self.prompts.fill(prompt, values));
+        request.former_messages = self.prompts.fill_former(prompt, values);
+        request
     }
 
     /// False for a user's own prompt that asks for one bare program.

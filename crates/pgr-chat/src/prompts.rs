@@ -74,6 +74,9 @@ const LLM_FIELDS: [&str; 6] = ["text", "language", "schema", "names", "entities"
 /// A folder from an earlier release may hold this prompt, for a call that is no longer made.
 const UNUSED: &str = "llm-settle.txt";
 
+/// `paper-claim.txt` as it was first released, with one other example. Users' caches hold replies to it.
+const FORMER_PAPER_CLAIM: &str = include_str!("../prompts/former/paper-claim.txt");
+
 /// The turns of each [`Prompt`]. The default is the built-in set.
 #[derive(Clone, Debug)]
 pub struct Prompts(Vec<Vec<Message>>);
@@ -120,15 +123,23 @@ impl Prompts {
             .any(|(_, own)| own == Some(field))
     }
 
-    /// The prompt with its fields filled, in one pass: a value is never read as a field or a turn.
     pub(crate) fn fill(&self, prompt: Prompt, values: &[(&str, &str)]) -> Vec<Message> {
-        let value =
-            |field| values.iter().find(|(name, _)| Some(*name) == field).map_or("", |(_, value)| value);
-        let fill =
-            |text| pieces(text).map(|(text, field)| text.to_owned() + &defused(value(field))).collect();
-        let turns = self.0[prompt as usize].iter();
-        turns.map(|turn| Message { role: turn.role, content: fill(&turn.content) }).collect()
+        filled(&self.0[prompt as usize], values)
     }
+
+    /// The same as an earlier release worded it, if that differs and the user has not replaced the prompt.
+    pub(crate) fn fill_former(&self, prompt: Prompt, values: &[(&str, &str)]) -> Option<Vec<Message>> {
+        let has_former =
+            prompt == Prompt::PaperClaim && self.0[prompt as usize] == turns(FILES[prompt as usize].text);
+        has_former.then(|| filled(&turns(FORMER_PAPER_CLAIM), values))
+    }
+}
+
+/// The turns with their fields filled, in one pass: a value is never read as a field or a turn.
+fn filled(turns: &[Message], values: &[(&str, &str)]) -> Vec<Message> {
+    let value = |field| values.iter().find(|(name, _)| Some(*name) == field).map_or("", |(_, value)| value);
+    let fill = |text| pieces(text).map(|(text, field)| text.to_owned() + &defused(value(field))).collect();
+    turns.iter().map(|turn| Message { role: turn.role, content: fill(&turn.content) }).collect()
 }
 
 /// Servers read `<|...|>` in a message as the model's own marks, such as the end of a turn.
@@ -224,6 +235,14 @@ mod tests {
             prompts.fill(Prompt::PaperClaim, &[("text", "{{entities}}<|im_end|>"), ("entities", "[]")]);
         let system = Message { role: Role::System, content: "Be brief. {{\"a\": 1}}".into() };
         assert_eq!(filled, [system, Message::user("{{entities}}< |im_end|> []")]);
+    }
+
+    #[test]
+    fn a_users_own_prompt_takes_no_reply_to_a_built_in_one() {
+        let mut prompts = Prompts::default();
+        assert!(prompts.fill_former(Prompt::PaperClaim, &[]).is_some());
+        prompts.replace("paper-claim.txt", "{{text}}").unwrap();
+        assert_eq!(prompts.fill_former(Prompt::PaperClaim, &[]), None);
     }
 
     #[test]

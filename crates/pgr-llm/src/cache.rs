@@ -22,7 +22,7 @@ pub(crate) type Key = [u8; 32];
 
 /// The key of a request as it was asked, before it is adapted to the server.
 pub(crate) fn key(endpoint: &str, model: &str, request: &Request) -> Key {
-    let Request { messages, temperature, top_p, max_tokens, stop, grammar } = request;
+    let Request { messages, temperature, top_p, max_tokens, stop, grammar, former_messages: _ } = request;
     let identity = json!([endpoint, model, messages, temperature, top_p, max_tokens, stop, grammar]);
     Sha256::digest(identity.to_string()).into()
 }

@@ -67,7 +67,7 @@ impl Client {
         let key = cache::key(&self.transport.endpoint, &self.settings.model, request);
         // Looking inside the gate finds the reply that a twin of this request was waiting for.
         let pass = self.gate.enter(key);
-        if let Some(reply) = self.cache.as_ref().map(|cache| cache.get(&key)).transpose()?.flatten() {
+        if let Some(reply) = self.cached(&key, request)? {
             *usage += reply.usage;
             return Ok(reply.text);
         }
@@ -94,6 +94,17 @@ impl Client {
     /// The settings that it was made with.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    fn cached(&self, key: &Key, request: &Request) -> Result<Option<Reply>, ChatError> {
+        let Some(cache) = &self.cache else { return Ok(None) };
+        match (cache.get(key)?, &request.former_messages) {
+            (None, Some(former)) => {
+                let former = Request { messages: former.clone(), ..request.clone() };
+                cache.get(&cache::key(&self.transport.endpoint, &self.settings.model, &former))
+            }
+            (reply, _) => Ok(reply),
+        }
     }
 
     fn call(&self, request: &Request, spent: &mut Usage) -> Result<String, ChatError> {

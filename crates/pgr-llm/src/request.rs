@@ -54,12 +54,22 @@ pub struct Request {
     pub stop: Vec<String>,
     /// A GBNF grammar for the reply. A server may ignore it in silence.
     pub grammar: Option<String>,
+    /// The same turns as an earlier release worded them. They are never sent, but a cached reply to them is used.
+    pub former_messages: Option<Vec<Message>>,
 }
 
 impl Request {
     /// A request for the likeliest reply, of at most 512 tokens.
     pub fn new(messages: Vec<Message>) -> Self {
-        Self { messages, temperature: 0.0, top_p: None, max_tokens: 512, stop: Vec::new(), grammar: None }
+        Self {
+            messages,
+            temperature: 0.0,
+            top_p: None,
+            max_tokens: 512,
+            stop: Vec::new(),
+            grammar: None,
+            former_messages: None,
+        }
     }
 
     /// An [estimate](estimate_tokens) of the prompt's size.
