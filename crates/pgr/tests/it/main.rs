@@ -12,6 +12,7 @@ mod numbers;
 mod postgres;
 mod programs;
 mod related;
+mod released;
 mod scans;
 mod silence;
 mod streams;
