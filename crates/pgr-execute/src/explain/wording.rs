@@ -33,7 +33,8 @@ impl Wording<'_, '_> {
     }
 
     pub(crate) fn partial_count(program: &Program, count: &Selection) -> String {
-        format!("{} is only a lower bound: some candidates could not be checked", words(program, count.step))
+        let counted = values(program, count.variable);
+        format!("the count of {counted} is only a lower bound: some candidates could not be checked")
     }
 
     pub(crate) fn complete_count(program: &Program, count: &Selection) -> String {
