@@ -8,15 +8,8 @@ use indicatif::ProgressBar;
 use pgr::{Row, Rows};
 
 use crate::failure::Failure;
+pub(crate) use crate::file_names::{is_standard_stream, name};
 use crate::progress;
-
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-pub(crate) fn name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
-}
 
 /// A reader, and its length if it is a regular file.
 fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {

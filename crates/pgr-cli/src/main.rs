@@ -3,8 +3,10 @@
 mod args;
 mod arriving;
 mod chat;
+mod cli;
 mod commands;
 mod failure;
+mod file_names;
 mod follow;
 mod graph;
 mod input;
@@ -21,9 +23,9 @@ mod setup;
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::args::{Cli, Command};
+use crate::cli::{Cli, Command};
 use crate::commands::read::Task;
 
 /// The exit status.
@@ -55,7 +57,7 @@ fn main() -> ExitCode {
         Command::Check(args) => commands::check::run(&args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Mcp(args) => commands::mcp::run(args),
-        Command::Completions(args) => commands::completions::run(&args),
+        Command::Completions(args) => commands::completions::run(&args, Cli::command()),
         Command::Eval(args) => commands::eval::run(&args),
         Command::Index(args) => commands::index::run(&args),
         Command::Info(args) => commands::info::run(&args),

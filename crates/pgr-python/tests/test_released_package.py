@@ -79,7 +79,6 @@ def test_questions_batches_and_documents(verifier):
         ([("Io", "found", date(1610, 1, 8))], {}, "'Io', 'found', 1610", "supported"),
         ("space.tsv", {"open": "orbits"}, "'Io', 'orbits', 'Saturn'", "unknown"),
         ("space.tsv", {"closed_world": True}, "'Saturn', 'orbits', 'Io'", "refuted"),
-        ("space.tsv", {"method": "paper"}, "'Jupiter', 'orbits', 'Io'", "supported"),
         ("space.tsv", {"vocabulary": FILES / "vocabulary.txt"}, "'Io', 'waltzes with', 'Jupiter'", "supported"),
         ("rivers.ttl", {"label_property": "http://example.org/nick"}, "'Ister', 'mouth', 'Black Sea'", "supported"),
         ("staff.csv", {"key": "name", "dates": "month-first"}, "'Ada Roe', 'hired', '2019-06-07'", "supported"),

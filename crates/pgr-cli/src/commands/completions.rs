@@ -1,10 +1,10 @@
 //! `pgr completions`
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
 use crate::Status;
-use crate::args::{Cli, Format};
+use crate::args::Format;
 use crate::failure::{Failure, unless_closed};
 use crate::output::Output;
 
@@ -19,10 +19,10 @@ pub(crate) struct CompletionsArgs {
     shell: Shell,
 }
 
-pub(crate) fn run(args: &CompletionsArgs) -> Result<Status, Failure> {
+pub(crate) fn run(args: &CompletionsArgs, mut command: Command) -> Result<Status, Failure> {
     // The generator panics when a write fails, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "pgr", &mut script);
+    clap_complete::generate(args.shell, &mut command, "pgr", &mut script);
     unless_closed(Output::standard(Format::Text).print(&(), String::from_utf8_lossy(&script)))?;
     Ok(Status::Success)
 }

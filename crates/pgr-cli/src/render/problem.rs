@@ -5,7 +5,7 @@ use std::path::Path;
 use pgr::drawing::Drawing;
 use pgr::{Finding, Place, Record, Row, Verdict};
 
-use crate::input;
+use crate::file_names;
 
 /// A text that is checked, and where it came from.
 pub(crate) struct Origin<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub(crate) fn document(file: &'a Path, source: &'a str) -> Self {
-        Self { file, name: input::name(file), row_line: None, source }
+        Self { file, name: file_names::name(file), row_line: None, source }
     }
 
     pub(crate) fn row(file: &'a Path, row: &Row, source: &'a str) -> Self {

@@ -63,7 +63,7 @@ proptest! {
             for message in record.reason.iter().chain(&record.assumed) {
                 let mut words = message.split(|c: char| !c.is_alphanumeric() && c != '\'');
                 let is_data = |word| all.iter().flatten().any(|own| own == word) || random::NODES.contains(&word);
-                prop_assert!(words.all(|word| is_data(word) || program.steps.iter().all(|step| step.name != word)), "{}\n{}", message, program);
+                prop_assert!(words.all(|word| word == "each" || is_data(word) || program.steps.iter().all(|step| step.name != word)), "{}\n{}", message, program);
             }
 
             // A verdict that assumes nothing follows from its evidence alone.

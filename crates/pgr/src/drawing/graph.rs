@@ -6,9 +6,9 @@ use pgr_graph::name_key;
 use pgr_program::{Comparison, Operation, Pattern, Term};
 
 use super::labels::shortened;
-use super::ranges::Range;
-use super::reading::{Reading, as_stored};
 use super::{Edge, Node, Role};
+use crate::record::ranges::Range;
+use crate::record::reading::{Reading, as_stored};
 use crate::{Fact, Outcome, StepRecord};
 
 /// How many bindings of a variable get their own missing edge.

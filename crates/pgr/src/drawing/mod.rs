@@ -2,16 +2,14 @@
 
 mod graph;
 mod labels;
-mod marks;
-mod ranges;
-mod reading;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use self::marks::in_words;
-use self::reading::Reading;
-use crate::{Fact, Record};
+use crate::Record;
+pub use crate::record::marks::Fault;
+use crate::record::marks::Marks;
+use crate::record::reading::Reading;
 
 /// What a front end needs to draw a record. It is worked out from the record alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -74,38 +72,6 @@ pub enum Role {
     Related,
     /// No fact, but how two values compare.
     Compared,
-}
-
-/// Words that the graph contradicts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Fault {
-    /// Where they stand in the claim, in bytes. The whole claim, if they cannot be told apart.
-    pub span: [usize; 2],
-    /// What the graph says instead.
-    pub instead: Vec<Fact>,
-    /// For a wrong count, the graph's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<usize>,
-    /// What the graph has instead, in a few words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub actual: Option<String>,
-}
-
-/// The words of a claim to mark for one finding, in the claim's bytes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks {
-    pub(crate) faults: Vec<Fault>,
-    pub(crate) unchecked: Vec<[usize; 2]>,
-}
-
-impl Marks {
-    /// Finds the words from the record's program.
-    pub(crate) fn of(record: &Record) -> Self {
-        let program = pgr_program::parse(&record.program).ok();
-        let reading = program.as_ref().map(|program| Reading::new(record, program));
-        Self { faults: marks::faults(record, reading.as_ref()), unchecked: marks::unchecked(record) }
-    }
 }
 
 impl Drawing {

@@ -12,22 +12,10 @@ mod time;
 mod words;
 
 use pgr_graph::{Graph, Value};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use self::mismatch::{Claimed, Mismatch};
 use self::words::{Edit, Words};
-use crate::{Finding, Place, Record, Verdict};
-
-/// Text that makes a refuted fact true.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Replacement {
-    /// The bytes of the document to replace.
-    pub span: [usize; 2],
-    /// What to write there.
-    pub text: String,
-}
+use crate::{Finding, Place, Record, Replacement, Verdict};
 
 /// Why a refuted fact stays as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -9,7 +9,7 @@ use pgr_planner::World;
 use pgr_program::{Conclusion, Expression, Operation, Program, Term, parse};
 
 use super::Verifier;
-use crate::drawing::in_words;
+use crate::record::marks::in_words;
 use crate::{Error, Finding, MentionRecord, Method, Outcome, Record, Task, Verdict};
 
 /// A unit, and what is known of it before the model is heard.

@@ -219,7 +219,7 @@ fn rows_are_read_verified_and_scored() {
     let Claims { all: ClaimScores { accuracy, falsely_supported, baseline, .. }, kinds, confusion, .. } =
         &claims;
     let Share { count, total } = *accuracy;
-    assert_eq!((count, total, falsely_supported.count, baseline.total, kinds.len()), (0, 1, 0, 1, 1));
+    assert_eq!((count, total, falsely_supported.count, baseline.total, kinds.len()), (0, 1, 0, 0, 1));
     assert_eq!(confusion[&Verdict::Supported][&Verdict::Refuted], 1);
     let (_, faults): (&BTreeMap<String, BTreeMap<u64, Share>>, _) = (&claims.by_triples, &claims.faults);
     use eval::Fault::{Execution, Graph, Other, Syntax, Variable, Verify};

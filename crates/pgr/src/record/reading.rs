@@ -9,10 +9,10 @@ use pgr_program::{Conclusion, Expression, Operation, Pattern, Program, Term};
 use super::ranges::{self, Range};
 use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
-pub(super) struct Reading<'a> {
-    pub(super) record: &'a Record,
-    pub(super) steps: Vec<(&'a Operation, &'a StepRecord)>,
-    pub(super) ranges: Vec<Range<'a>>,
+pub(crate) struct Reading<'a> {
+    pub(crate) record: &'a Record,
+    pub(crate) steps: Vec<(&'a Operation, &'a StepRecord)>,
+    pub(crate) ranges: Vec<Range<'a>>,
     /// For each step that an expression names, whether it must be true or false.
     wanted: HashMap<&'a str, bool>,
     /// The position of each fact of the evidence.
@@ -20,7 +20,7 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(record: &'a Record, program: &'a Program) -> Self {
+    pub(crate) fn new(record: &'a Record, program: &'a Program) -> Self {
         let outcome = |name: &str| record.steps.iter().find(|step| step.name == name);
         let steps = program.steps.iter().filter_map(|step| Some((&step.operation, outcome(&step.name)?)));
         let evidence = record.evidence.iter().enumerate().rev().map(|(at, fact)| (fact, at)).collect();
@@ -35,12 +35,12 @@ impl<'a> Reading<'a> {
         reading
     }
 
-    pub(super) fn step(&self, name: &str) -> Option<(&'a Operation, &'a StepRecord)> {
+    pub(crate) fn step(&self, name: &str) -> Option<(&'a Operation, &'a StepRecord)> {
         self.steps.iter().copied().find(|(_, step)| step.name == name)
     }
 
     /// Whether the step came out against the claim.
-    pub(super) fn disagrees(&self, step: &StepRecord) -> bool {
+    pub(crate) fn disagrees(&self, step: &StepRecord) -> bool {
         let wanted = self.wanted.get(&*step.name);
         matches!(
             (step.outcome, wanted),
@@ -49,7 +49,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The evidence by which the step refutes the claim, if it does.
-    pub(super) fn refutation(&self, operation: &Operation, step: &'a StepRecord) -> Option<Vec<&'a Fact>> {
+    pub(crate) fn refutation(&self, operation: &Operation, step: &'a StepRecord) -> Option<Vec<&'a Fact>> {
         if self.record.verdict != Some(Verdict::Refuted) || !self.disagrees(step) {
             return None;
         }
@@ -93,16 +93,16 @@ impl<'a> Reading<'a> {
     }
 
     /// Where a fact stands in the evidence, which lists one path after another.
-    pub(super) fn position(&self, fact: &Fact) -> usize {
+    pub(crate) fn position(&self, fact: &Fact) -> usize {
         self.evidence.get(fact).copied().unwrap_or(usize::MAX)
     }
 
-    pub(super) fn range(&self, step: &StepRecord) -> Option<&Range<'a>> {
+    pub(crate) fn range(&self, step: &StepRecord) -> Option<&Range<'a>> {
         self.ranges.iter().find(|range| range.has(step))
     }
 
     /// Where the claim names a constant.
-    pub(super) fn mention(&self, term: &Term) -> Option<[usize; 2]> {
+    pub(crate) fn mention(&self, term: &Term) -> Option<[usize; 2]> {
         let Term::Constant(spellings) = term else { return None };
         let mut mentions = self.record.mentions.iter().filter(|mention| mention.span[0] < mention.span[1]);
         let found = mentions.find(|mention| {
@@ -126,7 +126,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The nodes that the proof shows for a variable.
-    pub(super) fn bindings(&self, name: &str) -> Vec<&'a str> {
+    pub(crate) fn bindings(&self, name: &str) -> Vec<&'a str> {
         let Some((Operation::Search(pattern), step)) = self.step(name) else { return Vec::new() };
         let is_right = pattern.right == Term::Hole;
         let source = if is_right { &pattern.left } else { &pattern.right };
@@ -145,7 +145,7 @@ impl<'a> Reading<'a> {
 }
 
 /// The ends of a triple in the order in which the graph would store it.
-pub(super) fn as_stored(pattern: &Pattern) -> [&Term; 2] {
+pub(crate) fn as_stored(pattern: &Pattern) -> [&Term; 2] {
     let paths = written_paths(&pattern.predicate);
     let is_backward = !paths.is_empty() && paths.iter().flatten().all(|hop| hop.starts_with('~'));
     if is_backward { [&pattern.right, &pattern.left] } else { [&pattern.left, &pattern.right] }

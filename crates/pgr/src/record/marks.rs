@@ -5,17 +5,50 @@ use std::collections::HashSet;
 use pgr_english::tokenize;
 use pgr_graph::name_key;
 use pgr_program::{Operation, Term};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::Fault;
+use super::finding::distinct;
 use super::reading::{Reading, as_stored};
-use crate::finding::distinct;
 use crate::{Fact, Outcome, Record, StepRecord, Verdict};
 
 /// How many of the graph's values are named in place of a wrong one.
 const VALUES_NAMED: usize = 3;
 const DENIALS: [&str; 7] = ["not", "n't", "never", "no", "neither", "nor", "without"];
 
-pub(super) fn unchecked(record: &Record) -> Vec<[usize; 2]> {
+/// Words that the graph contradicts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Where they stand in the claim, in bytes. The whole claim, if they cannot be told apart.
+    pub span: [usize; 2],
+    /// What the graph says instead.
+    pub instead: Vec<Fact>,
+    /// For a wrong count, the graph's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// What the graph has instead, in a few words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+}
+
+/// The words of a claim to mark for one finding, in the claim's bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) unchecked: Vec<[usize; 2]>,
+}
+
+impl Marks {
+    /// Finds the words from the record's program.
+    pub(crate) fn of(record: &Record) -> Self {
+        let program = pgr_program::parse(&record.program).ok();
+        let reading = program.as_ref().map(|program| Reading::new(record, program));
+        Self { faults: faults(record, reading.as_ref()), unchecked: unchecked(record) }
+    }
+}
+
+fn unchecked(record: &Record) -> Vec<[usize; 2]> {
     let text = record.input.text().unwrap_or_default();
     let is_inside_word = |at: usize| {
         text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric)
@@ -27,7 +60,7 @@ pub(super) fn unchecked(record: &Record) -> Vec<[usize; 2]> {
     record.unchecked.iter().filter_map(find).collect()
 }
 
-pub(super) fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Fault> {
+fn faults(record: &Record, reading: Option<&Reading<'_>>) -> Vec<Fault> {
     let text = record.input.text().unwrap_or_default();
     let whole = [0, text.len()];
     let mut faults: Vec<Fault> = Vec::new();

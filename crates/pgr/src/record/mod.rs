@@ -1,5 +1,10 @@
 //! What every front end prints: a verdict or answers, and the proof.
 
+pub(crate) mod finding;
+pub(crate) mod marks;
+pub(crate) mod ranges;
+pub(crate) mod reading;
+
 use std::fmt;
 
 use pgr_chat::Cost;

@@ -6,22 +6,22 @@ use super::reading::Reading;
 use crate::{MentionRecord, StepRecord};
 
 /// Two comparisons that hold one variable between two bounds.
-pub(super) struct Range<'a> {
-    pub(super) variable: &'a Term,
+pub(crate) struct Range<'a> {
+    pub(crate) variable: &'a Term,
     /// The lower bound's step, then the upper one's.
-    pub(super) steps: [&'a StepRecord; 2],
-    pub(super) bounds: [&'a Term; 2],
+    pub(crate) steps: [&'a StepRecord; 2],
+    pub(crate) bounds: [&'a Term; 2],
     /// The words that it was made from, if they can be told.
-    pub(super) mention: Option<&'a MentionRecord>,
+    pub(crate) mention: Option<&'a MentionRecord>,
 }
 
 impl Range<'_> {
-    pub(super) fn has(&self, step: &StepRecord) -> bool {
+    pub(crate) fn has(&self, step: &StepRecord) -> bool {
         self.steps.iter().any(|own| own.name == step.name)
     }
 }
 
-pub(super) fn find<'a>(reading: &Reading<'a>, expression: &Expression) -> Vec<Range<'a>> {
+pub(crate) fn find<'a>(reading: &Reading<'a>, expression: &Expression) -> Vec<Range<'a>> {
     let mut ranges = Vec::new();
     gather(reading, expression, &mut ranges);
     let ends = reading.steps.iter().flat_map(|(operation, _)| match operation {

@@ -6,8 +6,8 @@ use pgr_program::{Conclusion, Expression, Operation, Program, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::drawing::{Fault, Marks, in_words};
-use crate::{Fact, Input, Place, Record, Replacement, StepRecord, Verdict};
+use super::marks::{Fault, Marks, in_words};
+use crate::{Fact, Input, Place, Record, StepRecord, Verdict};
 
 /// One fact in a claim, with its own verdict and proof.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -43,6 +43,16 @@ pub struct Finding {
     unchecked: Vec<String>,
     #[serde(skip)]
     assumed: Vec<String>,
+}
+
+/// Text that makes a refuted fact true.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Replacement {
+    /// The bytes of the document to replace.
+    pub span: [usize; 2],
+    /// What to write there.
+    pub text: String,
 }
 
 impl Finding {
