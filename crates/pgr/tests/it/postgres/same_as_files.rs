@@ -91,7 +91,7 @@ fn written_programs_give_the_same_results_and_evidence() {
         ("s = SEARCH(None, 'country', ANY); y = SEARCH(s, 'founded', None); n = LEAST(y); ANSWER(n)", "1921"),
         (
             "s = SEARCH(None, 'founded', ANY); p = SEARCH(None, 'supplier_id', s); n = COUNT(p); c = COMPARE(n, '==', 0); ANSWER(s, c)",
-            "",
+            "Idle Hands",
         ),
         // None of these is in the sample.
         ("d = SEARCH(\"vieux moulin d'ete\", 'district', None); ANSWER(d)", "Île-Neuve"),
@@ -106,7 +106,7 @@ fn written_programs_give_the_same_results_and_evidence() {
         assert_eq!(verifiers.each_ref().map(|verifier| outcome(verifier, source)), [expected; 2], "{source}");
         let [files, database] = verifiers.each_ref().map(|verifier| run(verifier, source));
         assert_eq!(files.assumed, database.assumed, "{source}");
-        if !source.contains("RANK") && !expected.is_empty() {
+        if !source.contains("RANK") {
             assert_eq!(
                 BTreeSet::from_iter(files.evidence),
                 BTreeSet::from_iter(database.evidence),
