@@ -1,11 +1,12 @@
 // Takes the README's picture: node tests/screenshot.mjs ../../docs/page.png
 
-import { launch, SPACE, serve } from "./browser.mjs";
+import { readFileSync } from "node:fs";
+import { example, launch, linkTo, serve } from "./browser.mjs";
 
-const claim = "The commander of Apollo 11 was born in Klushino and commanded Gemini 8.";
-const [server, browser] = await Promise.all([serve(SPACE), launch()]);
-const page = await browser.newPage({ viewport: { width: 1120, height: 600 }, deviceScaleFactor: 1.5 });
-await page.goto(`${server.url}#${new URLSearchParams({ claim })}`);
+const document = readFileSync(example("product-answer.md"), "utf8");
+const [server, browser] = await Promise.all([serve(example("products.csv")), launch()]);
+const page = await browser.newPage({ viewport: { width: 1160, height: 600 } });
+await page.goto(linkTo(server, { document, question: "Tell me about the Glow Max." }));
 await Promise.all([page.waitForSelector(".node"), page.waitForSelector(".example")]);
 await page.screenshot({ path: process.argv[2], fullPage: true });
 await browser.close();

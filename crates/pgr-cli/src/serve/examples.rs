@@ -34,45 +34,64 @@ pub(crate) struct Example {
 struct Field {
     relation: RelationId,
     label: String,
-    value: String,
+    own: String,
     other: String,
+}
+
+impl Field {
+    fn value(&self, is_true: bool) -> &str {
+        if is_true { &self.own } else { &self.other }
+    }
 }
 
 /// If `may_try`, a text is offered only if it gets the result that it was made for.
 pub(super) fn draw(verifier: &Verifier, may_try: bool) -> Result<Vec<Example>, GraphError> {
     let maker = Maker { verifier, graph: verifier.graph(), may_try };
+    let mut best: Option<(String, Vec<Field>)> = None;
     for (subject, name) in maker.subjects()? {
-        let fields = maker.fields(subject, &name)?;
-        let (Some(first), Some(last)) = (fields.first(), fields.last()) else { continue };
-        let documents = [("A list", Some(list(&name, &fields))), ("A table", maker.table(&fields)?)];
-        let documents = documents.into_iter().filter_map(|(title, text)| {
-            let text = text.filter(|text| maker.has_one_fault(text))?;
-            Some(Example { task: "check", text, title: Some(title) })
-        });
-        let question = format!("{name}, {}?", fields[fields.len() / 2].label);
-        let is_answered = !may_try || verifier.ask(&question, &[]).answers.is_some_and(|it| !it.is_empty());
-        let lines = [
-            Some(("verify", line(&name, first, &first.value))),
-            Some(("verify", line(&name, last, &last.other))),
-            is_answered.then_some(("ask", question)),
-        ];
-        let lines = lines.into_iter().flatten().map(|(task, text)| Example { task, text, title: None });
-        return Ok(documents.chain(lines).collect());
+        let (fields, most) =
+            (maker.fields(subject, &name)?, best.as_ref().map_or(0, |(_, fields)| fields.len()));
+        if fields.len() > most && best.insert((name, fields)).1.len() == FIELDS {
+            break;
+        }
     }
-    Ok(Vec::new())
-}
+    let Some((name, fields)) = best else { return Ok(Vec::new()) };
 
-fn line(name: &str, field: &Field, value: &str) -> String {
-    format!("{name}, {}: {value}", field.label)
-}
-
-/// The fields under their subject's name. The last is wrong.
-fn list(name: &str, fields: &[Field]) -> String {
-    let items = fields.iter().enumerate().map(|(at, field)| {
-        let value = if at + 1 == fields.len() { &field.other } else { &field.value };
-        format!("- **{}:** {value}\n", capitalised(&field.label))
+    let values = fields.iter().enumerate().map(|(at, field)| (field, at + 1 < fields.len()));
+    let documents = [("A list", Some(list(&name, values))), ("A table", maker.table(&fields)?)];
+    let documents = documents.into_iter().filter_map(|(title, text)| {
+        let text = text.filter(|text| maker.has_faults(text, 1))?;
+        Some(Example { task: "check", text, title: Some(title) })
     });
-    format!("### {name}\n\n{}", String::from_iter(items))
+    let line = |field: &Field, is_true| {
+        let (text, verdict) = (
+            format!("{name}, {}: {}", field.label, field.value(is_true)),
+            if is_true { Verdict::Supported } else { Verdict::Refuted },
+        );
+        (!may_try || verifier.verify(&text, &[]).verdict == Some(verdict)).then_some(("verify", text))
+    };
+    let question = |field: &Field| {
+        let text = format!("{name}, {}?", field.label);
+        (!may_try || verifier.ask(&text, &[]).answers.is_some_and(|it| !it.is_empty()))
+            .then_some(("ask", text))
+    };
+    // Each starts from another field, so that they do not all speak of one.
+    let from = |first| fields.iter().cycle().skip(first).take(fields.len());
+    let lines = [
+        from(0).find_map(|field| line(field, true)),
+        from(2).find_map(|field| line(field, false)),
+        from(1).find_map(question),
+    ];
+    let lines = lines.into_iter().flatten().map(|(task, text)| Example { task, text, title: None });
+    Ok(documents.chain(lines).collect())
+}
+
+/// Fields under their subject's name, each true or not.
+fn list<'a>(name: &str, fields: impl IntoIterator<Item = (&'a Field, bool)>) -> String {
+    let item = |(field, is_true): (&Field, bool)| {
+        format!("- **{}:** {}\n", capitalised(&field.label), field.value(is_true))
+    };
+    format!("### {name}\n\n{}", String::from_iter(fields.into_iter().map(item)))
 }
 
 struct Maker<'a> {
@@ -104,18 +123,17 @@ impl Maker<'_> {
     /// A few of a subject's fields, each supported as it is and refuted with its other value.
     fn fields(&self, subject: NodeId, name: &str) -> Result<Vec<Field>, GraphError> {
         let mut fields = Vec::new();
-        let degrees = self.graph.degrees(&[subject])?.concat();
-        for degree in degrees.iter().filter(|degree| degree.direction == Direction::Forward).take(TRIES) {
+        let mut degrees = self.graph.degrees(&[subject])?.concat();
+        degrees.retain(|degree| degree.direction == Direction::Forward && degree.edges == 1);
+        // A table's first columns say most about its rows.
+        let tables = self.graph.catalogue().into_iter().flat_map(|catalogue| &catalogue.tables);
+        let columns = Vec::from_iter(tables.flat_map(|table| &table.columns).map(|column| column.relation));
+        degrees.sort_by_key(|degree| columns.iter().position(|&relation| relation == degree.relation));
+        for degree in degrees.iter().take(TRIES) {
             let Some(field) = self.field(subject, degree.relation)? else { continue };
-            let gives = |value, verdict| {
-                !self.may_try
-                    || self.verifier.verify(&line(name, &field, value), &[]).verdict == Some(verdict)
-            };
-            let reads_as_item = || self.has_one_fault(&list(name, std::slice::from_ref(&field)));
-            if gives(&field.value, Verdict::Supported)
-                && gives(&field.other, Verdict::Refuted)
-                && reads_as_item()
-            {
+            let is_read =
+                |is_true: bool| self.has_faults(&list(name, [(&field, is_true)]), usize::from(!is_true));
+            if is_read(true) && is_read(false) {
                 fields.push(field);
             }
             if fields.len() == FIELDS {
@@ -135,14 +153,19 @@ impl Maker<'_> {
         let value = names.next().flatten().filter(|_| own.tail != subject);
         let other = names.flatten().find(|other| Some(other) != value.as_ref());
         let found = self.label(relation).zip(value.zip(other));
-        Ok(found.map(|(label, (value, other))| Field { relation, label, value, other }))
+        Ok(found.map(|(label, (value, other))| Field { relation, label, own: value, other }))
     }
 
     /// A column's own title if it is plain, or else the relation in words.
     fn label(&self, relation: RelationId) -> Option<String> {
         let column = self.graph.catalogue().and_then(|catalogue| catalogue.column(relation));
         let names = &self.graph.relations()[relation.0 as usize].names;
-        column.map(|column| &column.title).into_iter().chain(names).find(|label| is_plain(label)).cloned()
+        column
+            .map(|column| &column.title)
+            .into_iter()
+            .chain(names)
+            .find(|label| is_plain(label) && !label.contains('.'))
+            .cloned()
     }
 
     /// A few subjects that have all these fields. One cell of the last is wrong.
@@ -158,22 +181,26 @@ impl Maker<'_> {
             }
         }
         let [_, .., (_, last)] = &mut rows[..] else { return Ok(None) };
-        last[0].value = last[0].other.clone();
+        last[0].own = last[0].other.clone();
         let row = |first: &str, cells: Vec<String>| format!("| {first} | {} |\n", cells.join(" | "));
         let header = row("Name", fields.iter().map(|field| capitalised(&field.label)).collect());
         let rule = row("---", vec!["---".to_owned(); fields.len()]);
         let rows =
-            rows.into_iter().map(|(name, cells)| row(&name, cells.into_iter().map(|it| it.value).collect()));
+            rows.into_iter().map(|(name, cells)| row(&name, cells.into_iter().map(|it| it.own).collect()));
         Ok(Some([header, rule].into_iter().chain(rows).collect()))
     }
 
-    fn has_one_fault(&self, document: &str) -> bool {
-        let faults = |records: &mut dyn Iterator<Item = pgr::Record>| {
-            let verdicts = records.flat_map(|record| record.findings).map(|finding| finding.verdict);
-            Vec::from_iter(verdicts.filter(|&verdict| verdict != Verdict::Supported))
-        };
-        !self.may_try
-            || self.verifier.check(document).is_ok_and(|mut it| faults(&mut it) == [Verdict::Refuted])
+    /// Whether so many of the document's facts are refuted, and the others supported.
+    fn has_faults(&self, document: &str, faults: usize) -> bool {
+        if !self.may_try {
+            return true;
+        }
+        let findings = self.verifier.check(document).into_iter().flatten().flat_map(|record| record.findings);
+        let verdicts = Vec::from_iter(findings.map(|finding| finding.verdict));
+        let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
+        !verdicts.is_empty()
+            && count(Verdict::Refuted) == faults
+            && count(Verdict::Supported) + faults == verdicts.len()
     }
 }
 
