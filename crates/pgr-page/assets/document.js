@@ -3,30 +3,48 @@
 /** @type {Record<string, number>} */
 const ARROW_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
-/** @param {Checked} checked */
+/**
+ * Where the replaced values stand in the corrected text.
+ * @param {Finding[]} findings
+ * @returns {Sentence[]}
+ */
+function changesOf(findings) {
+  const replacements = new Map(findings.flatMap(({ replacement: it }) => (it ? [[it.span[0], it]] : [])));
+  let shift = 0;
+  return [...replacements.values()]
+    .sort((a, b) => a.span[0] - b.span[0])
+    .map(({ span: [start, end], text }) => {
+      const from = start + shift;
+      shift += new TextEncoder().encode(text).length - (end - start);
+      const span = /** @type {Span} */ ([from, end + shift]);
+      return { span, marks: [{ span, kind: "changed" }] };
+    });
+}
+
+/**
+ * The corrected text, and the wrong facts that are still in it.
+ * @param {Checked} checked
+ */
 function correctedView({ corrected, drawing, records }) {
-  if (!corrected || !records.some((record) => record.verdict === "refuted" || drawing.corrected)) return false;
-  if (!drawing.corrected) {
-    const words = "No wrong fact has one value that could take its place, so the text is unchanged.";
-    return html(
-      "div",
-      { class: "card corrected" },
-      titled("", "Corrected text", false, html("p", { class: "more" }, words)),
-    );
-  }
+  const wrong = records.flatMap((record) => record.findings).filter((finding) => finding.verdict === "refuted");
+  if (!corrected || wrong.length === 0) return false;
   const copier = button("quiet", () => copy(corrected, copier), "Copy text");
-  const { view } = markdownView(drawing.corrected, []);
-  return html("div", { class: "card corrected" }, titled("", "Corrected text", copier, view));
+  const text = drawing.corrected && markdownView(drawing.corrected, changesOf(wrong)).view;
+  const [left, list] = [wrong.filter((finding) => finding.not_replaced), html("ul")];
+  const reason = (/** @type {Finding} */ { text, not_replaced }) =>
+    html("li", {}, html("bdi", { class: "wrong" }, text), ` is left as it is, because ${not_replaced}.`);
+  const note = left.length > 0 && html("div", { class: "left" }, list, firstFew(list, left, reason));
+  return html("div", { class: "card corrected" }, titled("", "Corrected text", text && copier, text, note));
 }
 
 /**
  * The view, and a way to choose its sentence. Without a valid one, the first of the worst is chosen.
  * @param {Checked} checked
  * @param {Actions} actions
+ * @param {Result[]} records Those of `checked`, with any edits.
  */
-function documentView(checked, actions) {
-  const { records } = checked;
-  const { view: text, elements } = markdownView(checked.drawing.document, records);
+function documentView(checked, actions, records = checked.records) {
+  const { view: text, elements } = markdownView(checked.drawing.document, records.map(sentenceOf));
   const detail = html("div", { class: "detail", id: "detail" });
   const having = (/** @type {Verdict} */ verdict) =>
     records.flatMap((record, index) => (verdictsOf(record).includes(verdict) ? [index] : []));

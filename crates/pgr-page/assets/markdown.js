@@ -1,7 +1,10 @@
 // Shows Markdown from the server's tree, with each record's sentence and each of its facts marked in place.
 
 /** @typedef {{span: Span, kind: string, actual?: string, last?: Element}} Mark */
-/** @typedef {{span: Span, marks: Mark[], kind: string, isEdited?: boolean, element?: HTMLElement}} Sentence */
+/**
+ * A stretch with marks in it. One that has a `kind` of verdict gets a sign and an element.
+ * @typedef {{span: Span, marks: Mark[], kind?: string, isEdited?: boolean, element?: HTMLElement}} Sentence
+ */
 
 /**
  * Where marks overlap, the first is shown.
@@ -41,7 +44,7 @@ function piecesOf(run, sentences) {
 }
 
 /** @param {Sentence} sentence */
-function signOf({ kind, isEdited }) {
+function signOf({ kind = "filler", isEdited }) {
   const name = html("span", { class: "unseen" }, `${isEdited ? "edited, " : ""}${standingName(kind)}: `);
   return html("span", { class: "signs" }, isEdited && sign("pen"), sign(RESULT_SIGNS[kind]), name);
 }
@@ -57,12 +60,11 @@ function signed(sentence, text) {
 }
 
 /**
- * The blocks, and for each record the element that stands for it.
+ * The blocks, and for each sentence the element that stands for it.
  * @param {Part[]} parts
- * @param {Result[]} records In the order of the source.
+ * @param {Sentence[]} sentences In the order of the source.
  */
-function markdownView(parts, records) {
-  const sentences = records.map(sentenceOf);
+function markdownView(parts, sentences) {
   let next = 0;
   /** Spans are asked for in the order of the source too. */
   const within = (/** @type {Span} */ span) => {
@@ -74,7 +76,7 @@ function markdownView(parts, records) {
 
   /** @type {(parent: Element, piece: Run, sentence?: Sentence) => void} */
   const addPiece = (parent, { text, span, styles = [] }, sentence) => {
-    const opens = sentence && !sentence.element;
+    const opens = sentence?.kind && !sentence.element;
     if (opens) sentence.element = parent.appendChild(html("span", { class: `sentence ${sentence.kind}` }));
     let holder = sentence?.element && sentence.element === parent.lastChild ? sentence.element : parent;
     const mark = sentence?.marks.find((mark) => overlap(mark.span, span));
@@ -90,7 +92,7 @@ function markdownView(parts, records) {
   const rowView = (/** @type {Block} */ block) => {
     const [row, [sentence]] = [html("tr"), within(block.span)];
     const cell = row.appendChild(html("td", { class: "standing" }));
-    if (sentence) {
+    if (sentence?.kind) {
       sentence.element = cell.appendChild(html("span", { class: "sentence" }, signOf(sentence)));
       row.className = sentence.kind;
       row.addEventListener(

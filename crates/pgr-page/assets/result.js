@@ -68,7 +68,7 @@ async function resultView(state) {
     /** @type {Checked} */
     const checked = await replyTo(task, textsIn(state), state);
     const records = await Promise.all(checked.records.map((it, at) => withEdit(it, `program.${at + 1}`, state)));
-    const made = documentView({ ...checked, records }, pageActions);
+    const made = documentView(checked, pageActions, records);
     return { ...made, said: made.view.querySelector(".score p")?.textContent ?? "" };
   }
   /** @type {Result} */

@@ -45,6 +45,8 @@ interface Finding {
   program: string;
   evidence: Fact[];
   actual?: string;
+  replacement?: { span: Span; text: string };
+  not_replaced?: string;
   reason?: string;
 }
 

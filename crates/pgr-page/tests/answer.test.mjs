@@ -33,7 +33,7 @@ async function showsTheAnswer(page) {
   assert.deepEqual(await texts(page, ".source .markdown h2"), ["Détails & prices"]);
   assert.deepEqual(await texts(page, ".source ol .right"), ["480 g"]);
   assert.deepEqual(await texts(page, ".source .wrong strong, .source td.end .wrong"), ["$49", "3.1"]);
-  assert.deepEqual(await texts(page, ".source .wrong + .actual bdi"), ["$59", "4.7"]);
+  assert.deepEqual(await texts(page, ".source .wrong + .actual bdi"), ["59.00", "4.7"]);
   assert.deepEqual(await texts(page, ".rows th, .rows td.contradicting .entity"), [
     "Name",
     "Price (USD)",
@@ -44,6 +44,7 @@ async function showsTheAnswer(page) {
   assert.ok(source.includes(MARKUP) && source.includes(SCRIPT) && !/[*|#]/.test(source), source);
   assert.equal(await page.locator(".markdown :is(a, img, script)").count(), 0);
   assert.deepEqual(await texts(page, ".corrected strong, .corrected td.end"), ["Glow Max", "$59", "4.2", "4.7"]);
+  assert.deepEqual(await texts(page, ".corrected .changed"), ["59", "4.7"]);
   await page.locator(".source td", { hasText: "Solo Dome" }).click();
   assert.deepEqual(await texts(page, ".finding .badge"), ["supported", "refuted"]);
 }
@@ -72,6 +73,11 @@ test("the question says what the answer is about, and the arrows move among its 
       assert.match(page.url(), /sentence=2/);
     },
   ));
+
+test("the corrected text says which wrong facts it leaves, and why", () =>
+  visit(linkTo(space, { document: "Mars has no moons." }), {}, async (page) => {
+    assert.match((await texts(page, ".corrected li"))[0], /no moons.* is left as it is, because it is a denial/);
+  }));
 
 test("an answer fits a phone, in the dark", () =>
   visit(
