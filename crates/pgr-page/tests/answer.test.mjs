@@ -44,7 +44,7 @@ async function showsTheAnswer(page) {
   assert.ok(source.includes(MARKUP) && source.includes(SCRIPT) && !/[*|#]/.test(source), source);
   assert.equal(await page.locator(".markdown :is(a, img, script)").count(), 0);
   assert.deepEqual(await texts(page, ".corrected strong, .corrected td.end"), ["Glow Max", "$59", "4.2", "4.7"]);
-  assert.deepEqual(await texts(page, ".corrected .changed"), ["59", "4.7"]);
+  assert.deepEqual(await texts(page, ".corrected .changed"), ["$59", "4.7"]);
   await page.locator(".source td", { hasText: "Solo Dome" }).click();
   assert.deepEqual(await texts(page, ".finding .badge"), ["supported", "refuted"]);
 }
