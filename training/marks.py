@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 OPERATIONS = "is not yes no more less same above below max min count share sum avg vague other link what".split()
+OPERATIONS += "most fewest peak trough rising falling median worth".split()
 CONDITIONS = [*OPERATIONS[:4], "link"]
 COMPARISONS = [*OPERATIONS[4:7], "link"]
 MARK = re.compile(r"\{([^{}\[\]|]+)\|([^{}\[\]|]+)\}|\[([^{}\[\]|]+)\|([^{}\[\]|]+)\]")
@@ -48,6 +49,7 @@ class Domain:
     columns: dict[str, list[str]]
     answers: list[list[Unit]]
     has_links: bool
+    file: str
 
 
 def letters(rows: str) -> list[str]:
@@ -129,7 +131,7 @@ def read_domains(path: Path, errors: list[str]) -> Iterator[Domain]:
                 except MarkError as error:
                     errors.append(f"{path.name}: {error}: {line}")
             answers.append(units)
-        yield Domain(name, columns, [units for units in answers if units], has_links)
+        yield Domain(name, columns, [units for units in answers if units], has_links, path.name)
 
 
 def main() -> int:

@@ -292,3 +292,15 @@ def export(reader: Reader, path: Path) -> None:
         numpy_helper.from_array(value.detach().numpy().astype(np.float16), name) for name, value in tensors.items()
     ]
     onnx.save(onnx.helper.make_model(onnx.helper.make_graph([], "reader", [], [], halves)), path)
+
+
+def exported(path: Path) -> dict[str, Tensor]:
+    """The weights that `export` wrote, under PyTorch's names."""
+    stored = {own.name: torch.tensor(numpy_helper.to_array(own)).float() for own in onnx.load(path).graph.initializer}
+    weights = {name.replace(".matrix", ".weight"): own.T if ".matrix" in name else own for name, own in stored.items()}
+    stacks = {"from_input": ["weight_ih_l0"], "from_hidden": ["weight_hh_l0"], "biases": ["bias_ih_l0", "bias_hh_l0"]}
+    for stack, names in stacks.items():
+        places = [f"{lstm}.{name}" for lstm in ("order", "reverse") for name in names]
+        parts = weights.pop(f"order.{stack}")
+        weights |= {place: part[[0, 2, 3, 1]].flatten(0, 1) for place, part in zip(places, parts, strict=True)}
+    return weights

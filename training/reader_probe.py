@@ -1,14 +1,13 @@
-"""Writes what a checkpoint makes of one answer, for pgr-english's test that Rust runs the same network."""
+"""Writes what the shipped reader makes of one answer, for pgr-english's test that Rust runs the same network."""
 
 import json
-import sys
 from pathlib import Path
 
 import torch
 
 from marks import Domain, read_unit
 from reader_examples import example_of
-from reader_network import Found, Lower, Reader
+from reader_network import Found, Lower, Reader, exported
 from train_reader import HERE, load_encoder
 
 COLUMNS = {
@@ -31,9 +30,9 @@ LINES = [
 def main() -> None:
     encoder, pieces = load_encoder()
     reader = Reader().eval()
-    reader.load_state_dict(torch.load(sys.argv[1]))
+    reader.load_state_dict(exported(HERE.parent / "crates/pgr-english/data/reader.onnx"))
     units = [read_unit(line, COLUMNS) for line in LINES]
-    example = example_of(Domain("kettles", COLUMNS, [units], has_links=True), pieces)
+    example = example_of(Domain("kettles", COLUMNS, [units], has_links=True, file="probe"), pieces)
     found = Found([float(span.linked > 0) for span in example.spans], [[0.0] * len(t.pieces) for t in example.texts])
     scores = reader(Lower(encoder), example, [pieces.of_column(*column) for column in COLUMNS.items()], found)
     facts = []

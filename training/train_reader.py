@@ -19,14 +19,14 @@ from torch.nn import functional
 
 from marks import OPERATIONS, read_domains
 from reader_examples import IGNORED, ONE, SEVERAL, Example, Pieces, cells_in, example_of
-from reader_network import PARTS, Found, Lower, Reader, Scores, export
+from reader_network import PARTS, Found, Lower, Reader, Scores, export, exported
 
 HERE = Path(__file__).parent
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
 ENCODER_RATE, HEAD_RATE = 1.2e-4, 1e-3
 # One domain in so many is held out, by its name.
 HELD_OUT = 16
-RANGING = ("above", "below", "max", "min", "count", "share", "sum", "avg")
+RANGING = ("above", "below", "max", "min", "count", "share", "sum", "avg", "median", "most", "fewest")
 
 
 @dataclass
@@ -148,6 +148,13 @@ def calibrated(reader: Reader, scored: list[dict[str, Task]]) -> Reader:
     return softened
 
 
+def blended(reader: Reader, start: Reader, keep: float) -> Reader:
+    """The mean of two stages' weights reads new domains better than either."""
+    theirs = start.state_dict()
+    reader.load_state_dict({name: own.lerp(theirs[name], keep) for name, own in reader.state_dict().items()})
+    return reader
+
+
 def report(examples: list[Example], scored: list[dict[str, Task]]) -> str:
     """Each decision is scored on the marked spans, given the right answers to the others."""
     hits: dict[str, list[bool]] = defaultdict(list)
@@ -179,7 +186,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--marked", type=Path, default=HERE / "marked")
     parser.add_argument("--output", type=Path, default=HERE.parent / "crates/pgr-english/data/reader.onnx")
-    parser.add_argument("--checkpoint", type=Path, default=Path("reader.pt"), help="written after each epoch")
+    parser.add_argument("--start", type=Path, help="weights to go on from, such as the shipped ones")
+    parser.add_argument("--known", default="", help="the first letters of the files that those have learned")
+    parser.add_argument("--revised", type=float, default=0.35, help="the share of those that each epoch goes over")
+    parser.add_argument("--rate", type=float, default=1.0, help="scales the learning rates")
+    parser.add_argument("--keep", type=float, default=0.0, help="the share of the starting weights in those written")
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
@@ -190,7 +201,8 @@ def main() -> None:
 
     encoder, pieces = load_encoder()
     lower, reader = Lower(encoder), Reader()
-    reader.load_state_dict(encoder, strict=False)
+    reader.load_state_dict(exported(arguments.start) if arguments.start else encoder, strict=bool(arguments.start))
+    start = copy.deepcopy(reader)
     head = [weight for name, weight in reader.named_parameters() if not name.startswith("encoder")]
     groups = [{"params": list(reader.encoder.parameters())}, {"params": head}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
@@ -198,12 +210,14 @@ def main() -> None:
     for epoch in range(arguments.epochs):
         # Text may be added while this runs.
         training, held_out = read_examples(arguments.marked, pieces)
+        known, revised = arguments.known, arguments.revised
+        training = [own for own in training if own.domain.file[0] not in known or chance.random() < revised]
         other_titles.cache_clear()
         reader.train()
         for step, example in enumerate(chance.sample(training, len(training))):
             progress = (epoch + step / len(training)) / arguments.epochs
             for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
-                group["lr"] = rate * min(progress / 0.015, 1, (1 - progress) / 0.7)
+                group["lr"] = arguments.rate * rate * min(progress / 0.015, 1, (1 - progress) / 0.7)
             tasks = tasks_of(reader, lower, example, pieces, chance).values()
             losses = [task.weight * functional.cross_entropy(task.scores, task.gold, reduction="sum") for task in tasks]
             optimiser.zero_grad()
@@ -213,9 +227,7 @@ def main() -> None:
         reader.eval()
         with torch.no_grad():
             scored = [tasks_of(reader, lower, example, pieces, random.Random(0)) for example in held_out]
-        finished = calibrated(reader, scored)
-        torch.save(finished.state_dict(), arguments.checkpoint)
-        export(finished, arguments.output)
+        export(blended(calibrated(reader, scored), start, arguments.keep), arguments.output)
         minutes = (time.monotonic() - began) / 60
         print(f"epoch {epoch + 1}, {minutes:.0f} min, {len(training)} domains, {len(held_out)} held out:")
         print(report(held_out, scored), flush=True)

@@ -48,6 +48,9 @@ pub(crate) struct RunArgs {
     /// The program; "-" is standard input
     #[arg(value_name = "PROGRAM_FILE")]
     pub(crate) program: PathBuf,
+    /// Keep the program in the vocabulary, for this sentence and others like it
+    #[arg(long, value_name = "SENTENCE", requires = "vocabulary", value_parser = sentence)]
+    pub(crate) learn: Option<String>,
     #[command(flatten)]
     pub(crate) output: OutputArgs,
     #[command(flatten)]
@@ -218,4 +221,8 @@ pub(crate) enum Method {
     Paper,
     /// For eval: the chat model's own word, without the graph
     ClaimOnly,
+}
+
+fn sentence(text: &str) -> Result<String, &'static str> {
+    text.contains(char::is_alphanumeric).then(|| text.to_owned()).ok_or("a sentence needs a word")
 }

@@ -8,7 +8,7 @@ use crate::args::{Method, VerifierArgs};
 use crate::failure::Failure;
 use crate::{input, progress};
 
-const VOCABULARY_BYTES: usize = 16 << 20;
+pub(crate) const VOCABULARY_BYTES: usize = 16 << 20;
 
 /// What a command does, which decides the methods that it can use.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -69,9 +69,10 @@ impl Amount {
         Self::found(Value::Number(number as f64), source, None)
     }
 
-    /// Bare, as a cell is. Only a length of time keeps its unit, since no column need show that.
+    /// Bare, as a cell is. Only a gap in time keeps its unit, since no column need show that.
     pub(crate) fn answer(self) -> String {
-        let unit = self.unit.clone().filter(|unit| unit.dimension() == Some("duration"));
+        let unit =
+            self.unit.clone().filter(|unit| self.kind == Kind::Gap && unit.dimension() == Some("duration"));
         Self { unit, ..self }.to_string()
     }
 

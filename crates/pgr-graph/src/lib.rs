@@ -61,6 +61,9 @@ pub use options::{
     BadColumnType, ColumnType, Credentials, DateOrder, EndpointOptions, FileFormat, ReadOptions,
 };
 pub use postgres::Database;
+// Shared with `pgr-planner`. They are no part of the interface.
+#[doc(hidden)]
+pub use read::{Class, Classes};
 pub use report::FileReport;
 pub use sparql::{Endpoint, build_name_index};
 pub use stage::{OnProgress, Stage};

@@ -1,33 +1,28 @@
 //! Compiles English into programs over a graph's own relations.
 //!
 //! ```text
-//! text ─ link ─> mentions ─ parse ─> trees ─ lower ─> logical form ─ ground ─> edges ─ emit ─> program
+//! unit ─ reader ─> facts ─ link, propose ─> readings ─ choose ─> claim ─ emit ─> program
 //! ```
 //!
-//! The planner never decides a verdict. It reads the graph only to learn names and types.
+//! [`table`] runs those stages on a `sheet`, which is any data as tables. `rules` plans tidy claims over triples
+//! from their syntax. Neither decides a verdict.
 
-mod chain;
-mod doubts;
+mod choose;
+mod claim;
 mod emit;
 mod error;
-mod flat;
-mod ground;
+mod lessons;
 mod lexicon;
 pub mod limits;
 mod link;
-mod lists;
-mod logic;
-mod lower;
 mod model;
-mod narrowing;
 mod plan;
 mod planner;
-mod readings;
-mod schema;
-mod sentence;
+mod propose;
+mod rules;
+mod sheet;
 pub mod table;
 mod vocabulary;
-mod written;
 
 pub use error::PlanError;
 pub use pgr_english::EncoderSource;

@@ -7,26 +7,30 @@ use pgr_english::{EncoderSource, Token};
 use pgr_graph::{Graph, NodeId, Value, name_key};
 use pgr_program::Program;
 
-use crate::doubts::Finisher;
-use crate::ground::Grounder;
+use crate::lessons::Lesson;
 use crate::lexicon::words::is_function_word;
 use crate::limits::{TEXT_BYTES, TEXT_WORDS};
-use crate::link::{Amount, Basis, Linked, Linker, Text};
-use crate::lower::Setting;
 use crate::model::Model;
-use crate::narrowing::Narrowing;
-use crate::schema::Schema;
-use crate::table::{Answer, Sheet};
-use crate::{Mention, Plan, PlanError, Vocabulary, World, emit, lists, readings, sentence, written};
+use crate::rules::doubts::Finisher;
+use crate::rules::ground::Grounder;
+use crate::rules::link::{Amount, Basis, Linked, Linker, Text};
+use crate::rules::lower::Setting;
+use crate::rules::narrowing::Narrowing;
+use crate::rules::schema::Schema;
+use crate::rules::{emit, lists, readings, sentence, written};
+use crate::sheet::Sheet;
+use crate::table::Answer;
+use crate::vocabulary::Phrase;
+use crate::{Mention, Plan, PlanError, Vocabulary, World};
 
 /// Compiles English into programs for one graph.
 pub struct Planner {
     schema: Schema,
     model: Arc<Model>,
     aliases: HashMap<String, Vec<NodeId>>,
-    /// The user's phrases, each with the spelling of its relation.
-    phrases: Vec<(String, String)>,
-    sheet: OnceLock<Sheet>,
+    phrases: Vec<Phrase>,
+    lessons: Vec<Lesson>,
+    sheet: OnceLock<Option<Sheet>>,
 }
 
 impl std::fmt::Debug for Planner {
@@ -56,17 +60,32 @@ impl Planner {
         vocabulary: &Vocabulary,
         needs_targets: bool,
     ) -> Result<Self, PlanError> {
-        let phrases =
-            vocabulary.entries.iter().map(|entry| (name_key(&entry.words), entry.target.clone())).collect();
         let schema = Schema::new(graph);
-        let mut planner = Self { schema, model, aliases: HashMap::new(), phrases, sheet: OnceLock::new() };
+        let mut planner = Self {
+            schema,
+            model,
+            aliases: HashMap::new(),
+            phrases: Vec::new(),
+            lessons: vocabulary.lessons.clone(),
+            sheet: OnceLock::new(),
+        };
         for entry in &vocabulary.entries {
             let roles = planner.schema.roles_spelt(&entry.target);
             roles.iter().for_each(|&role| planner.schema.teach(&entry.words, role));
-            if roles.is_empty() {
+            let path = Vec::from_iter(entry.target.split(" / ").map(str::trim));
+            if !roles.is_empty() || path.iter().all(|step| !planner.schema.roles_spelt(step).is_empty()) {
+                let path = if roles.is_empty() { path } else { vec![&*entry.target] };
+                let mut steps =
+                    Vec::from_iter(path.iter().map(|step| step.trim_start_matches('~').to_owned()));
+                let spelling = steps.pop().unwrap_or_default();
+                planner.phrases.push(Phrase { key: name_key(&entry.words), steps, spelling });
+            } else {
                 let nodes = planner.linker().resolve(&entry.target)?;
                 if !nodes.is_empty() {
-                    planner.aliases.insert(name_key(&entry.words), nodes);
+                    let key = name_key(&entry.words);
+                    let forms =
+                        if key == "we" { vec!["our".to_owned(), "us".to_owned(), key] } else { vec![key] };
+                    planner.aliases.extend(forms.into_iter().map(|form| (form, nodes.clone())));
                 } else if needs_targets {
                     let problem = format!("the graph has no relation or entity {:?}", entry.target);
                     return Err(PlanError::Vocabulary { line: entry.line, problem });
@@ -79,26 +98,23 @@ impl Planner {
     /// Loads the encoder now, so that its absence is one error and not one for each claim.
     pub fn load(&self) -> Result<(), PlanError> {
         self.model.load()?;
-        self.answer().map(drop)
+        self.answer(World::Open).map(drop)
     }
 
     /// Begins an answer about the graph's tables, if it has any.
-    pub fn answer(&self) -> Result<Option<Answer<'_>>, PlanError> {
-        let graph = &self.schema.graph;
-        let Some(catalogue) = graph.catalogue().filter(|catalogue| !catalogue.tables.is_empty()) else {
-            return Ok(None);
-        };
+    pub fn answer(&self, world: World) -> Result<Option<Answer<'_>>, PlanError> {
         if self.sheet.get().is_none() {
-            let models = (Arc::clone(self.model.load()?), self.model.reader()?);
-            _ = self.sheet.set(Sheet::new(
-                Arc::clone(graph),
-                catalogue,
-                models,
-                self.aliases.clone(),
-                &self.phrases,
-            )?);
+            _ = self.sheet.set(Sheet::of(&self.schema.graph, &self.model, &self.aliases, &self.phrases)?);
         }
-        Ok(self.sheet.get().map(Answer::new))
+        Ok(self.sheet.get().and_then(Option::as_ref).map(|sheet| Answer::new(sheet, world)))
+    }
+
+    /// The user's own program for a sentence like this one. The latest lesson stands.
+    pub fn learned(&self, text: &str) -> Result<Option<Program>, PlanError> {
+        let is_known =
+            |words: &str| Ok(Value::parse(words).is_some() || !self.linker().resolve(words)?.is_empty());
+        let found = self.lessons.iter().rev().find_map(|lesson| lesson.program(text, &is_known).transpose());
+        Ok(found.transpose()?)
     }
 
     /// Plans a claim. `entities` are things that it is known to be about.
@@ -160,6 +176,16 @@ impl Planner {
         Linker { schema: &self.schema, aliases: &self.aliases, earlier: &[] }
     }
 
+    fn stages<'a>(
+        &'a self,
+        text: &'a Text<'a>,
+        mentions: &'a [Linked],
+        world: World,
+    ) -> Result<(Grounder<'a>, Finisher<'a>), PlanError> {
+        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
+        Ok((grounder, Finisher { schema: &self.schema, text, mentions, world }))
+    }
+
     fn compile(
         &self,
         source: &str,
@@ -196,14 +222,13 @@ impl Planner {
             shuns_ordinary: false,
         };
 
-        let grounder = Grounder::new(&self.schema, &self.model, text, mentions, world)?;
+        let (grounder, finisher) = self.stages(text, mentions, world)?;
         let mut best = readings::best(&grounder, setting)?;
         narrowing.apply(&mut best.draft);
         let says_other = |token: &Token| ["other", "another", "else", "co"].contains(&token.lower.as_str());
         if is_question || text.tokens.iter().any(says_other) {
             readings::exclude_returns(&mut best.draft);
         }
-        let finisher = Finisher { schema: &self.schema, text, mentions, world };
         Ok(finisher.plan(best, |draft, spellings| emit::emit(draft, &self.schema, spellings, source))?)
     }
 
@@ -236,10 +261,9 @@ impl Planner {
                 ..Linked::default()
             });
         }
-        let (text, mentions) = (&Text::new(""), &mentions);
-        let draft = written::draft(program, &self.schema);
-        let grounded = Grounder::new(&self.schema, &self.model, text, mentions, world)?.ground(&draft)?;
-        let finisher = Finisher { schema: &self.schema, text, mentions, world };
+        let text = Text::new("");
+        let (grounder, finisher) = self.stages(&text, &mentions, world)?;
+        let grounded = grounder.ground(&written::draft(program, &self.schema))?;
         let plan = finisher.plan(grounded, |draft, _| written::grounded(program, draft, &self.schema))?;
         Ok(Plan { mentions: Vec::new(), ..plan })
     }

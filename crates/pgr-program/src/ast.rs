@@ -122,6 +122,8 @@ pub enum Aggregate {
     Least,
     /// `GREATEST`: the largest or latest.
     Greatest,
+    /// `MEDIAN`: the middle number, or the mean of the middle two.
+    Median,
 }
 
 /// Which value has rank 1.

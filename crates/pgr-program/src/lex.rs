@@ -54,7 +54,7 @@ impl<'a> Lexer<'a> {
                     self.end_line(Some(comment).filter(|comment| !comment.is_empty()));
                     continue;
                 }
-                '\n' | '\r' => {
+                '\n' | '\r' | ';' => {
                     self.end_line(None);
                     continue;
                 }

@@ -134,14 +134,15 @@ impl<'a> Parser<'a> {
             Err(self.error("VALUE is not a step: write it inside the COMPARE or MATCH that uses it"))
         } else {
             Err(self.expected(
-                "SEARCH, MATCH, COUNT, SUM, MEAN, LEAST, GREATEST, RANK, EACH, DIFFERENCE, RATIO, PRODUCT, \
+                "SEARCH, MATCH, COUNT, SUM, MEAN, MEDIAN, LEAST, GREATEST, RANK, EACH, DIFFERENCE, RATIO, PRODUCT, \
                  PART, COMPARE, CONTAINS, MISSING, UNCHECKED, VERIFY or ANSWER",
             ))
         }
     }
 
     fn aggregate(&mut self) -> Option<Aggregate> {
-        let functions = [Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest];
+        let functions =
+            [Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest, Aggregate::Median];
         let Token::Word(word) = *self.peek() else { return None };
         functions.into_iter().find(|function| function.to_string() == word).inspect(|_| self.at += 1)
     }

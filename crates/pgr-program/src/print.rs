@@ -81,6 +81,7 @@ impl Display for Aggregate {
             Self::Mean => "MEAN",
             Self::Least => "LEAST",
             Self::Greatest => "GREATEST",
+            Self::Median => "MEDIAN",
         })
     }
 }

@@ -159,18 +159,48 @@ impl Verifier {
     }
 
     fn built_in(&self, task: Task, world: World, text: &str, entities: &[String]) -> Result<Record, Error> {
+        if let Some(record) = self.learned(task, text)? {
+            return Ok(record);
+        }
+        let on_graph = || {
+            let plan = match task {
+                Task::Verify => self.planner.claim(text, entities, world)?,
+                Task::Ask => self.planner.question(text, entities)?,
+            };
+            Ok::<_, Error>(self.follow(plan, world))
+        };
+        if self.graph.catalogue().is_none() {
+            let on_graph = on_graph()?;
+            let is_flagged = world == World::Open
+                && (planners::passes_over_a_flag(&on_graph, text)
+                    || planners::passes_over_an_end(&*self.graph, &on_graph, text));
+            // A claim that the rules leave open often has a word that the reader would pass over.
+            let is_asked =
+                task == Task::Ask && (planners::is_open(&on_graph) || planners::has_classes(&*self.graph));
+            let on_table =
+                (is_flagged || is_asked).then(|| self.on_table(task, world, text, entities)).transpose()?;
+            let on_table =
+                on_table.flatten().filter(|own| is_flagged || planners::answers_better(own, &on_graph));
+            return Ok(on_table.unwrap_or(on_graph));
+        }
         let on_table = self.on_table(task, world, text, entities)?;
         let settled = on_table.as_ref().filter(|record| !planners::is_open(record));
         if let Some(record) = settled.filter(|_| !planners::has_paths(&*self.graph)) {
             return Ok(record.clone());
         }
-        let plan = match task {
-            Task::Verify => self.planner.claim(text, entities, world)?,
-            Task::Ask => self.planner.question(text, entities)?,
-        };
-        let on_graph = self.follow(plan, world);
+        let on_graph = on_graph()?;
         let Some(on_table) = on_table else { return Ok(on_graph) };
         Ok(planners::better(&*self.graph, on_table, on_graph, true))
+    }
+
+    /// The record from the user's own program for a text like this one.
+    fn learned(&self, task: Task, text: &str) -> Result<Option<Record>, Error> {
+        let fits =
+            |program: &Program| task == Task::Ask || matches!(program.conclusion, Conclusion::Verify(_));
+        let record = |program: Program| {
+            Record { method: Some(Method::Builtin), ..self.run(&program) }.about(task.input(text))
+        };
+        Ok(self.planner.learned(text)?.filter(fits).map(record))
     }
 
     /// The method that reads a document's units one by one. `llm` and `auto` start from the built-in one's records.

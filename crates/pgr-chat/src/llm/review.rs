@@ -100,6 +100,10 @@ impl<'a> Review<'a> {
         if let Some(words) = self.dropped_denial(fact) {
             gaps.push(Gap { effect: Effect::NoVerdict, ..left_out(words) });
         }
+        if self.denies_a_stated_number(fact) {
+            let reason = "the model's program denies a number that the text states".to_owned();
+            gaps.push(Gap { reason, effect: Effect::NoVerdict, ..left_out(&self.text[fact.span.clone()]) });
+        }
         let is_lax = |term: &Term| matches!(term, Term::Value { amount, tolerance, .. } if *tolerance > (amount.abs() / 2.0).max(1.0) && *amount != 0.0);
         if shape::terms(&fact.written).any(is_lax) {
             let reason = "the model's tolerance is too wide to check anything".to_owned();
@@ -170,6 +174,18 @@ impl<'a> Review<'a> {
         // "didn't" is two tokens, and one word.
         let first = if self.word(at) == "n't" { at.saturating_sub(1) } else { at };
         Some(&self.text[self.tokens[first].span.start..self.tokens[at].span.end])
+    }
+
+    /// Whether the whole program is `not MATCH(…, 5)`, for words that have the 5 and deny nothing.
+    fn denies_a_stated_number(&self, Checked { program, span, .. }: &Checked) -> bool {
+        let is_denial = matches!(&program.conclusion, Conclusion::Verify(Expression::Not(_)));
+        let said = Vec::from_iter(numbers(&self.text[span.clone()]));
+        is_denial
+            && matches!(&program.steps[..], [Step { operation: Operation::Match(_), .. }])
+            && shape::constants(program)
+                .iter()
+                .any(|text| !text.contains(char::is_alphabetic) && said.contains(&digits(text)))
+            && !self.has(span, NEGATIONS)
     }
 
     /// A denial in the fact's words, where its program only affirms what they name.

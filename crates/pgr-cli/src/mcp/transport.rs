@@ -32,7 +32,8 @@ impl Transport<RoleServer> for Lines {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        async move { tokio::task::spawn_blocking(move || write(&message)).await? }
+        let writing = move || write(&message);
+        async move { tokio::task::spawn_blocking(writing).await? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

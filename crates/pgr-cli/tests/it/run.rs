@@ -68,6 +68,22 @@ fn the_exit_status_follows_the_verdict() {
 }
 
 #[test]
+fn a_learned_program_is_kept_for_later_claims() {
+    let folder = Folder::new();
+    folder.write("facts.tsv", "Ada Roe\thome\tUlm\nBo Lind\thome\tBern\n");
+    let files = ["--graph", "facts.tsv", "--vocabulary", "words.txt"];
+    let pgr = |command: &[&str], stdin| folder.pgr(&[command, &files].concat(), stdin);
+    let program = "VERIFY(MATCH('Ada Roe', 'home', 'Ulm'))";
+    assert_eq!(pgr(&["run", "-", "--learn", " "], program).status, 2);
+    assert_eq!(pgr(&["run", "-", "--learn", "Ada Roe hangs a hat in Ulm."], program).status, 0);
+    for (claim, verdict) in
+        [("Bo Lind hangs a hat in Bern.", "supported"), ("Bo Lind hangs a hat in Ulm.", "refuted")]
+    {
+        assert_eq!(pgr(&["verify", claim, "--format", "json"], "").json()["verdict"], verdict, "{claim}");
+    }
+}
+
+#[test]
 fn a_program_may_answer() {
     let ran = run("e = SEARCH(('Apollo 11', 'commander', None))\nANSWER(e)", &["--format", "json"]);
     assert_eq!((ran.status, &records(&ran.stdout)[0]["answers"]), (0, &json!(["Neil Armstrong"])));

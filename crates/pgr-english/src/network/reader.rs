@@ -14,7 +14,7 @@ use super::{LAYERS, WIDTH, add_scaled, dot};
 /// The encoder's layers that the reader uses as they are. It has its own copies of the rest.
 pub(crate) const FROZEN: usize = 2;
 pub(crate) const TAGS: usize = 5;
-pub(crate) const OPERATIONS: usize = 19;
+pub(crate) const OPERATIONS: usize = 27;
 pub(crate) const KINDS: usize = 6;
 /// The measures of how like a column is to a fact's words.
 pub(crate) const LIKENESSES: usize = 33;

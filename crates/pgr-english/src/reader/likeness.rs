@@ -77,7 +77,7 @@ impl Columns {
 }
 
 /// A title's words: `unitPrice_USD` is "unit Price USD".
-fn spaced(title: &str) -> String {
+pub fn spaced(title: &str) -> String {
     let letters: Vec<char> = title.chars().collect();
     let mut words = String::new();
     for (at, &letter) in letters.iter().enumerate() {

@@ -13,7 +13,7 @@ mod text;
 use std::ops::Range;
 
 pub use history::History;
-pub use likeness::Columns;
+pub use likeness::{Columns, spaced};
 pub use reading::{Fact, Link, Name, Operation, Reading, RowOdds, Subject};
 use rten_onnx::onnx::ModelProto;
 pub use text::{Unit, UnitKind};

@@ -157,6 +157,22 @@ pub enum Operation {
     Link,
     /// It is what a question asks for.
     What,
+    /// Its rows have the greatest total, or are the most.
+    Most,
+    /// They have the least, or are the fewest.
+    Fewest,
+    /// A period is its highest.
+    Peak,
+    /// A period is its lowest.
+    Trough,
+    /// It rose in every period.
+    Rising,
+    /// It fell in every period.
+    Falling,
+    /// The middle value is so much.
+    Median,
+    /// Quantities times prices total so much.
+    Worth,
 }
 
 impl Operation {
@@ -164,7 +180,8 @@ impl Operation {
     const ALL: [Self; OPERATIONS] = [
         Self::Is, Self::Not, Self::Yes, Self::No, Self::More, Self::Less, Self::Same, Self::Above, Self::Below,
         Self::Max, Self::Min, Self::Count, Self::Share, Self::Sum, Self::Mean, Self::Vague, Self::Other,
-        Self::Link, Self::What,
+        Self::Link, Self::What, Self::Most, Self::Fewest, Self::Peak, Self::Trough, Self::Rising, Self::Falling,
+        Self::Median, Self::Worth,
     ];
 
     /// Whether it tests one cell, and so can be a condition on rows.

@@ -266,7 +266,7 @@ impl Evaluator<'_> {
 pub(crate) fn sign(step: &Resolved) -> f64 {
     match step {
         Resolved::Aggregate(Aggregate::Greatest) | Resolved::Rank(_, Order::Highest) => -1.0,
-        Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => 1.0,
+        Resolved::Aggregate(Aggregate::Least | Aggregate::Median) | Resolved::Rank(_, Order::Lowest) => 1.0,
         _ => 0.0,
     }
 }
@@ -294,6 +294,8 @@ fn aggregate(function: Aggregate, values: &[Value], step: usize) -> Result<Value
     }
     let number = |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
     let numbers: Vec<f64> = values.iter().map(number).collect::<Option<_>>().ok_or(Doubt::Unordered(step))?;
-    let parts = if function == Aggregate::Mean { numbers.len() as f64 } else { 1.0 };
-    finite(sum(&numbers) / parts).map(Value::Number)
+    let middle = (numbers.len() - 1) / 2..=numbers.len() / 2;
+    let numbers = if function == Aggregate::Median { &numbers[middle] } else { &numbers };
+    let parts = if function == Aggregate::Sum { 1.0 } else { numbers.len() as f64 };
+    finite(sum(numbers) / parts).map(Value::Number)
 }

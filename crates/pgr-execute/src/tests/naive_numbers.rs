@@ -84,6 +84,13 @@ impl Naive<'_> {
                 match function {
                     Aggregate::Sum => sum()?,
                     Aggregate::Mean => sum()? / values.len() as f64,
+                    Aggregate::Median => {
+                        let number =
+                            |value: &Value| if let Value::Number(own) = value { Some(*own) } else { None };
+                        let mut sorted = values.iter().map(number).collect::<Option<Vec<_>>>()?;
+                        sorted.sort_by(f64::total_cmp);
+                        (sorted[sorted.len() / 2] + sorted[(sorted.len() - 1) / 2]) / 2.0
+                    }
                     Aggregate::Least => return extreme(Ordering::Less),
                     _ => return extreme(Ordering::Greater),
                 }

@@ -134,7 +134,7 @@ const NUMERIC: &str = "
     v = COMPARE(e3, '{<|<=|>|>=}', e1)
     w = COMPARE({e1|e3}, <is>, <value>)
     n = COUNT({e1|e2|e3}<if>)
-    s = {SUM|MEAN|LEAST|GREATEST}({e1|e3}<if>)
+    s = {SUM|MEAN|MEDIAN|LEAST|GREATEST}({e1|e3}<if>)
     k = RANK({e1|e3|s|2}, {e1|e3}, '{highest|lowest}'<if>)
     d = DIFFERENCE({e1|s|k|n}, {e3|s|n|2})
     t = RATIO({d|s|n|e1}, {d|k|n|e3})

@@ -36,6 +36,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use folder::{Listing, is_folder};
 use input::{Content, Text};
 use reading::{Graphwide, Reading};
+pub use rows::{Class, Classes};
 pub(crate) use rows::{ForeignKey, Handles, Joining, Rule, Shape, Source, is_alias};
 pub(crate) use sample::{Sample, read_samples};
 

@@ -160,7 +160,7 @@ fn skipped_lines_are_counted_and_cost_no_other_line() {
             b"@prefix : <http://e.org/> . :Io :orbits :Jupiter .\n:a no:r :b .\n:Titan :orbits :Saturn .",
         ),
         ("g.csv", b"Io,orbits,Jupiter\na,r,\"open\nTitan,orbits,Saturn\n"),
-        ("g.csv", b"Io,orbits,Jupiter\r\xff\xfe\xfd\xfc,r,b\rTitan,orbits,Saturn"),
+        ("g.csv", b"Io,orbits,Jupiter\ra,r\rTitan,orbits,Saturn"),
         ("g.jsonl", b"[\"Io\",\"orbits\",\"Jupiter\"]\n{\n[\"Titan\",\"orbits\",\"Saturn\"]"),
     ] {
         assert!(refusal(name, text).contains(&format!("{name}, line 2: ")), "{}", refusal(name, text));

@@ -41,7 +41,7 @@ prop_compose! {
         condition in proptest::option::of(expression()),
         conclusion in expression(),
         value in value(),
-        function in select(&[Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest][..]),
+        function in select(&[Aggregate::Sum, Aggregate::Mean, Aggregate::Least, Aggregate::Greatest, Aggregate::Median][..]),
         order in select(&[Order::Highest, Order::Lowest][..]),
     ) -> Program {
         let constant = Term::Constant(spellings);

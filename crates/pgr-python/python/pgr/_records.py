@@ -54,6 +54,7 @@ class Finding:
     reason: str | None
     replacement: Replacement | None = None
     not_replaced: str | None = None
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -264,6 +265,7 @@ def _finding(fields: dict[str, Any], index_of: Callable[[int], int]) -> Finding:
         reason=fields.get("reason"),
         replacement=_replacement(fields["replacement"], index_of) if "replacement" in fields else None,
         not_replaced=fields.get("not_replaced"),
+        confidence=fields.get("confidence"),
     )
 
 

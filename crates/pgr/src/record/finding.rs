@@ -35,6 +35,9 @@ pub struct Finding {
     /// Why the verdict is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The probability that the verdict is right. Only facts that the built-in reader has weighed have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
     #[serde(skip)]
     pub(crate) marks: Marks,
     #[serde(skip)]
@@ -83,6 +86,7 @@ impl Finding {
             program,
             evidence,
             actual,
+            confidence: None,
             replacement: None,
             not_replaced: None,
             reason,
@@ -91,6 +95,10 @@ impl Finding {
             unchecked,
             assumed,
         }
+    }
+
+    pub(crate) fn with_confidence(self, confidence: Option<f64>) -> Self {
+        Self { confidence, ..self }
     }
 
     /// Words of `claim` that became no look-up, and why.

@@ -2,7 +2,7 @@
 
 use super::{Verifier, check_input, planners, tables, triples};
 use crate::document::{self, Unit, UnitKind};
-use crate::{Error, Method, Record, replacement};
+use crate::{Error, ErrorKind, Method, Record, replacement};
 
 impl Verifier {
     /// Checks plain text or Markdown: [`check_answer`](Self::check_answer) without a question.
@@ -45,7 +45,13 @@ impl<'a> Checker<'a> {
         let question = question.filter(|question| !question.trim().is_empty());
         question.map_or(Ok(()), |question| check_input("question", question, &[]))?;
         let on_table = match verifier.first_method() {
-            Method::Builtin => tables::Reader::new(verifier, verifier.options.world, question)?,
+            Method::Builtin => match tables::Reader::new(verifier, verifier.options.world, question) {
+                // Each unit's record then says that the encoder is missing.
+                Err(error) if error.kind() == ErrorKind::Model && verifier.graph.catalogue().is_none() => {
+                    None
+                }
+                reader => reader?,
+            },
             _ => None,
         };
         // The planner for graphs reads along where it may do better.

@@ -28,12 +28,12 @@ impl<'a> Reader<'a> {
         world: World,
         question: Option<&str>,
     ) -> Result<Option<Self>, Error> {
-        let Some(answer) = verifier.planner.answer()? else { return Ok(None) };
+        let Some(answer) = verifier.planner.answer(world)? else { return Ok(None) };
         let mut reader = Self { verifier, answer, world, has_question: question.is_some() };
         if let Some(text) = question {
             // A question that cannot be read only leaves the answer without its context.
             _ = reader.passage(
-                &Passage { text, kind: Kind::Question, context: None, fields: Vec::new() },
+                &Passage { text, kind: Kind::Question, context: None, fields: Vec::new(), is_claim: false },
                 0,
                 text,
             );
@@ -52,10 +52,18 @@ impl<'a> Reader<'a> {
         };
         let fields = unit.fields.iter().map(|field| [field.label.clone(), field.value.clone()]).collect();
         let context = unit.lead_in.map(|index| index + usize::from(self.has_question));
-        let passage = Passage { text, kind, context: context.or(self.has_question.then_some(0)), fields };
+        let passage = Passage {
+            text,
+            kind,
+            context: context.or(self.has_question.then_some(0)),
+            fields,
+            is_claim: false,
+        };
         let record = guarded(|| {
             let (mut findings, mentions) = self.passage(&passage, 0, text)?;
-            if unit.is_question() {
+            if let Some(record) = self.verifier.learned(Task::Verify, text)? {
+                return Ok(record.about(Task::Verify.input(text)).with_one_finding());
+            } else if unit.is_question() {
                 findings.clear();
             } else if unit.is_crossed() {
                 let doubted = |finding: &Finding| {
@@ -74,7 +82,7 @@ impl<'a> Reader<'a> {
         for range in pgr_english::sentences(claim, |_| false) {
             let (text, context) = (&claim[range.clone()], self.has_question.then_some(0));
             let found = self.passage(
-                &Passage { text, kind: Kind::Sentence, context, fields: Vec::new() },
+                &Passage { text, kind: Kind::Sentence, context, fields: Vec::new(), is_claim: true },
                 range.start,
                 claim,
             )?;
@@ -93,8 +101,13 @@ impl<'a> Reader<'a> {
 
     /// The record of a question, which has no answers if it was not understood.
     pub(super) fn question(&mut self, text: &str) -> Result<Record, Error> {
-        let passage =
-            Passage { text, kind: Kind::Ask, context: self.has_question.then_some(0), fields: Vec::new() };
+        let passage = Passage {
+            text,
+            kind: Kind::Ask,
+            context: self.has_question.then_some(0),
+            fields: Vec::new(),
+            is_claim: true,
+        };
         let mut statements = self.statements(&passage)?;
         let query = statements.query.take();
         let (findings, mentions) = self.found(statements, text, 0, text);
@@ -120,7 +133,13 @@ impl<'a> Reader<'a> {
 
     fn statements(&mut self, passage: &Passage<'_>) -> Result<Statements, Error> {
         let (executor, failure) = (self.verifier.executor(World::Open), RefCell::new(None));
-        let run = |program: &Program| match executor.run(program).map(|record| record.verdict) {
+        let answered = |answers: &Option<Vec<String>>| {
+            answers.as_ref().filter(|own| !own.is_empty()).map(|_| Verdict::Supported)
+        };
+        let run = |program: &Program| match executor
+            .run(program)
+            .map(|record| record.verdict.or(answered(&record.answers)))
+        {
             Ok(Some(Verdict::Supported)) => Run::True,
             Ok(Some(Verdict::Refuted)) => Run::False,
             Ok(_) => Run::Unknown,
@@ -142,15 +161,16 @@ impl<'a> Reader<'a> {
         claim: &str,
     ) -> (Vec<Finding>, Vec<MentionRecord>) {
         let (verifier, world) = (self.verifier, self.world);
-        let findings = statements.facts.into_iter().map(|Statement { span, plan }| {
+        let findings = statements.facts.into_iter().map(|Statement { span, plan, confidence }| {
             let span = [offset + span.start, offset + span.end];
+            let confidence = confidence.map(|odds| (f64::from(odds) * 100.0).round() / 100.0);
             let Check { program, sought, title } = match plan {
                 Ok(plan) => plan,
-                Err(reason) => return Finding::unchecked(claim, span, reason),
+                Err(reason) => return Finding::unchecked(claim, span, reason).with_confidence(confidence),
             };
             let run = verifier.execute(&program, world);
             let actual = actual(&run, sought, title.as_deref());
-            Finding::new(claim, span, run, actual)
+            Finding::new(claim, span, run, actual).with_confidence(confidence)
         });
         let mentions = statements.names.into_iter().map(|(span, nodes)| MentionRecord {
             text: text[span.clone()].to_owned(),
@@ -186,6 +206,9 @@ fn actual(run: &Record, sought: Sought, title: Option<&str>) -> Option<String> {
         Sought::Cell => listed(cells.map(|[_, _, cell]| cell.clone()).collect()),
         Sought::Cells => listed(cells.map(|[row, _, cell]| format!("{cell} ({row})")).collect()),
         Sought::Number => numbers.next(),
+        Sought::Numbers => Some(format!("{} against {}", numbers.next()?, numbers.next()?)),
+        Sought::Last => numbers.next_back(),
+        Sought::Place => Some(format!("place {}", numbers.next_back()?)),
         Sought::Share => Some(format!("{} of {}", numbers.next()?, numbers.next()?)),
         Sought::Rank => {
             let step = run.steps.iter().find(|step| step.value.is_some())?;

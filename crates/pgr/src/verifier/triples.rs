@@ -68,7 +68,14 @@ impl<'a> Reader<'a> {
 
     /// The same for a unit that the planner for tables has read.
     pub(super) fn read_again(&mut self, units: &[Unit], index: usize, first: Record) -> Record {
-        if first.factual {
+        if self.verifier.graph.catalogue().is_none() && !planners::has_classes(self.verifier.graph()) {
+            return planners::better_on_triples(
+                first,
+                self.read(units, index),
+                units[index].kind == UnitKind::Sentence,
+            );
+        }
+        if first.factual && planners::is_open(&first) {
             let second = self.read(units, index);
             if second.error.is_some() {
                 return second;
@@ -176,12 +183,15 @@ impl<'a> Reader<'a> {
     pub(super) fn sentence(&self, text: &str, subject: Option<&Subject>) -> Record {
         let (verifier, earlier) = (self.verifier, self.antecedents(subject));
         let (method, world) = (verifier.first_method(), verifier.options.world);
-        if earlier.is_empty() {
+        if earlier.is_empty() && method != Method::Builtin {
             return verifier.read_by(method, Task::Verify, world, text, &[]);
         }
         let record = guarded(|| {
             check_input(Task::Verify.noun(), text, &[])?;
             verifier.graph.note_texts(&[text]);
+            if let Some(record) = verifier.learned(Task::Verify, text)? {
+                return Ok(record);
+            }
             let plan = verifier.planner.sentence(text, &earlier, world)?;
             if method == Method::Builtin {
                 return Ok(verifier.follow(plan, world));
@@ -190,7 +200,8 @@ impl<'a> Reader<'a> {
             let nodes = plan.mentions.into_iter().flat_map(|mention| mention.nodes);
             Ok(verifier.verify(text, &Vec::from_iter(nodes.filter(|node| earlier.contains(node)))))
         });
-        record.about(Task::Verify.input(text)).with_one_finding()
+        let method = record.method.or(Some(method));
+        Record { method, ..record }.about(Task::Verify.input(text)).with_one_finding()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Corrected texts. With `--nocapture` this prints the figures of docs/guard.md.
+//! Corrected texts. With `--nocapture` this prints how many refuted facts get a replacement.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -14,8 +14,10 @@ mod programs;
 mod related;
 mod released;
 mod scans;
+mod shapes;
 mod silence;
 mod streams;
+mod teaching;
 
 use std::fs;
 use std::path::{Path, PathBuf};

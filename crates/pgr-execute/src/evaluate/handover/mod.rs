@@ -184,6 +184,7 @@ impl<'a> Evaluator<'a> {
         let first: Option<Ordering> = match steps[step] {
             Resolved::Aggregate(Aggregate::Greatest) | Resolved::Rank(_, Order::Highest) => Some(Greater),
             Resolved::Aggregate(Aggregate::Least) | Resolved::Rank(_, Order::Lowest) => Some(Less),
+            Resolved::Aggregate(Aggregate::Median) => return Err(Stop::Declined),
             _ => None,
         };
         let chosen = frame.chosen(Condition::Always(true));

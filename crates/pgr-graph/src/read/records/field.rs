@@ -9,6 +9,9 @@ use super::{Kind, Node, Tape, is_among};
 /// The key of values that have none.
 pub(super) const VALUE: &str = "value";
 
+/// More pairs than these are rows.
+const MOST_PAIRS: usize = 300;
+
 /// A value and its row.
 pub(super) type Placed = (u32, Node);
 
@@ -109,6 +112,36 @@ pub(super) fn of_pairs<'a>(tape: &'a Tape, lists: &[Placed]) -> Option<Vec<Field
     let fields = grouped(items().filter_map(|(row, item)| pair(item).map(|(key, node)| (key, (row, node)))));
     let kept: usize = fields.iter().map(|field| field.values.len()).sum();
     (kept == items().count()).then_some(fields)
+}
+
+/// The same for a list of sections, each a title and such a list: "Body.Weight". A pair may lack its name there.
+pub(super) fn of_sections<'a>(tape: &'a Tape, lists: &[Placed]) -> Option<Vec<Field<'a>>> {
+    let [(row, list)] = *lists else { return None };
+    let of_two = |object: Node, is_wanted: &dyn Fn(&str, Node) -> bool| {
+        let mut members =
+            tape.members(object).take_while(|_| tape.kind(object) == Kind::Object && tape.len(object) == 2);
+        members.find(|(key, node)| is_wanted(&key.to_ascii_lowercase(), *node)).map(|(_, node)| node)
+    };
+    let mut fields: Vec<Field> = Vec::new();
+    for section in tape.items(list) {
+        let title = tape.text(of_two(section, &|_, node| tape.kind(node) == Kind::Text)?);
+        for pair in tape.items(of_two(section, &|_, node| tape.kind(node) == Kind::List)?) {
+            let name = tape.text(of_two(pair, &|key, _| is_among(key, "name key label"))?).trim();
+            let value = of_two(pair, &|key, node| key == VALUE && tape.kind(node) == Kind::Text)?;
+            let key = format!("{title}.{}", if name.is_empty() { VALUE } else { name });
+            let twins = fields.iter().filter(|field| field.key.starts_with(&key)).count();
+            let key = if fields.iter().any(|field| field.key == key) {
+                format!("{key} {}", twins + 1)
+            } else {
+                key
+            };
+            fields.push(Field { key: key.into(), values: vec![(row, value)] });
+            if fields.len() > MOST_PAIRS {
+                return None;
+            }
+        }
+    }
+    (!fields.is_empty()).then_some(fields)
 }
 
 /// The titles in a list such as `["name", "age"]` or `[{"name": "age", "type": "int"}]`.

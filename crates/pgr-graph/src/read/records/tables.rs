@@ -228,7 +228,7 @@ impl<'a> Tables<'a> {
         titles: Option<Vec<&'a str>>,
     ) -> Result<(), String> {
         let tape = self.tape;
-        if let Some(fields) = field::of_pairs(tape, lists) {
+        if let Some(fields) = field::of_pairs(tape, lists).or_else(|| field::of_sections(tape, lists)) {
             return self.add_fields(path, fields, lists.len());
         }
         let (mut owners, mut rows) = (Vec::new(), Vec::new());

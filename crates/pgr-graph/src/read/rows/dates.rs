@@ -5,7 +5,7 @@ use calamine::{ExcelDateTime, ExcelDateTimeType};
 use super::typing::{Conventions, Typed, Values};
 use crate::{Date, DateOrder, Value};
 
-const YEAR_TITLES: &str = "year yr fy date founded established born died built opened closed released release \
+pub(super) const YEAR_TITLES: &str = "year yr fy date founded established born died built opened closed released release \
     published launched introduced discovered joined since vintage season completed debut";
 
 /// As in Excel, a year of two digits below this one is in the 2000s.

@@ -7,6 +7,7 @@
 //! 4. [`identity`] gives each row a node of its own, and [`relations`] each column a relation.
 //! 5. [`edges`] adds the facts to the graph, with the rows' [`labels`], and [`describe`] fills the catalogue.
 
+mod classes;
 mod dates;
 mod describe;
 mod edges;
@@ -26,6 +27,7 @@ mod series;
 mod title;
 mod typing;
 
+pub use classes::{Class, Classes};
 pub(super) use dates::is_date;
 pub(super) use grid::{Correction, Filling, Grid};
 pub(crate) use grid::{ForeignKey, Source};
